@@ -1,0 +1,63 @@
+import { Failure } from "./errors.ts";
+import type { FileSystem, Host, OpenFile, Platform } from "./host.ts";
+import { withSlashes } from "./paths.ts";
+
+const { os } = Deno.build;
+const platform: Platform = os === "windows" || os === "darwin" ? os : "linux";
+
+function wrap(file: Deno.FsFile): OpenFile {
+  return {
+    read: (into) => file.readSync(into),
+    write: (bytes) => file.writeSync(bytes),
+    sync: () => file.syncSync(),
+    close: () => file.close(),
+  };
+}
+
+/** Resolves to what `work` gives, or to undefined once the time is up. */
+export function withinTime<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(undefined), ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+async function lock(path: string, timeoutMs: number): Promise<() => void> {
+  const file = Deno.openSync(path, { write: true, create: true, mode: 0o600 });
+  const release = () => file.close();
+  const taken = file.lock(true).then(() => release);
+  if (await withinTime(timeoutMs, taken)) return release;
+  // The wait cannot be cancelled, so a lock that arrives late is handed straight back.
+  taken.then(release, release);
+  throw new Failure("another hookwarden process holds the lock");
+}
+
+const files: FileSystem = {
+  stat: (path) => Deno.statSync(path),
+  lstat: (path) => Deno.lstatSync(path),
+  realPath: (path) => withSlashes(platform, Deno.realPathSync(path)),
+  list: (path) => Deno.readDirSync(path),
+  read: (path) => Deno.readFileSync(path),
+  open: (path) => wrap(Deno.openSync(path)),
+  create: (path) => wrap(Deno.openSync(path, { write: true, createNew: true, mode: 0o600 })),
+  makeFolder: (path) => Deno.mkdirSync(path, { recursive: true, mode: 0o700 }),
+  chmod: (path, mode) => Deno.chmodSync(path, mode),
+  chown: (path, uid, gid) => Deno.chownSync(path, uid, gid),
+  rename: (from, to) => Deno.renameSync(from, to),
+  remove: (path) => Deno.removeSync(path),
+  lock,
+};
+
+/** The real machine. */
+export const denoHost: Host = {
+  platform,
+  files,
+  env: (name) => Deno.env.get(name),
+  cwd: () => withSlashes(platform, Deno.cwd()),
+  uid: () => Deno.uid(),
+  // Only the compiled bundle has a JavaScript entry point; from source, execPath() is Deno itself.
+  binary: () =>
+    import.meta.url.endsWith(".ts") ? undefined : withSlashes(platform, Deno.execPath()),
+  now: () => Date.now(),
+  sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+};

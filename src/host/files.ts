@@ -1,0 +1,74 @@
+import { attempt, causeOf, isAbsent } from "./errors.ts";
+import type { FileInfo, Host } from "./host.ts";
+import { inMebibytes, LIMITS } from "./limits.ts";
+import { samePath } from "./paths.ts";
+
+export interface Unreadable {
+  state: "unreadable";
+  cause: string;
+  /** The client may well read it; only hookwarden declines to. */
+  overLimit: boolean;
+}
+
+export type FileContent = { state: "absent" } | Unreadable | {
+  state: "read";
+  bytes: Uint8Array;
+  info: FileInfo;
+};
+
+export function unreadable(cause: string, overLimit = false): Unreadable {
+  return { state: "unreadable", cause, overLimit };
+}
+
+export function absentOrUnreadable(error: unknown): { state: "absent" } | Unreadable {
+  return isAbsent(error) ? { state: "absent" } : unreadable(causeOf(error));
+}
+
+/** Reads a regular file. The type is checked first, since opening a FIFO would block. */
+export function readFile(host: Host, path: string, limit: number = LIMITS.fileBytes): FileContent {
+  try {
+    const info = host.files.stat(path);
+    if (info.isDirectory) return unreadable("it is a folder");
+    if (!info.isFile) return unreadable("it is not a regular file");
+    if (info.size > limit) {
+      return unreadable(`it is larger than the limit of ${inMebibytes(limit)}`, true);
+    }
+    // Kernel files report no size and may never end.
+    const bytes = info.size === 0 ? new Uint8Array() : host.files.read(path);
+    return { state: "read", bytes, info };
+  } catch (error) {
+    return absentOrUnreadable(error);
+  }
+}
+
+export function statOf(host: Host, path: string): FileInfo | undefined {
+  return attempt(() => host.files.stat(path));
+}
+
+export function isFolder(host: Host, path: string): boolean {
+  return statOf(host, path)?.isDirectory ?? false;
+}
+
+/** True only when the system says that nothing is there, not when it cannot be asked. */
+export function isMissing(host: Host, path: string): boolean {
+  try {
+    host.files.stat(path);
+    return false;
+  } catch (error) {
+    return isAbsent(error);
+  }
+}
+
+/** The path with links resolved, or as given when it leads nowhere. */
+export function realOrGiven(host: Host, path: string): string {
+  return attempt(() => host.files.realPath(path)) ?? path;
+}
+
+/** Whether two paths lead to one file or folder, through links of either kind or a mount. */
+export function isSameFile(host: Host, a: string, b: string): boolean {
+  const first = statOf(host, a);
+  const second = first && statOf(host, b);
+  if (!first || !second) return false;
+  if (first.ino && second.ino) return first.ino === second.ino && first.dev === second.dev;
+  return samePath(host.platform, realOrGiven(host, a), realOrGiven(host, b));
+}

@@ -1,0 +1,24 @@
+const MIB = 1024 * 1024;
+
+/** Input past these is refused. docs/ci.md lists them for users. */
+export const LIMITS = {
+  /** A settings, plugin, skill or agent file. */
+  fileBytes: 8 * MIB,
+  /** The client's `.claude.json`, a snapshot, or a script that is digested. */
+  largeFileBytes: 128 * MIB,
+  /** One line of a transcript or debug log. */
+  lineBytes: 8 * MIB,
+  frontmatterChars: 256 * 1024,
+  /** Values in one frontmatter block, with its aliases expanded. */
+  frontmatterValues: 100_000,
+  commandChars: 64 * 1024,
+  nesting: 100,
+  /** Entries in one folder, or in one tree of commands or agents. */
+  folderEntries: 50_000,
+  /** Folders that `audit` searches for nested skills. */
+  repositoryFolders: 200_000,
+} as const;
+
+export function inMebibytes(bytes: number): string {
+  return `${bytes / MIB} MiB`;
+}

@@ -1,0 +1,65 @@
+import { resolve } from "pathe";
+import type { Platform } from "./host.ts";
+
+/** Brings a path from the system, a variable or a file into the forward-slash form used inside. */
+export function withSlashes(platform: Platform, path: string): string {
+  return platform === "windows" ? path.replace(/^\\\\\?\\/, "").replaceAll("\\", "/") : path;
+}
+
+export function isAbsolute(platform: Platform, path: string): boolean {
+  return platform === "windows" ? /^([a-z]:)?[\\/]/i.test(path) : path.startsWith("/");
+}
+
+/** Resolves `path` against the absolute folder `base`, without touching the disk. */
+export function absolute(platform: Platform, base: string, path: string): string {
+  // pathe reads a backslash as a separator everywhere, but on Unix it is part of a name.
+  const shield = (text: string) => withSlashes(platform, text).replaceAll("\\", "\0");
+  return resolve(shield(base), shield(path)).replaceAll("\0", "\\");
+}
+
+export function child(folder: string, name: string): string {
+  return folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+/** The folder that holds `path`. A root is its own parent. */
+export function parent(path: string): string {
+  const above = path.slice(0, path.lastIndexOf("/"));
+  return /^([a-z]:)?$/i.test(above) ? `${above}/` : above;
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** `folder` and each folder above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const above = parent(folder);
+  return above === folder ? [folder] : [folder, ...ancestors(above)];
+}
+
+/** Windows and macOS ignore the case of file names by default. */
+function comparable(platform: Platform, path: string): string {
+  return platform === "linux" ? path : path.toLowerCase();
+}
+
+export function samePath(platform: Platform, a: string, b: string): boolean {
+  return comparable(platform, a) === comparable(platform, b);
+}
+
+/** The part of `path` below `folder`: "" for the folder itself, undefined for a path outside it. */
+export function below(platform: Platform, folder: string, path: string): string | undefined {
+  if (samePath(platform, folder, path)) return "";
+  const prefix = child(folder, "");
+  return samePath(platform, prefix, path.slice(0, prefix.length))
+    ? path.slice(prefix.length)
+    : undefined;
+}
+
+export function isWithin(platform: Platform, folder: string, path: string): boolean {
+  return below(platform, folder, path) !== undefined;
+}
+
+/** Splits the value of `PATH`, or of a variable like it. */
+export function splitPathList(platform: Platform, list: string): string[] {
+  return list.split(platform === "windows" ? ";" : ":").filter((entry) => entry !== "");
+}

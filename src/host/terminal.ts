@@ -1,0 +1,58 @@
+import { withinTime } from "./deno_host.ts";
+import { attempt, errorCode } from "./errors.ts";
+
+export type Stream = "stdout" | "stderr";
+
+const MAX_INPUT_CHARS = 1024 * 1024;
+
+export const commandLine: readonly string[] = Deno.args;
+
+export function runtimeName(): string {
+  return `Deno ${Deno.version.deno}, ${Deno.build.target}`;
+}
+
+export function exit(code: number): never {
+  return Deno.exit(code);
+}
+
+/** Writes all of `text`, and ends the program quietly when the reader has gone. */
+export function write(stream: Stream, text: string): void {
+  let rest = new TextEncoder().encode(text);
+  while (rest.length > 0) {
+    try {
+      rest = rest.subarray(Deno[stream].writeSync(rest));
+    } catch (error) {
+      if (errorCode(error) === "EPIPE") exit(0);
+      // A pipe that its other end made non-blocking is only full for the moment.
+      if (errorCode(error) !== "EAGAIN") throw error;
+    }
+  }
+}
+
+export function isTerminal(stream: Stream | "stdin"): boolean {
+  return Deno[stream].isTerminal();
+}
+
+export function usesColour(stream: Stream): boolean {
+  return isTerminal(stream) && !Deno.noColor && Deno.env.get("TERM") !== "dumb";
+}
+
+export function columns(): number {
+  return (isTerminal("stdout") && attempt(() => Deno.consoleSize().columns)) || 80;
+}
+
+/** Reads one JSON value from stdin. Gives undefined for input that is empty, broken or late. */
+export function readJsonInput(timeoutMs: number): Promise<unknown> {
+  const read = async () => {
+    const decoder = new TextDecoder();
+    const buffer = new Uint8Array(64 * 1024);
+    for (let text = ""; text.length < MAX_INPUT_CHARS;) {
+      const count = await Deno.stdin.read(buffer);
+      if (count === null) return undefined;
+      text += decoder.decode(buffer.subarray(0, count), { stream: true });
+      const value = attempt<unknown>(() => JSON.parse(text));
+      if (value !== undefined) return value;
+    }
+  };
+  return withinTime(timeoutMs, read().catch(() => undefined));
+}
