@@ -1,0 +1,50 @@
+import { isToolEvent } from "./events.ts";
+import { type Matcher, matches } from "./matchers.ts";
+import { miscasedTool, namesOfTool } from "./tools.ts";
+
+/** A tool name that never occurs. As a handler's `if`, it is the switch that the client lacks. */
+export const OFF_RULE = "HookwardenOff";
+
+/** One permission rule: a tool, and perhaps a pattern for its input. */
+export interface Condition {
+  tool: string;
+  input?: string;
+}
+
+export function parseCondition(rule: string): Condition | undefined {
+  const [, tool, input] = /^([\w-]+)(?:\((.*)\))?$/s.exec(rule) ?? [];
+  if (!tool) return undefined;
+  return input && input !== "*" ? { tool, input } : { tool };
+}
+
+export function isSwitchedOff(rule: unknown): boolean {
+  return typeof rule === "string" && parseCondition(rule)?.tool === OFF_RULE;
+}
+
+/** The `if` that a handler has when it is switched on. */
+export function earlierRule(rule: unknown): unknown {
+  if (typeof rule !== "string" || !isSwitchedOff(rule)) return rule;
+  return rule === OFF_RULE ? undefined : rule.slice(OFF_RULE.length + 1, -1);
+}
+
+/** Why a non-empty `if` can never hold, if so. The words quote nothing from the file. */
+export function deadCondition(event: string, matcher: Matcher, rule: string): string | undefined {
+  if (!isToolEvent(event)) return `"if" works on tool events only, not on ${event}`;
+  const condition = parseCondition(rule);
+  if (!condition) return '"if" is not one permission rule';
+  if (miscasedTool(condition.tool)) return 'the tool name in "if" is case-sensitive';
+  return matches(event, matcher, condition.tool) === false
+    ? '"if" names a tool that the matcher leaves out'
+    : undefined;
+}
+
+export function appliesTo(condition: Condition, tool: string): boolean {
+  return namesOfTool(tool).includes(condition.tool);
+}
+
+/** Whether the rule `wide` is sure to hold wherever `narrow` does. "" is no rule. */
+export function conditionCovers(wide: string, narrow: string): boolean {
+  if (wide === "" || wide === narrow) return true;
+  const [outer, inner] = [parseCondition(wide), parseCondition(narrow)];
+  return !!outer && !!inner && outer.input === undefined && appliesTo(outer, inner.tool);
+}

@@ -1,0 +1,104 @@
+import * as v from "valibot";
+import { earlierRule } from "./conditions.ts";
+import { asList, asText, canonical, type JsonObject, own } from "./json.ts";
+import { anyObject, checkFields, each, type Fields, flag, mapOf, text, texts } from "./shapes.ts";
+
+const COMMON: Fields = {
+  ...each("type if statusMessage", text),
+  timeout: v.pipe(v.number(), v.gtValue(0)),
+  once: flag,
+};
+const onFailure = v.picklist(["block", "continue"]);
+
+const TYPES: Readonly<Record<string, { required: readonly string[]; fields: Fields }>> = {
+  command: {
+    required: ["command"],
+    fields: {
+      ...COMMON,
+      ...each("command rewakeMessage rewakeSummary", text),
+      ...each("async asyncRewake", flag),
+      args: texts,
+      shell: v.picklist(["bash", "powershell"]),
+      onFailure,
+    },
+  },
+  http: {
+    required: ["url"],
+    fields: {
+      ...COMMON,
+      url: v.pipe(v.string(), v.url()),
+      headers: mapOf(text),
+      allowedEnvVars: texts,
+      onFailure,
+    },
+  },
+  mcp_tool: {
+    required: ["server", "tool"],
+    fields: { ...COMMON, ...each("server tool", text), input: anyObject },
+  },
+  prompt: {
+    required: ["prompt"],
+    fields: { ...COMMON, ...each("prompt model", text), continueOnBlock: flag },
+  },
+  agent: { required: ["prompt"], fields: { ...COMMON, ...each("prompt model", text) } },
+};
+
+export const HANDLER_TYPES: readonly string[] = Object.keys(TYPES);
+
+function typeOf(handler: JsonObject) {
+  return own(TYPES, asText(handler.type) ?? "");
+}
+
+/** Why the client rejects this handler, if it does. The words quote nothing from the file. */
+export function handlerFault(handler: JsonObject): string | undefined {
+  const type = typeOf(handler);
+  if (!type) return `a handler has ${"type" in handler ? "an unknown" : "no"} "type"`;
+  const missing = type.required.find((name) => !(name in handler));
+  if (missing) return `a handler has no "${missing}"`;
+  const [wrong] = checkFields(handler, type.fields).wrong;
+  return wrong && `a handler's "${wrong.name}" has a value that the client rejects`;
+}
+
+/** The keys of a handler that the client ignores. */
+export function unknownFields(handler: JsonObject): string[] {
+  const fields = typeOf(handler)?.fields;
+  return fields ? Object.keys(handler).filter((name) => !Object.hasOwn(fields, name)) : [];
+}
+
+/** The handler as the client keeps it. */
+export function knownFields(handler: JsonObject): JsonObject {
+  const unknown = new Set(unknownFields(handler));
+  return Object.fromEntries(Object.entries(handler).filter(([name]) => !unknown.has(name)));
+}
+
+/** The handler's `args`, which make it start without a shell. */
+export function argsOf(handler: JsonObject): string[] | undefined {
+  return Array.isArray(handler.args) ? handler.args.map((arg) => asText(arg) ?? "") : undefined;
+}
+
+/** The handler's `if`, or "" for none. */
+export function ruleOf(handler: JsonObject): string {
+  return asText(handler.if) ?? "";
+}
+
+/** What the handler does, on one line and as the client's logs spell it. */
+export function actionText(handler: JsonObject): string {
+  const parts = handler.type === "mcp_tool"
+    ? [handler.server, handler.tool]
+    : [handler.command ?? handler.url ?? handler.prompt, ...asList(handler.args)];
+  return parts.filter((part) => typeof part === "string").join(" ");
+}
+
+/** Equal for handlers that the client takes for the same action, `if` aside. */
+export function actionKey(handler: JsonObject): string {
+  const { type, command, args, shell = "bash", url, prompt, server, tool, input } = handler;
+  if (type === "http") return canonical([type, url]);
+  if (type === "mcp_tool") return canonical([type, server, tool, input]);
+  if (type === "prompt" || type === "agent") return canonical([type, prompt]);
+  return canonical(["command", command, args, shell]);
+}
+
+/** Equal for handlers that the client runs once when both match and both are switched on. */
+export function copyKey(handler: JsonObject): string {
+  return actionKey(handler) + canonical(earlierRule(handler.if) ?? "");
+}

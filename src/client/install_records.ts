@@ -1,0 +1,48 @@
+import { child } from "../host/paths.ts";
+import { asObject, asText, type JsonObject, type JsonPath, membersOf } from "./json.ts";
+
+export const RECORDS_FILE = "installed_plugins.json";
+
+const SCOPES: readonly unknown[] = ["user", "project", "local", "managed"];
+
+export interface InstallRecord {
+  installPath: string;
+  /** The project that it is installed for; undefined when it is installed for all. */
+  projectPath?: string;
+  fields: JsonObject;
+  path: JsonPath;
+}
+
+/** The folder that holds every cached version of a plugin. */
+export function cacheDir(pluginsDir: string, id: string): string {
+  return child(pluginsDir, `cache/${id.split("@").reverse().join("/")}`);
+}
+
+/** The records of `installed_plugins.json` by plugin id. One unknown scope voids them all. */
+export function installRecords(file: unknown, pluginsDir: string): Map<string, InstallRecord[]> {
+  const byId = new Map<string, InstallRecord[]>();
+  for (const [id, value] of Object.entries(asObject(asObject(file).plugins))) {
+    if (!Array.isArray(value)) {
+      // Format 1 has one record for all projects, and the client derives its folder.
+      const fields = asObject(value);
+      const installPath = child(cacheDir(pluginsDir, id), asText(fields.version) ?? "unknown");
+      byId.set(id, [{ installPath, fields, path: ["plugins", id] }]);
+      continue;
+    }
+    if (!value.every((record) => SCOPES.includes(asObject(record).scope))) return new Map();
+    byId.set(
+      id,
+      membersOf(value).map(([index, record]) => {
+        const fields = asObject(record);
+        const isForAll = fields.scope === "user" || fields.scope === "managed";
+        return {
+          installPath: asText(fields.installPath) ?? "",
+          projectPath: isForAll ? undefined : asText(fields.projectPath) ?? "",
+          fields,
+          path: ["plugins", id, index],
+        };
+      }),
+    );
+  }
+  return byId;
+}

@@ -1,0 +1,58 @@
+import { readFile, type Unreadable, unreadable } from "../host/files.ts";
+import type { Host } from "../host/host.ts";
+import { LIMITS } from "../host/limits.ts";
+
+export const BOM = "\ufeff";
+
+export interface JsonText {
+  state: "empty" | "invalid" | "parsed";
+  /** Without its byte order mark. */
+  text: string;
+  hasBom: boolean;
+  value: unknown;
+}
+
+export type JsonFile = { state: "absent" } | Unreadable | JsonText;
+
+export function isUtf16(bytes: Uint8Array): boolean {
+  return bytes[0] === 0xff && bytes[1] === 0xfe;
+}
+
+/** The client reads UTF-8, or UTF-16 when it is little-endian and marked. The mark is kept. */
+export function decode(bytes: Uint8Array): string {
+  return new TextDecoder(isUtf16(bytes) ? "utf-16le" : "utf-8", { ignoreBOM: true }).decode(bytes);
+}
+
+function isTooDeep(text: string): boolean {
+  const brackets = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|[^"[\]{}]+/g, "");
+  let depth = 0;
+  for (const bracket of brackets) {
+    depth = bracket === "[" || bracket === "{" ? depth + 1 : Math.max(depth - 1, 0);
+    if (depth > LIMITS.nesting) return true;
+  }
+  return false;
+}
+
+/** Parses strict JSON, as the client does. */
+export function parseJson(source: string): JsonText | Unreadable {
+  const hasBom = source.startsWith(BOM);
+  const text = hasBom ? source.slice(1) : source;
+  if (isTooDeep(text)) {
+    return unreadable(`it is nested deeper than the limit of ${LIMITS.nesting} levels`, true);
+  }
+  try {
+    return { state: "parsed", text, hasBom, value: JSON.parse(text) };
+  } catch {
+    return { state: text.trim() === "" ? "empty" : "invalid", text, hasBom, value: undefined };
+  }
+}
+
+export function readJsonFile(host: Host, path: string, limit?: number): JsonFile {
+  const content = readFile(host, path, limit);
+  return content.state === "read" ? parseJson(decode(content.bytes)) : content;
+}
+
+/** The file's value, or undefined when it has none. */
+export function valueOf(file: JsonFile): unknown {
+  return file.state === "parsed" ? file.value : undefined;
+}

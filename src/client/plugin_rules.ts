@@ -1,0 +1,80 @@
+import * as v from "valibot";
+import type { Defect } from "./hook_map.ts";
+import { asList, asObject, asText, isObject, type JsonObject } from "./json.ts";
+import { anyObject, checkFields, type Fields, flag, text } from "./shapes.ts";
+import { strayGuard } from "./strays.ts";
+
+export const MANIFEST_FILE = ".claude-plugin/plugin.json";
+export const MARKETPLACE_FILE = ".claude-plugin/marketplace.json";
+export const HOOKS_FILE = "hooks/hooks.json";
+
+/** The marketplaces that stand for a way of loading, not for a catalogue. */
+export const INLINE = "inline";
+export const SKILLS_DIR = "skills-dir";
+export const FILELESS_MARKETPLACES: readonly string[] = ["builtin", "synced"];
+
+/** A folder that holds one of these is itself a plugin, not a folder of plugins. */
+export const PLUGIN_CONTENT: readonly string[] = [
+  ".claude-plugin",
+  "SKILL.md",
+  "agents",
+  "commands",
+  "hooks",
+  "skills",
+];
+
+/** The parts of a plugin that a marketplace entry can declare in its manifest's place. */
+export const ENTRY_COMPONENTS: readonly string[] = ["agents", "commands", "hooks", "skills"];
+
+const relative = (ending: string) => v.pipe(v.string(), v.startsWith("./"), v.endsWith(ending));
+const oneOrMore = (item: v.GenericSchema) => v.union([item, v.array(item)]);
+
+/** The fields that stop a plugin when they are wrong. The client forgives the descriptive ones. */
+const MANIFEST: Fields = {
+  name: v.pipe(v.string(), v.regex(/^[^ ]+$/)),
+  version: text,
+  defaultEnabled: flag,
+  dependencies: v.array(v.union([text, anyObject])),
+  hooks: oneOrMore(v.union([relative(".json"), anyObject])),
+  agents: oneOrMore(relative(".md")),
+  commands: v.union([oneOrMore(relative("")), anyObject]),
+  skills: oneOrMore(v.union([relative(""), v.literal(".")])),
+  mcpServers: oneOrMore(v.union([text, anyObject])),
+};
+
+export function manifestDefect(manifest: JsonObject): Defect | undefined {
+  const [wrong] = checkFields({ name: undefined, ...manifest }, MANIFEST).wrong;
+  if (!wrong) return strayGuard(manifest, []);
+  const cause = `the manifest's "${wrong.name}" is missing or has a value that the client rejects`;
+  return { code: "invalid-manifest", cause, path: wrong.path, fatal: true };
+}
+
+export function isValidMarketplace(value: unknown): value is JsonObject {
+  return isObject(value) && typeof value.name === "string" && isObject(value.owner);
+}
+
+export function splitPluginId(id: string): { name: string; marketplace: string } {
+  const at = id.lastIndexOf("@");
+  return at < 0
+    ? { name: id, marketplace: "" }
+    : { name: id.slice(0, at), marketplace: id.slice(at + 1) };
+}
+
+export interface Dependency {
+  name: string;
+  marketplace?: string;
+  /** It asks for a range of versions, which hookwarden does not evaluate. */
+  isVersioned: boolean;
+}
+
+export function dependenciesOf(manifest: JsonObject): Dependency[] {
+  return asList(manifest.dependencies).map((dependency) => {
+    const fields = asObject(dependency);
+    const { name, marketplace } = splitPluginId(asText(dependency) ?? asText(fields.name) ?? "");
+    return {
+      name,
+      marketplace: asText(fields.marketplace) ?? (marketplace || undefined),
+      isVersioned: "version" in fields,
+    };
+  });
+}

@@ -1,0 +1,97 @@
+import { attempt, causeOf, Failure, UsageError } from "../host/errors.ts";
+import type { Host, Platform } from "../host/host.ts";
+import { absolute, child, isAbsolute } from "../host/paths.ts";
+
+export type SettingSource = "user" | "project" | "local";
+
+export const SETTING_SOURCES: readonly SettingSource[] = ["user", "project", "local"];
+
+/** The options of `claude` that change which hooks run. */
+export interface ClientFlags {
+  /** JSON text or a file. */
+  settings?: string;
+  settingSources?: readonly SettingSource[];
+  pluginDirs?: readonly string[];
+  addDirs?: readonly string[];
+  agent?: string;
+  /** JSON text. */
+  agents?: string;
+  bare?: boolean;
+  safeMode?: boolean;
+  restricted?: boolean;
+}
+
+/** A session of the client that would start in `cwd`, and where it finds the user's files. */
+export interface Session {
+  host: Host;
+  flags: ClientFlags;
+  cwd: string;
+  home: string;
+  /** `~/.claude`, or `CLAUDE_CONFIG_DIR`. */
+  configDir: string;
+  /** The client's `.claude.json`, which records opened projects and their trust. */
+  projectsFile: string;
+  managedDir: string;
+}
+
+const MANAGED_DIRS: Readonly<Record<Platform, string>> = {
+  linux: "/etc/claude-code",
+  darwin: "/Library/Application Support/ClaudeCode",
+  windows: "C:/Program Files/ClaudeCode",
+};
+
+/** The client knows its start folder by its real path. */
+function startFolder(host: Host, folder: string | undefined): string {
+  const { platform, files } = host;
+  const base = folder && isAbsolute(platform, folder) ? "/" : attempt(() => host.cwd());
+  if (base === undefined) throw new Failure("The working folder no longer exists");
+  const path = absolute(platform, base, folder ?? ".");
+  try {
+    if (!files.stat(path).isDirectory) throw new Failure("it is not a folder");
+    return files.realPath(path);
+  } catch (error) {
+    throw new UsageError(`Cannot work in ${path}: ${causeOf(error)}`);
+  }
+}
+
+export function openSession(host: Host, folder?: string, flags: ClientFlags = {}): Session {
+  const cwd = startFolder(host, folder);
+  const homeVariable = host.platform === "windows" ? "USERPROFILE" : "HOME";
+  const given = host.env(homeVariable);
+  if (!given) throw new Failure(`Cannot find the home folder: ${homeVariable} is not set`);
+  const home = absolute(host.platform, cwd, given);
+  const managed = host.env("HOOKWARDEN_MANAGED_DIR");
+  const session: Session = {
+    host,
+    flags,
+    cwd,
+    home,
+    configDir: child(home, ".claude"),
+    projectsFile: child(home, ".claude.json"),
+    managedDir: managed ? absolute(host.platform, cwd, managed) : MANAGED_DIRS[host.platform],
+  };
+  return withConfigDir(session, host.env("CLAUDE_CONFIG_DIR"));
+}
+
+/** Applies a value of `CLAUDE_CONFIG_DIR`: empty is unset, and `~` is not expanded. */
+export function withConfigDir(session: Session, value: string | undefined): Session {
+  if (!value) return session;
+  const configDir = fromCwd(session, value);
+  return { ...session, configDir, projectsFile: child(configDir, ".claude.json") };
+}
+
+export function fromCwd(session: Session, path: string): string {
+  return absolute(session.host.platform, session.cwd, path);
+}
+
+export function userFile(session: Session): string {
+  return child(session.configDir, "settings.json");
+}
+
+export function projectFile(folder: string): string {
+  return child(folder, ".claude/settings.json");
+}
+
+export function localFile(folder: string): string {
+  return child(folder, ".claude/settings.local.json");
+}

@@ -1,0 +1,58 @@
+import { EVENTS, GUARD_EVENTS } from "./events.ts";
+import type { Defect } from "./hook_map.ts";
+import { isObject, type JsonObject, type JsonPath, membersOf } from "./json.ts";
+
+/** How many levels the client looks below a top-level key or an event. */
+const SEARCH_DEPTH = 3;
+
+/** Settings whose keys are the user's own names, which the client does not search. */
+const NOT_SEARCHED: readonly (string | number | undefined)[] = [
+  "enabledPlugins",
+  "env",
+  "extraKnownMarketplaces",
+  "mcpServers",
+  "pluginConfigs",
+  "skillOverrides",
+];
+
+export function isGroup({ hooks }: JsonObject): boolean {
+  return Array.isArray(hooks) ? hooks.length > 0 : isObject(hooks) && "type" in hooks;
+}
+
+/** A guard event used as a key of `object`, where the client does not expect one. */
+export function strayGuard(object: JsonObject, path: JsonPath): Defect | undefined {
+  const event = GUARD_EVENTS.find((name) => {
+    const value = object[name] ?? [];
+    return !Array.isArray(value) || value.length > 0;
+  });
+  if (!event) return undefined;
+  const cause = `${event} hooks stand outside the "hooks" object's list of events`;
+  return { code: "parked", cause, path: [...path, event], fatal: true };
+}
+
+/**
+ * Finds hooks that are out of place and might be guards. Rather than run without a guard that
+ * somebody meant to have, the client drops the whole file.
+ */
+export function findStray(
+  value: unknown,
+  path: JsonPath,
+  underEvent: boolean,
+  depth = SEARCH_DEPTH,
+): Defect | undefined {
+  if (typeof value !== "object" || NOT_SEARCHED.includes(path.at(-1))) return undefined;
+  if (isObject(value)) {
+    const guard = strayGuard(value, path);
+    if (guard) return guard;
+    if (!underEvent && isGroup(value)) {
+      return { code: "parked", cause: "a group of hooks is under no event", path, fatal: true };
+    }
+  }
+  if (depth === 0) return undefined;
+  for (const [key, member] of membersOf(value)) {
+    if (typeof member !== "object") continue;
+    const stray = findStray(member, [...path, key], underEvent || EVENTS.has(`${key}`), depth - 1);
+    if (stray) return stray;
+  }
+  return undefined;
+}

@@ -1,0 +1,19 @@
+/** Built-in tools, past and present. The set is open: it only serves to recognise misspellings. */
+export const KNOWN_TOOLS: readonly string[] = (
+  "Agent AskUserQuestion Bash BashOutput CronCreate CronDelete CronList Edit EnterPlanMode " +
+  "EnterWorktree ExitPlanMode ExitWorktree Glob Grep KillShell ListAgents LS LSP Monitor " +
+  "MultiEdit NotebookEdit NotebookRead PowerShell Read ScheduleWakeup SendMessage Skill " +
+  "SlashCommand Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite " +
+  "ToolSearch WebFetch WebSearch Workflow Write"
+).split(" ");
+
+/** Every name under which the client tests a tool. */
+export function namesOfTool(tool: string): readonly string[] {
+  return tool === "Agent" || tool === "Task" ? ["Agent", "Task"] : [tool];
+}
+
+/** The built-in tool that `name` spells with the wrong case, if any. */
+export function miscasedTool(name: string): string | undefined {
+  if (KNOWN_TOOLS.includes(name)) return undefined;
+  return KNOWN_TOOLS.find((tool) => tool.toLowerCase() === name.toLowerCase());
+}

@@ -1,0 +1,53 @@
+import { EVENTS } from "./events.ts";
+import { type Defect, type HookMap, looseEntries, readHookMap } from "./hook_map.ts";
+import { type JsonObject, type JsonPath, valueAt } from "./json.ts";
+import { SETTINGS } from "./settings_schema.ts";
+import { checkFields, isAnnotation } from "./shapes.ts";
+import { findStray, strayGuard } from "./strays.ts";
+
+/** Reads the `hooks` of a file's top-level object, and the hooks parked beside it. */
+export function readWrappedHooks(object: JsonObject, straysAreFatal = true): HookMap {
+  const { entries, defects } = readHookMap(object.hooks, ["hooks"]);
+  for (const [key, value] of Object.entries(object)) {
+    if (key === "hooks") continue;
+    const stray = strayGuard({ [key]: value }, []) ?? findStray(value, [key], EVENTS.has(key));
+    const cause = 'hooks stand outside the "hooks" object';
+    const parked: Defect = { code: "parked", cause, path: [key], fatal: false };
+    const found = Object.hasOwn(SETTINGS, key) ? [] : looseEntries(value, parked);
+    if (stray && straysAreFatal) defects.push(stray);
+    else if (found.length > 0) defects.push(parked);
+    for (const entry of found) entries.push(entry);
+  }
+  if (straysAreFatal) return { entries, defects };
+  return { entries, defects: defects.filter(({ code, fatal }) => code !== "parked" || !fatal) };
+}
+
+export interface ValidatedSettings extends HookMap {
+  /** The settings that take effect: none when the client drops the file. */
+  settings: JsonObject;
+  /** A setting that this version of hookwarden cannot judge, so the file might be dropped. */
+  unjudged?: JsonPath;
+}
+
+/** Managed keys that lock on a stray value, where others are dropped. */
+const FAIL_CLOSED: readonly string[] = ["allowManagedHooksOnly"];
+
+/** Judges a settings file. A managed file loses only the key at fault; any other, everything. */
+export function validateSettings(object: JsonObject, isManaged: boolean): ValidatedSettings {
+  const { entries, defects } = readWrappedHooks(object, !isManaged);
+  const { wrong, unknown } = checkFields(object, SETTINGS);
+  const settings = { ...object };
+  if (isManaged && defects.some(({ fatal }) => fatal)) delete settings.hooks;
+  for (const { name, path } of wrong) {
+    if (isManaged && FAIL_CLOSED.includes(name)) continue;
+    delete settings[name];
+    const fault = valueAt(object, path) === undefined
+      ? "lacks a required field"
+      : "has a bad value";
+    const cause = `the setting "${name}" ${fault}`;
+    defects.push({ code: "invalid-setting", cause, path, fatal: !isManaged });
+  }
+  const isDropped = !isManaged && defects.some(({ fatal }) => fatal);
+  const unjudged = unknown.find((path) => !isAnnotation(path.at(-1)));
+  return { entries, defects, settings: isDropped ? {} : settings, unjudged };
+}

@@ -1,0 +1,47 @@
+import { argsOf } from "./handlers.ts";
+import { asText, type JsonObject } from "./json.ts";
+
+/** The variables that name a folder, whose path may hold a space. */
+export const ROOT_VARIABLES: readonly string[] = [
+  "CLAUDE_PROJECT_DIR",
+  "CLAUDE_PLUGIN_ROOT",
+  "CLAUDE_PLUGIN_DATA",
+];
+
+/** Names that circulate in examples, each with the field of the JSON on stdin that was meant. */
+const INVENTED: readonly { name: RegExp; field?: string }[] = [
+  { name: /^CLAUDE_(TOOL_(INPUT_)?)?FILE(_?PATHS?|S)?$/, field: ".tool_input.file_path" },
+  { name: /^CLAUDE_(TOOL_(INPUT_)?)?COMMAND$/, field: ".tool_input.command" },
+  { name: /^(CLAUDE_)?TOOL_NAME$/, field: ".tool_name" },
+  { name: /^(CLAUDE_)?TOOL_INPUT$/, field: ".tool_input" },
+  { name: /^(CLAUDE_)?TOOL_(OUTPUT|RESULT|RESPONSE)$/, field: ".tool_response" },
+  { name: /^CLAUDE_(USER_)?PROMPT$/, field: ".prompt" },
+  { name: /^CLAUDE_NOTIFICATION$/, field: ".message" },
+  { name: /^CLAUDE_SESSION_ID$/, field: ".session_id" },
+  { name: /^CLAUDE_TRANSCRIPT_PATH$/, field: ".transcript_path" },
+  { name: /^CLAUDE_(EVENT_TYPE|HOOK_EVENT(_NAME)?)$/, field: ".hook_event_name" },
+  { name: /^(CLAUDE_(TOOL_\w+|SKILL_DIR|PROJECT_(ROOT|PATH))|TOOL_INPUT_\w+)$/ },
+];
+
+/** Recognises a variable that the client never sets. */
+export function inventedVariable(name: string): { field?: string } | undefined {
+  return INVENTED.find((invented) => invented.name.test(name));
+}
+
+/** Why the client refuses to start this command because of a placeholder in it, if it does. */
+export function unfilledPlaceholder(
+  handler: JsonObject,
+  owner: "plugin" | "skill" | "other",
+): string | undefined {
+  const args = argsOf(handler);
+  const text = [asText(handler.command), ...args ?? []].join(" ");
+  if (owner === "plugin") {
+    return !args && text.includes("${user_config.")
+      ? '${user_config.…} works only in a command with "args"'
+      : undefined;
+  }
+  if (text.includes("${CLAUDE_PLUGIN_DATA}")) return "${CLAUDE_PLUGIN_DATA} works only in a plugin";
+  return owner === "other" && text.includes("${CLAUDE_PLUGIN_ROOT}")
+    ? "${CLAUDE_PLUGIN_ROOT} works only in a plugin or skill"
+    : undefined;
+}
