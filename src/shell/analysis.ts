@@ -1,0 +1,148 @@
+import { isMissing, statOf } from "../host/files.ts";
+import { baseName, child, isAbsolute, withSlashes } from "../host/paths.ts";
+import { argsOf } from "../client/handlers.ts";
+import { asText, type JsonObject } from "../client/json.ts";
+import type { Call, CommandLine, ShellContext, Word } from "./context.ts";
+import { type Launch, launchOf } from "./launch.ts";
+import { parseArguments, parseShell } from "./parse.ts";
+import { findOnPath, headerOf, isExecutable, programFile } from "./programs.ts";
+
+/** What keeps a file from starting. */
+export type Obstacle =
+  | "missing"
+  | "not-a-file"
+  | "empty"
+  | "not-on-path"
+  | "not-executable"
+  | "crlf-shebang"
+  | "no-shebang"
+  | "missing-interpreter"
+  | "interpreter-not-on-path"
+  /** It cannot be told. */
+  | "unknown";
+
+/** A file that a command would start or hand to an interpreter. */
+export interface Target {
+  role: "program" | "script";
+  word: Word;
+  /** Where it is, or should be. Undefined for a word or a bare name that cannot be resolved. */
+  path?: string;
+  /** The word is a path, not a name to look up on `PATH`. */
+  isPath: boolean;
+  /** It is found from wherever the session happens to be. */
+  isRelative: boolean;
+}
+
+export interface Start extends Launch {
+  call: Call;
+  targets: Target[];
+}
+
+export interface Analysis extends CommandLine {
+  starts: Start[];
+  usesShell: boolean;
+  context: ShellContext;
+}
+
+const BUILT_INS: ReadonlySet<string> = new Set(
+  (". : [ [[ alias break cd command continue declare echo eval exec exit export false getopts hash " +
+    "kill let local popd printf pushd pwd read readonly return set shift source test trap true " +
+    "type ulimit umask unset wait").split(" "),
+);
+
+function targetOf(role: Target["role"], word: Word, call: Call, context: ShellContext): Target {
+  const { platform } = context.host;
+  const value = word.value && withSlashes(platform, word.value);
+  const isPath = role === "script" || (value ?? word.text).includes("/");
+  // Git Bash maps a path such as /c/tools or /usr/bin to a place that only it knows.
+  if (!value || !isPath || (platform === "windows" && value.startsWith("/"))) {
+    return { role, word, isPath, isRelative: false };
+  }
+  if (isAbsolute(platform, value)) return { role, word, isPath, isRelative: false, path: value };
+  const path = call.folder && child(call.folder, value.replace(/^\.\//, ""));
+  return { role, word, isPath, isRelative: !call.isAnchored, path };
+}
+
+/** Works out what a `command` handler would start. Gives undefined when that cannot be told. */
+export function analyse(handler: JsonObject, context: ShellContext): Analysis | undefined {
+  const command = asText(handler.command);
+  const args = argsOf(handler);
+  if (command === undefined || (!args && handler.shell === "powershell")) return undefined;
+  const line = args ? parseArguments([command, ...args], context) : parseShell(command, context);
+  if (!line) return undefined;
+  const starts = line.calls.flatMap((call): Start[] => {
+    const launch = launchOf(call.words);
+    if (!launch) return [];
+    const isBuiltIn = !args && BUILT_INS.has(launch.program.value ?? "");
+    const targets = [
+      ...isBuiltIn ? [] : [targetOf("program", launch.program, call, context)],
+      ...launch.script ? [targetOf("script", launch.script, call, context)] : [],
+    ];
+    return targets.length > 0 ? [{ ...launch, call, targets }] : [];
+  });
+  return { ...line, starts, usesShell: !args, context };
+}
+
+function headerObstacle(path: string, { host, searchPath }: ShellContext): Obstacle | undefined {
+  if (host.platform === "windows") return undefined;
+  const header = headerOf(host, path);
+  if (header.kind !== "shebang") {
+    return ({ native: undefined, plain: "no-shebang", unreadable: "unknown" } as const)[
+      header.kind
+    ];
+  }
+  if (header.endsInCarriageReturn) return "crlf-shebang";
+  const [interpreter = "", ...rest] = header.words;
+  const info = interpreter.startsWith("/") ? statOf(host, interpreter) : undefined;
+  if (!info?.isFile || !isExecutable(host, info)) return "missing-interpreter";
+  const name = baseName(interpreter) === "env" && rest.find((word) => !/^-|=/.test(word));
+  if (!name || name.includes("/")) return undefined;
+  if (!searchPath) return "unknown";
+  return findOnPath(host, searchPath, name) ? undefined : "interpreter-not-on-path";
+}
+
+function fileObstacle(role: Target["role"], path: string, context: ShellContext) {
+  const { host } = context;
+  const file = role === "program" ? programFile(host, path) ?? path : path;
+  const info = statOf(host, file);
+  if (!info) return isMissing(host, file) ? "missing" : "unknown";
+  // Python and Node can run a folder.
+  if (!info.isFile) return role === "program" ? "not-a-file" : "unknown";
+  if (role === "program" && !isExecutable(host, info)) return "not-executable";
+  if (info.size === 0) return "empty";
+  return role === "program" ? headerObstacle(file, context) : undefined;
+}
+
+const answers = new WeakMap<ShellContext, Map<string, { file?: string; obstacle?: Obstacle }>>();
+
+function locate({ role, path, isPath, word }: Target, context: ShellContext) {
+  if (path) return { file: path, obstacle: fileObstacle(role, path, context) };
+  if (isPath || !word.value || !context.searchPath) return { obstacle: "unknown" } as const;
+  const file = findOnPath(context.host, context.searchPath, word.value);
+  return { file, obstacle: file ? fileObstacle(role, file, context) : "not-on-path" } as const;
+}
+
+/** Asks the disk about a target. Many hooks share a program, so the answers are kept. */
+function lookUp(target: Target, context: ShellContext) {
+  const known = answers.get(context) ?? new Map<string, { file?: string; obstacle?: Obstacle }>();
+  answers.set(context, known);
+  const key = `${target.role} ${target.isPath} ${target.path ?? target.word.value}`;
+  const answer = known.get(key) ?? locate(target, context);
+  known.set(key, answer);
+  return answer;
+}
+
+/** What keeps a target from starting, if anything. */
+export function obstacleTo(target: Target, context: ShellContext): Obstacle | undefined {
+  return lookUp(target, context).obstacle;
+}
+
+/** The target's path, with a bare name looked up on `PATH`. */
+export function fileOf(target: Target, context: ShellContext): string | undefined {
+  return lookUp(target, context).file;
+}
+
+/** Whether the shell would cut this word apart, at a space in one of its unquoted variables. */
+export function isSplit(word: Word, { variables }: ShellContext): boolean {
+  return word.unquoted.some((name) => /\s/.test(variables.get(name) ?? ""));
+}

@@ -1,0 +1,41 @@
+import type { Word as WordNode, WordPart } from "unbash";
+import type { Word } from "./context.ts";
+
+/** The variable that a part reads as a whole, and whether it names a default for it. */
+export function variableOf(part: WordPart): { name: string; hasDefault: boolean } | undefined {
+  if (part.type === "SimpleExpansion") return { name: part.text.slice(1), hasDefault: false };
+  if (part.type !== "ParameterExpansion" || part.prefix || part.index) return undefined;
+  const { parameter: name, operation } = part;
+  if (!operation) return { name, hasDefault: false };
+  return operation.type === "Default" && !operation.operator.endsWith("+")
+    ? { name, hasDefault: true }
+    : undefined;
+}
+
+/** Expands a word as far as `variables` allow. Nothing is run and no glob is matched. */
+export function expandWord(node: WordNode, variables: ReadonlyMap<string, string>): Word {
+  const unquoted: string[] = [];
+  let losesBackslashes = false;
+  const bare = (text: string, value: string) => {
+    losesBackslashes ||= /\\[\w.]/.test(text.replace(/^\\|\\\\/g, ""));
+    return value;
+  };
+  const join = (parts: readonly WordPart[], isQuoted: boolean): string | undefined => {
+    const values = parts.map((part) => expandPart(part, isQuoted));
+    return values.includes(undefined) ? undefined : values.join("");
+  };
+  const expandPart = (part: WordPart, isQuoted: boolean): string | undefined => {
+    if (part.type === "Literal") return isQuoted ? part.value : bare(part.text, part.value);
+    if (part.type === "SingleQuoted") return part.value;
+    if (part.type === "DoubleQuoted") return join(part.parts, true);
+    const name = variableOf(part)?.name ?? "";
+    if (!isQuoted && variables.has(name)) unquoted.push(name);
+    return variables.get(name);
+  };
+  let value = node.parts ? join(node.parts, false) : bare(node.text, node.value);
+  if (node.text.startsWith("~")) {
+    const home = /^~(\/|$)/.test(node.text) ? variables.get("HOME") : undefined;
+    value = home && value && home + value.slice(1);
+  }
+  return { text: node.text, value, unquoted, losesBackslashes };
+}

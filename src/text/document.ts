@@ -1,0 +1,46 @@
+import type { JsonPath } from "../client/json.ts";
+import { memberAt, type Node, treeOf } from "./json_tree.ts";
+import { lineFinder } from "./positions.ts";
+
+/** A line of a file. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** A file whose values can be traced to their lines. */
+export interface Document {
+  file: string;
+  lineOf(path: JsonPath): number;
+}
+
+export interface JsonDocument extends Document {
+  tree(): Node | undefined;
+  lineAt(offset: number): number;
+}
+
+/** The positions are worked out on first use, since most answers need none. */
+export function jsonDocument(file: string, text: string): JsonDocument {
+  let parsed: { root?: Node } | undefined;
+  const tree = () => (parsed ??= { root: treeOf(text) }).root;
+  const lineAt = lineFinder(text);
+  const lineOf = (path: JsonPath) => {
+    const root = tree();
+    return root ? lineAt(memberAt(root, path).offset) : 1;
+  };
+  return { file, tree, lineAt, lineOf };
+}
+
+/** Stands for a file or folder that has no lines to point at. */
+export function wholeFile(file: string, line = 1): Document {
+  return { file, lineOf: () => line };
+}
+
+export function placeIn(document: Document, path: JsonPath): Place {
+  return {
+    file: document.file,
+    get line() {
+      return document.lineOf(path);
+    },
+  };
+}

@@ -1,0 +1,107 @@
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { attempt } from "../host/errors.ts";
+import type { JsonPath } from "../client/json.ts";
+
+export type { Node };
+
+/** The positions in JSON text. It is read tolerantly, so broken text still has most of its tree. */
+export function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
+  // Brackets inside a comment can hide deep nesting from the limit, and overflow the stack here.
+  return attempt(() => parseTree(text, errors, { disallowComments: true }));
+}
+
+const propertyTables = new WeakMap<Node, Map<string, Node[]>>();
+
+/** The property nodes of an object by name. Of a repeated name, the last one counts. */
+export function propertiesOf(object: Node): ReadonlyMap<string, readonly Node[]> {
+  let table = propertyTables.get(object);
+  if (!table) {
+    table = new Map();
+    for (const property of object.type === "object" ? object.children ?? [] : []) {
+      const name: string = property.children?.[0]?.value;
+      const twins = table.get(name);
+      if (twins) twins.push(property);
+      else table.set(name, [property]);
+    }
+    propertyTables.set(object, table);
+  }
+  return table;
+}
+
+/** The value of a property node, or the node itself. */
+export function valueNode(member: Node): Node {
+  return member.type === "property" ? member.children?.[1] ?? member : member;
+}
+
+/** The list item or property that `path` names, or as much of the path as exists. */
+export function memberAt(root: Node, path: JsonPath): Node {
+  let member = root;
+  for (const key of path) {
+    const container = valueNode(member);
+    const next = typeof key === "number"
+      ? container.type === "array" ? container.children?.[key] : undefined
+      : propertiesOf(container).get(key)?.at(-1);
+    if (!next) break;
+    member = next;
+  }
+  return member;
+}
+
+/** A node's value, with repeated keys resolved as `JSON.parse` does. */
+export function nodeValue(node: Node): unknown {
+  const members = node.children ?? [];
+  if (node.type === "array") return members.map(nodeValue);
+  if (node.type !== "object") return node.value;
+  return Object.fromEntries(
+    members.map((property) => [property.children?.[0]?.value, nodeValue(valueNode(property))]),
+  );
+}
+
+/** The values that a later key of the same name hides, each with the path it would have had. */
+export function hiddenValues(node: Node, path: JsonPath = []): { node: Node; path: JsonPath }[] {
+  if (node.type === "array") {
+    return (node.children ?? []).flatMap((item, index) => hiddenValues(item, [...path, index]));
+  }
+  return [...propertiesOf(node)].flatMap(([name, twins]) =>
+    twins.flatMap((property, index) =>
+      index < twins.length - 1
+        ? [{ node: property, path: [...path, name] }]
+        : hiddenValues(valueNode(property), [...path, name])
+    )
+  );
+}
+
+const SYNTAX_CAUSES: Readonly<Record<string, string>> = {
+  CloseBraceExpected: "a closing brace is missing",
+  CloseBracketExpected: "a closing bracket is missing",
+  ColonExpected: "a colon is missing",
+  CommaExpected: "a comma is missing",
+  EndOfFileExpected: "text follows the closing brace",
+  InvalidCharacter: "a string holds a raw tab or control character",
+  InvalidCommentToken: "JSON allows no comments",
+  InvalidEscapeCharacter: "a backslash in a string is not doubled",
+  InvalidUnicode: "a backslash in a string is not doubled",
+  UnexpectedEndOfString: "a string is not closed",
+};
+
+/** Where broken JSON first goes wrong, and why, with nothing quoted from it. */
+export function syntaxFault(text: string): { offset: number; cause: string } {
+  if (text.slice(0, 8).includes("\0")) {
+    return { offset: 0, cause: "it is UTF-16 without a little-endian byte order mark" };
+  }
+  const errors: ParseError[] = [];
+  treeOf(text, errors);
+  const { offset = 0, error } = errors[0] ?? {};
+  const before = text.slice(0, offset).trimEnd();
+  if (before.endsWith(",") && /[\]}]/.test(text.charAt(offset))) {
+    return { offset: before.length - 1, cause: "JSON allows no trailing comma" };
+  }
+  const cause = error === undefined ? undefined : SYNTAX_CAUSES[printParseErrorCode(error)];
+  return { offset, cause: cause ?? "the text here is not JSON" };
+}
+
+/** Whether a key is repeated, judged by counting keys, which is far cheaper than the tree. */
+export function mayRepeatKeys(text: string, value: unknown): boolean {
+  const countKeys = (json: string) => json.match(/"\s*:/g)?.length;
+  return countKeys(text) !== countKeys(JSON.stringify(value));
+}
