@@ -1,0 +1,25 @@
+import { asText } from "../client/json.ts";
+import { actionKey } from "../client/handlers.ts";
+import { analyse, type Analysis } from "../shell/analysis.ts";
+import type { ShellContext } from "../shell/context.ts";
+import type { Hook, Settings } from "./model.ts";
+import { shellContextOf } from "./shell_context.ts";
+
+export type Analyser = (hook: Hook) => Analysis | undefined;
+
+/** Returns a function that says what a hook would start, and parses each distinct command once. */
+export function analyserFor(settings: Settings): Analyser {
+  const byRoot = new Map<string | undefined, {
+    context: ShellContext;
+    known: Map<string, Analysis | undefined>;
+  }>();
+  return ({ set, handler }) => {
+    if ((asText(handler.type) ?? "command") !== "command") return undefined;
+    const cache = byRoot.get(set.root) ??
+      { context: shellContextOf(settings, set), known: new Map() };
+    byRoot.set(set.root, cache);
+    const key = actionKey(handler);
+    if (!cache.known.has(key)) cache.known.set(key, analyse(handler, cache.context));
+    return cache.known.get(key);
+  };
+}

@@ -1,0 +1,56 @@
+import { readTrust, type Trust } from "../client/projects.ts";
+import type { Session } from "../client/session.ts";
+import { type AgentPage, findAgents, readAgentHooks } from "./agents.ts";
+import { doubtsAbout } from "./doubts.ts";
+import type { Hook, HookSet, Occurrence, Reading } from "./model.ts";
+import type { Page } from "./pages.ts";
+import type { Plugin } from "./plugins/plugin.ts";
+import { readPlugins } from "./plugins/plugins.ts";
+import { resolveHooks } from "./resolve.ts";
+import { projectRoot, rootsOf } from "./roots.ts";
+import { readSessionSettings } from "./settings.ts";
+import { findSkills, ownershipOf, readSkillHooks, skillsIn } from "./skills.ts";
+
+/** Everything that decides which hooks run in a session. */
+export interface Inventory extends Reading {
+  plugins: Plugin[];
+  skills: Page[];
+  agents: AgentPage[];
+  sets: HookSet[];
+  hooks: Hook[];
+}
+
+export interface InventoryOptions {
+  occurrence?: Occurrence;
+  /** Replaces what the client has recorded. */
+  trust?: Trust;
+  /** Subfolders whose skills count too, as they do once the session reads a file there. */
+  visitedFolders?: readonly string[];
+}
+
+/** Reads every source of hooks once, and resolves them. */
+export async function takeInventory(
+  session: Session,
+  { occurrence, trust, visitedFolders = [] }: InventoryOptions = {},
+): Promise<Inventory> {
+  const settings = readSessionSettings(session);
+  const reading: Reading = { ...settings, trust: trust ?? readTrust(settings.session), notes: [] };
+  const skillRoots = rootsOf(settings, "skills");
+  const plugins = readPlugins(reading, skillRoots);
+  const skills = findSkills(settings, skillRoots, plugins).concat(
+    visitedFolders.map((folder) => projectRoot(settings, "skills", folder))
+      .flatMap((root) => skillsIn(session.host, root.folder, ownershipOf(root))),
+  );
+  const agents = findAgents(reading, plugins);
+  const sets = [
+    ...settings.files,
+    ...plugins.flatMap((plugin) => plugin.sets),
+    ...await readSkillHooks(settings, skills),
+    ...await readAgentHooks(reading, agents, plugins),
+  ];
+  const hooks = resolveHooks(settings, sets, occurrence);
+  const doubts = doubtsAbout(settings, plugins);
+  if (doubts[0]) { for (const hook of hooks) hook.uncertain ??= doubts[0].message; }
+  const notes = [...doubts, ...reading.notes];
+  return { ...reading, notes, plugins, skills, agents, sets, hooks };
+}

@@ -1,0 +1,139 @@
+import type { Defect, Entry, HookMap } from "../client/hook_map.ts";
+import type { JsonObject, JsonPath } from "../client/json.ts";
+import type { Trust } from "../client/projects.ts";
+import type { Repository } from "../client/repository.ts";
+import type { Session } from "../client/session.ts";
+import type { Layer, SettingsScope, Standing, Switch } from "../client/switches.ts";
+import type { Document, Place } from "../text/document.ts";
+
+export type Scope = SettingsScope | "plugin" | "skill" | "agent";
+
+export type ReasonCode =
+  | Defect["code"]
+  | Switch<Layer>["code"]
+  | "dropped"
+  | "client-refuses-to-start"
+  | "source-omitted"
+  | "not-start-folder"
+  | "untrusted"
+  | "shadowed"
+  | "plugin-off"
+  | "plugin-not-loaded"
+  | "ignored-frontmatter"
+  | "skill-off"
+  | "switched-off"
+  | "dead-matcher"
+  | "dead-if"
+  | "placeholder"
+  | "url-not-allowed"
+  | "identical-copy";
+
+/** Why a hook is off or merged. The message quotes nothing from a file. */
+export interface Reason {
+  code: ReasonCode;
+  message: string;
+  /** The entry, switch or copy that is responsible. */
+  at?: Place;
+}
+
+/** The hooks that one file, or one frontmatter block, declares. */
+export interface HookSet extends HookMap {
+  scope: Scope;
+  /** The plugin's id, or the name that a skill or agent is invoked by. */
+  name?: string;
+  document: Document;
+  standing: Standing;
+  /** What must be invoked before the hooks apply. A main agent needs nothing. */
+  invokedAs?: "skill" | "agent";
+  /** The value of `CLAUDE_PLUGIN_ROOT`. */
+  root?: string;
+  /** The plugin that it comes with. A new version replaces one that is cached. */
+  plugin?: { id: string; isCached: boolean };
+  /** It belongs to the project, not to the user or the administrator. */
+  isFromProject?: boolean;
+  needsTrust?: boolean;
+  /** Why none of these hooks run. */
+  off?: Reason;
+  /** The events on which a marketplace entry's hooks take the place of these. */
+  replaced?: { isReplaced(event: string): boolean; at: Place };
+  /** What a fatal defect here costs. */
+  loss?: { unit: "file" | "plugin" | "frontmatter" | "agent" | "declaration"; hooks: number };
+  /** It is past one of hookwarden's limits, so its hooks are unknown. */
+  overLimit?: boolean;
+  uncertain?: string;
+  /** Lines of entries and defects that the document's own paths do not lead to. */
+  lines?: ReadonlyMap<Entry | Defect, number>;
+}
+
+export interface SettingsFile extends HookSet, Layer {
+  scope: SettingsScope;
+  /** The file's top-level object, whether or not the client accepts it. */
+  declared: JsonObject;
+  unjudged?: JsonPath;
+}
+
+export type Status = "runs" | "conditional" | "merged" | "off";
+
+export interface Hook {
+  id: string;
+  /** The event that it fires on. */
+  event: string;
+  matcher?: string;
+  handler: JsonObject;
+  place: Place;
+  status: Status;
+  when?: { if?: string; skill?: string; agent?: string };
+  reason?: Reason;
+  uncertain?: string;
+  set: HookSet;
+  entry: Entry;
+}
+
+/** Something that bears on the whole answer. The message quotes nothing from a file. */
+export interface Note {
+  code: "mod" | "outside-policy" | "unlisted-plugins" | "plugin-missing";
+  message: string;
+  at?: Place;
+}
+
+/** The settings of a session, which every other source depends on. */
+export interface Settings {
+  session: Session;
+  repository?: Repository;
+  files: SettingsFile[];
+  /** The files that take effect, from the lowest precedence up. */
+  layers: SettingsFile[];
+  switches: Switch<SettingsFile>[];
+  /** Why the client would not start at all. */
+  refusal?: Reason;
+}
+
+/** What the readers of plugins, skills and agents share. */
+export interface Reading extends Settings {
+  trust: Trust;
+  notes: Note[];
+}
+
+/** One firing of an event, such as `PreToolUse` for `Bash`. */
+export interface Occurrence {
+  /** Without it, the question is about every tool event. */
+  event?: string;
+  value?: string;
+}
+
+export function isLive({ status }: { status: Status }): boolean {
+  return status === "runs" || status === "conditional";
+}
+
+/** Reasons that say a source is not meant to run here, as against broken. */
+const DORMANT: readonly (ReasonCode | undefined)[] = [
+  "source-omitted",
+  "not-start-folder",
+  "shadowed",
+  "plugin-off",
+  "skill-off",
+];
+
+export function isDormant(set: HookSet): boolean {
+  return DORMANT.includes(set.off?.code);
+}

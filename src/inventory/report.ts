@@ -1,0 +1,122 @@
+import { argsOf, unknownFields } from "../client/handlers.ts";
+import { asObject, asText, type JsonObject } from "../client/json.ts";
+import type { Place } from "../text/document.ts";
+import { maskText, maskValue } from "../text/mask.ts";
+import type { Inventory } from "./inventory.ts";
+import { type Hook, isDormant, type Note, type Reason, type Scope, type Status } from "./model.ts";
+import { problemsIn } from "./problems.ts";
+
+/** One hook as `list --json` gives it. Token-like values and header values are masked. */
+export interface HookReport {
+  id: string;
+  /** The event that it fires on, or for one that the client does not know, the key as written. */
+  event: string;
+  matcher?: string;
+  type: string;
+  /** Empty for a handler that is not of type `command`. */
+  command: string;
+  args?: string[];
+  /** Every field of the handler. */
+  handler: JsonObject;
+  /** The fields that the client ignores. */
+  unknownFields?: string[];
+  source: { scope: Scope; name?: string; file: string; line: number };
+  status: Status;
+  when?: { if?: string; skill?: string; agent?: string };
+  reason?: { code: string; message: string; file?: string; line?: number };
+  uncertain?: string;
+}
+
+/** Something that bears on the whole listing. */
+export interface NoteReport {
+  code: string;
+  message: string;
+  file?: string;
+  line?: number;
+}
+
+export interface Summary {
+  /** Hooks that need no skill or subagent to be invoked. */
+  willRun: number;
+  onceInvoked: number;
+  merged: number;
+  off: number;
+  declaredByProject: number;
+}
+
+export interface ListReport {
+  schema: 1;
+  folder: string;
+  hooks: HookReport[];
+  notes: NoteReport[];
+  summary: Summary;
+}
+
+export function located(at: Place | undefined): { file?: string; line?: number } {
+  return at ? { file: at.file, line: at.line } : {};
+}
+
+function reasonReport({ code, message, at }: Reason): HookReport["reason"] {
+  return { code, message: at ? `${message} (${at.file}:${at.line})` : message, ...located(at) };
+}
+
+export function sourceOf({ set: { scope, name }, place }: Hook): HookReport["source"] {
+  return { scope, name, file: place.file, line: place.line };
+}
+
+export function hookReport(hook: Hook): HookReport {
+  const { id, event, matcher, status, when, reason, uncertain } = hook;
+  const handler = asObject(maskValue(hook.handler));
+  const unknown = unknownFields(handler);
+  return {
+    id,
+    event,
+    matcher: matcher && maskText(matcher),
+    type: asText(handler.type) ?? "unknown",
+    command: asText(handler.command) ?? "",
+    args: argsOf(handler),
+    handler,
+    unknownFields: unknown.length > 0 ? unknown : undefined,
+    source: sourceOf(hook),
+    status,
+    when: when?.if ? { ...when, if: maskText(when.if) } : when,
+    reason: reason && reasonReport(reason),
+    uncertain,
+  };
+}
+
+export function summaryOf(hooks: readonly Hook[]): Summary {
+  const summary = { willRun: 0, onceInvoked: 0, merged: 0, off: 0, declaredByProject: 0 };
+  for (const { status, set } of hooks) {
+    if (status === "merged" || status === "off") summary[status]++;
+    else summary[set.invokedAs ? "onceInvoked" : "willRun"]++;
+    if (set.isFromProject && !isDormant(set)) summary.declaredByProject++;
+  }
+  return summary;
+}
+
+/** The inventory's notes, the defects that no listed hook shows, and a lack of trust. */
+export function notesOn(inventory: Inventory): (Omit<Note, "code"> & { code: string })[] {
+  const shown = new Set(
+    inventory.sets.flatMap(({ entries }) => entries.map(({ defect }) => defect)),
+  );
+  const unlisted = problemsIn(inventory)
+    .filter(({ defect, set }) => defect.fatal ? set.entries.length === 0 : !shown.has(defect))
+    .map(({ defect: { code }, message, at }) => ({ code, message, at }));
+  const message = "This folder is not trusted yet. An interactive session holds its hooks until " +
+    "you accept the trust dialog; a headless one (claude -p) runs them at once.";
+  const untrusted = inventory.hooks.length === 0 || inventory.trust.skipsDialog()
+    ? []
+    : [{ code: "untrusted", message }];
+  return [...unlisted, ...inventory.notes, ...untrusted];
+}
+
+export function listReport(inventory: Inventory, hooks: readonly Hook[]): ListReport {
+  return {
+    schema: 1,
+    folder: inventory.session.cwd,
+    hooks: hooks.map(hookReport),
+    notes: notesOn(inventory).map(({ code, message, at }) => ({ code, message, ...located(at) })),
+    summary: summaryOf(hooks),
+  };
+}
