@@ -1,0 +1,24 @@
+import { Failure } from "../host/errors.ts";
+import { isObject } from "../client/json.ts";
+import { readJsonFile } from "../client/json_file.ts";
+import type { Session } from "../client/session.ts";
+import { configFile } from "./places.ts";
+
+export interface Config {
+  /** The ids of doctor checks to leave out. */
+  skip: readonly string[];
+}
+
+export function readConfig(session: Session): Config {
+  const path = configFile(session);
+  const file = readJsonFile(session.host, path);
+  if (file.state === "absent" || file.state === "empty") return { skip: [] };
+  const refuse = (cause: string) => new Failure(`Cannot read ${path}: ${cause}`);
+  if (file.state === "unreadable") throw refuse(file.cause);
+  if (!isObject(file.value)) throw refuse("it is not a JSON object");
+  const { skip = [] } = file.value;
+  if (!Array.isArray(skip) || !skip.every((id) => typeof id === "string")) {
+    throw refuse('"skip" is not a list of check ids');
+  }
+  return { skip };
+}

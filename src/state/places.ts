@@ -1,0 +1,25 @@
+import { absolute, child, isAbsolute } from "../host/paths.ts";
+import type { Session } from "../client/session.ts";
+
+type User = Pick<Session, "host" | "home">;
+
+function ownFolder({ host, home }: User, variables: readonly string[], fallback: string): string {
+  // The XDG specification says to ignore a relative value.
+  const base = variables.map((name) => host.env(name) ?? "")
+    .find((value) => isAbsolute(host.platform, value));
+  return child(absolute(host.platform, home, base ?? fallback), "hookwarden");
+}
+
+/** Holds the journal, backups, snapshots and memory. */
+export function stateDir(user: User): string {
+  return user.host.platform === "windows"
+    ? ownFolder(user, ["XDG_STATE_HOME", "LOCALAPPDATA"], "AppData/Local")
+    : ownFolder(user, ["XDG_STATE_HOME"], ".local/state");
+}
+
+export function configFile(user: User): string {
+  const folder = user.host.platform === "windows"
+    ? ownFolder(user, ["XDG_CONFIG_HOME", "APPDATA"], "AppData/Roaming")
+    : ownFolder(user, ["XDG_CONFIG_HOME"], ".config");
+  return child(folder, "config.json");
+}
