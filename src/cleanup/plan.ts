@@ -1,0 +1,175 @@
+import { Failure } from "../host/errors.ts";
+import { isMissing, isSameFile, realOrGiven } from "../host/files.ts";
+import { isAbsolute } from "../host/paths.ts";
+import { isObject } from "../client/json.ts";
+import type { JsonFile } from "../client/json_file.ts";
+import { projectFile, type Session, userFile } from "../client/session.ts";
+import { settingsVariable } from "../client/switches.ts";
+import { type Place, placeIn } from "../text/document.ts";
+import { analyserFor } from "../inventory/analyses.ts";
+import type { Hook, Settings } from "../inventory/model.ts";
+import { resolveHooks } from "../inventory/resolve.ts";
+import { placeOf, switchReason } from "../inventory/sets.ts";
+import { readManaged, readSettings, settingsFile } from "../inventory/settings.ts";
+import type { OpenedFolder } from "../state/memory.ts";
+import { hookKey } from "../edit/hook_edits.ts";
+import { amplihackFiles, isAmplihackHook } from "./amplihack.ts";
+import { copyFinder } from "./copies.ts";
+import { openedFolders } from "./opened_folders.ts";
+
+export type KeepReason =
+  | "same-file"
+  | "project-has-none"
+  | "project-not-loaded"
+  | "no-copy"
+  | "restored"
+  | "other-folder"
+  | "folders-unknown";
+
+export interface Keep {
+  action: "keep";
+  reason: KeepReason;
+  /** In our own words, with nothing quoted from a settings file. */
+  message: string;
+  at?: Place;
+}
+
+export type Decision = Keep | { action: "remove"; copy: Hook };
+
+export type Verdict = Decision & { hook: Hook };
+
+export interface CleanupPlan {
+  /** The global file. */
+  file: string;
+  /** Why the global file could not be judged, if so. */
+  fault?: string;
+  /** One for each amplihack hook in the global file. */
+  verdicts: Verdict[];
+  /** The first other folder that was found to rely on a global hook. */
+  dependant?: OpenedFolder;
+}
+
+export interface PlanOptions {
+  ignoreOtherFolders?: boolean;
+  /** The hooks that `undo` brought back, which stay. */
+  restored?: readonly string[];
+  /** Is asked first, which can save reading the client's list of folders. */
+  likelyDependant?: OpenedFolder;
+}
+
+function keep(reason: KeepReason, message: string, at?: Place): Keep {
+  return { action: "keep", reason, message, at };
+}
+
+/** Returns a function that decides about a global hook as far as one folder is concerned. */
+function judgeFor(settings: Settings): (global: Hook) => Decision {
+  const { session, files, switches, refusal } = settings;
+  const path = projectFile(session.cwd);
+  if (isSameFile(session.host, path, userFile(session))) {
+    return () => keep("same-file", "the project's settings file is the global one");
+  }
+  const project = files.find(({ scope, document }) =>
+    scope === "project" && document.file === path
+  );
+  const isUnread = project?.defects.some(({ code }) => code === "unreadable");
+  if (!project || (!isUnread && !project.entries.some(isAmplihackHook))) {
+    return () => keep("project-has-none", "the project has no amplihack hooks of its own");
+  }
+  const stopped = refusal ?? project.off ?? (switches[0] && switchReason(switches[0]));
+  if (stopped) {
+    const message = `the project's hooks would not run (${stopped.message})`;
+    return () => keep("project-not-loaded", message, stopped.at);
+  }
+  if (project.unjudged) {
+    const message = "the project's file holds a setting that hookwarden cannot validate, " +
+      "so the client might drop it";
+    const at = placeIn(project.document, project.unjudged);
+    return () => keep("project-not-loaded", message, at);
+  }
+  const hooks = resolveHooks(settings, [project]).filter(isAmplihackHook);
+  const findCopy = copyFinder(hooks, analyserFor(settings));
+  return (global) => {
+    const search = findCopy(global);
+    return "copy" in search ? { action: "remove", ...search } : keep("no-copy", search.lack);
+  };
+}
+
+/** A hook inherits the `PATH` that this project sets, which says nothing about another folder. */
+function sessionIn({ session, layers }: Settings, folder: string): Session {
+  const { host } = session;
+  const ownsPath = settingsVariable(layers, "PATH")?.layer.isFromProject;
+  const env = (name: string) => ownsPath && name === "PATH" ? undefined : host.env(name);
+  return { ...session, cwd: realOrGiven(host, folder), host: { ...host, env } };
+}
+
+/** Turns to "keep" each removal that would leave another folder without that hook. */
+function spareOtherFolders(
+  plan: CleanupPlan,
+  here: Settings,
+  first: OpenedFolder | undefined,
+): void {
+  const { host, cwd } = here.session;
+  const { user = [], managed = [] } = Object.groupBy(here.files, ({ scope }) => scope);
+  const revise = (decide: (hook: Hook) => Keep | undefined) => {
+    plan.verdicts = plan.verdicts.map((verdict) => {
+      const kept = verdict.action === "remove" && decide(verdict.hook);
+      return kept ? { ...kept, hook: verdict.hook } : verdict;
+    });
+  };
+  const seen = new Set([cwd]);
+  const isSettledBy = (opened: OpenedFolder) => {
+    const { folder } = opened;
+    if (!isAbsolute(host.platform, folder) || isMissing(host, `${folder}/.`)) return false;
+    const session = sessionIn(here, folder);
+    if (seen.has(session.cwd)) return false;
+    seen.add(session.cwd);
+    const judge = judgeFor(readSettings(session, { user, managed }));
+    revise((hook) => {
+      if (judge(hook).action === "remove") return undefined;
+      plan.dependant ??= opened;
+      return keep("other-folder", `sessions in ${folder} have no copy of their own`);
+    });
+    return plan.verdicts.every(({ action }) => action === "keep");
+  };
+  try {
+    if (first && isSettledBy(first)) return;
+    for (const opened of openedFolders(here.session)) if (isSettledBy(opened)) return;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    revise(() => keep("folders-unknown", `other folders may need them, and ${error.message}`));
+  }
+}
+
+/** Decides, for each amplihack hook in the global file, whether it can go. Nothing is written. */
+export function judgeGlobalHooks(
+  settings: Settings,
+  { ignoreOtherFolders, restored = [], likelyDependant }: PlanOptions,
+): CleanupPlan {
+  const plan: CleanupPlan = { file: userFile(settings.session), verdicts: [] };
+  const hooks = resolveHooks(settings, amplihackFiles(settings, "user"));
+  if (hooks.length === 0) return plan;
+  const judge = judgeFor(settings);
+  const pinned = new Set(restored);
+  plan.verdicts = hooks.map((hook): Verdict => {
+    const isPinned = pinned.size > 0 && pinned.has(hookKey(hook));
+    return { ...isPinned ? keep("restored", "you brought it back with undo") : judge(hook), hook };
+  });
+  if (!ignoreOtherFolders && plan.verdicts.some(({ action }) => action === "remove")) {
+    spareOtherFolders(plan, settings, likelyDependant);
+  }
+  return plan;
+}
+
+/** Reads the settings files, and no other source, to judge the given state of the global one. */
+export function planCleanup(session: Session, options: PlanOptions, global: JsonFile): CleanupPlan {
+  const file = userFile(session);
+  const user = settingsFile("user", file, global);
+  if (global.state === "absent" || global.state === "empty") return { file, verdicts: [] };
+  if (global.state !== "parsed" || !isObject(global.value)) {
+    const [fault] = user.flatMap((set) =>
+      set.defects.map((defect) => `${defect.cause} (line ${placeOf(set, defect).line})`)
+    );
+    return { file, verdicts: [], fault };
+  }
+  return judgeGlobalHooks(readSettings(session, { user, managed: readManaged(session) }), options);
+}
