@@ -1,0 +1,150 @@
+import type { JsonPath } from "../client/json.ts";
+import { type Analysis, type Obstacle, obstacleTo, type Target } from "../shell/analysis.ts";
+import { type Place, placeIn } from "../text/document.ts";
+import type { Analyser } from "../inventory/analyses.ts";
+import type { Inventory } from "../inventory/inventory.ts";
+import type { Hook } from "../inventory/model.ts";
+import type { Problem } from "../inventory/problems.ts";
+import type { Memory } from "../state/memory.ts";
+
+export type Severity = "error" | "warning" | "note";
+
+/** What a check has found. Only `fix` may hold anything from a settings file. */
+export interface Observation {
+  severity: Severity;
+  /** What is wrong, and its effect. */
+  message: string;
+  remedy: string;
+  at?: Place;
+  hook?: Hook;
+  /** The corrected text, which `list ID` shows and `doctor` never does. */
+  fix?: string;
+}
+
+/** What every check is given. */
+export interface Examination {
+  inventory: Inventory;
+  /** The hooks that are meant to run here, including those that a defect has cost. */
+  hooks: readonly Hook[];
+  problems: readonly Problem[];
+  analyse: Analyser;
+  memory: Memory;
+}
+
+export interface Check {
+  id: string;
+  run(examination: Examination): Observation[];
+}
+
+/** The line of one of a handler's fields, or with `inGroup`, of one of its group's. */
+export function fieldPlace({ set, entry }: Hook, field: string, inGroup = false): Place {
+  const owner: JsonPath = inGroup && entry.group ? entry.path.slice(0, -2) : entry.path;
+  return placeIn(set.document, [...owner, field]);
+}
+
+/** One line of JSON, to paste over the faulty one. */
+export function fieldText(field: string, value: unknown): string {
+  return `"${field}": ${JSON.stringify(value)}`;
+}
+
+type Judge<T extends unknown[]> = (...given: T) => Observation | false | undefined;
+
+/** A check that looks at each hook on its own. */
+export function hookCheck(id: string, judge: Judge<[Hook, Examination]>): Check {
+  return {
+    id,
+    run: (examination) =>
+      examination.hooks.flatMap((hook) => {
+        const observation = judge(hook, examination);
+        return observation ? { at: hook.place, hook, ...observation } : [];
+      }),
+  };
+}
+
+/** A check of each command that can be parsed. It stays quiet about the others. */
+export function commandCheck(id: string, judge: Judge<[Analysis, Hook, Examination]>): Check {
+  return hookCheck(id, (hook, examination) => {
+    const analysis = examination.analyse(hook);
+    const observation = analysis && judge(analysis, hook, examination);
+    return observation && { at: fieldPlace(hook, "command"), ...observation };
+  });
+}
+
+/** The files that a command needs in order to succeed: those that no test or `||` guards. */
+export function requiredTargets({ starts }: Analysis): Target[] {
+  return starts.flatMap(({ call, targets }) => call.isGuarded ? [] : targets)
+    .filter(({ word }) => !word.losesBackslashes);
+}
+
+/** The first required file that has one of these obstacles. */
+export function blockedTarget(analysis: Analysis, ...obstacles: Obstacle[]) {
+  for (const target of requiredTargets(analysis)) {
+    const obstacle = obstacleTo(target, analysis.context);
+    if (obstacle && obstacles.includes(obstacle)) return { ...target, obstacle };
+  }
+  return undefined;
+}
+
+/** The hook's `command` line with each of `words` replaced. */
+export function commandWith({ handler }: Hook, words: ReadonlyMap<string, string>): string {
+  let command = String(handler.command);
+  // Only whole words are replaced, so that one which is already correct elsewhere stays so.
+  for (const [old, corrected] of words) {
+    const pieces = command.split(old);
+    command = pieces.reduce((before, after) =>
+      before + (/(^|[\s;&|(`])$/.test(before.slice(-1)) && /^($|[\s;&|)`<>])/.test(after)
+        ? corrected
+        : old) +
+      after
+    );
+  }
+  if (!Array.isArray(handler.args)) return fieldText("command", command);
+  const args = handler.args.map((arg) => words.get(arg) ?? arg);
+  return `${fieldText("command", command)}, ${fieldText("args", args)}`;
+}
+
+/** A check that reports the inventory's problems of some kinds. */
+export function problemCheck(
+  id: string,
+  isMine: (problem: Problem) => boolean,
+  advise: (problem: Problem) => Pick<Observation, "remedy" | "fix">,
+): Check {
+  return {
+    id,
+    run: ({ problems }) =>
+      problems.filter(isMine).map((problem) => ({
+        severity: problem.defect.fatal ? "error" : "warning",
+        message: problem.message,
+        at: problem.at,
+        hook: problem.hooks[0],
+        ...advise(problem),
+      })),
+  };
+}
+
+/** A check that reports once for each distinct reason among the hooks that it selects. */
+export function reasonCheck(
+  id: string,
+  select: (hook: Hook, examination: Examination) => boolean,
+  describe: (first: Hook, count: number) => Omit<Observation, "hook">,
+): Check {
+  return {
+    id,
+    run(examination) {
+      const hooks = examination.inventory.hooks.filter((hook) => select(hook, examination));
+      const groups = Map.groupBy(
+        hooks,
+        ({ reason, place }) => `${reason?.message} ${(reason?.at ?? place).file}`,
+      );
+      return [...groups.values()].flatMap(([first, ...rest]) =>
+        first
+          ? {
+            at: first.reason?.at ?? first.place,
+            hook: rest.length === 0 ? first : undefined,
+            ...describe(first, rest.length + 1),
+          }
+          : []
+      );
+    },
+  };
+}

@@ -1,0 +1,20 @@
+import { blockedTarget, commandCheck } from "../check.ts";
+
+const NOT_SHELL = /\.(py|[cm]?[jt]s|rb|pl)$/;
+
+export const badShebang = commandCheck("bad-shebang", (analysis) => {
+  const target = blockedTarget(analysis, "crlf-shebang", "missing-interpreter", "no-shebang");
+  if (!target) return undefined;
+  const failure = (cause: string, remedy: string) =>
+    ({ severity: "error", message: `${cause}, so the script cannot start.`, remedy }) as const;
+  if (target.obstacle === "crlf-shebang") {
+    return failure("The script's #! line ends in CRLF", "Save the script with LF line ends.");
+  }
+  if (target.obstacle === "missing-interpreter") {
+    const cause = "The interpreter on the script's #! line does not exist";
+    return failure(cause, "Correct the line, as in #!/usr/bin/env bash.");
+  }
+  // A shell falls back on running such a file as shell text, which suits a shell script.
+  return (!analysis.usesShell || NOT_SHELL.test(target.path ?? "")) &&
+    failure("The script has no #! line", "Add one, or put its interpreter in front of it.");
+});

@@ -1,0 +1,48 @@
+import type { LoggedRun, RanHook } from "./history.ts";
+import { isFailure } from "./run.ts";
+
+export interface HookStats extends RanHook {
+  count: number;
+  failures: number;
+  /** Absent when no run of the hook was timed. */
+  medianMs?: number;
+  worstMs?: number;
+  totalMs: number;
+}
+
+interface Counts {
+  count: number;
+  failures: number;
+  /** How often each duration came up, which gives an exact median in little memory. */
+  durations: Map<number, number>;
+}
+
+function summarise(hook: RanHook, { count, failures, durations }: Counts): HookStats {
+  const sorted = [...durations].sort(([a], [b]) => a - b);
+  const timed = sorted.reduce((sum, [, times]) => sum + times, 0);
+  const totalMs = sorted.reduce((sum, [duration, times]) => sum + duration * times, 0);
+  const at = (rank: number) => sorted.find(([, times]) => (rank -= times) < 0)?.[0] ?? 0;
+  const medianMs = timed === 0 ? undefined : (at((timed - 1) >> 1) + at(timed >> 1)) / 2;
+  return { ...hook, count, failures, medianMs, worstMs: sorted.at(-1)?.[0], totalMs };
+}
+
+export class StatsCollector {
+  readonly #byHook = new Map<RanHook, Counts>();
+
+  add(runs: readonly LoggedRun[]): void {
+    for (const { hook, outcome, durationMs } of runs) {
+      const counts = this.#byHook.get(hook) ?? { count: 0, failures: 0, durations: new Map() };
+      this.#byHook.set(hook, counts);
+      counts.count++;
+      if (isFailure(outcome)) counts.failures++;
+      if (durationMs === undefined) continue;
+      counts.durations.set(durationMs, (counts.durations.get(durationMs) ?? 0) + 1);
+    }
+  }
+
+  /** One row for each hook, the one that took the most time in all first. */
+  rows(): HookStats[] {
+    return [...this.#byHook].map(([hook, counts]) => summarise(hook, counts))
+      .sort((a, b) => b.totalMs - a.totalMs);
+  }
+}
