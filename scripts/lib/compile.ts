@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { EXE, inTempFolder, mustRun, PROJECT, say } from "./process.ts";
+
+/** No network, subprocess or FFI: the binary can neither run a hook nor send a setting anywhere. */
+export const PERMISSIONS: readonly string[] = [
+  "--no-prompt",
+  "--allow-read",
+  "--allow-write",
+  "--allow-env",
+  "--allow-sys=uid,gid",
+];
+
+export const BINARY = `${PROJECT}/dist/hookwarden${EXE}`;
+
+/** The last Deno whose own executable can serve as the runtime of a compiled program. */
+const FALLBACK_VERSION = "1.41.0";
+const FALLBACK_HOME = `${PROJECT}/dist/deno-${FALLBACK_VERSION}`;
+
+const PLAIN = { NO_COLOR: "1", RUST_BACKTRACE: "0" };
+
+/** `deno compile` could not fetch the runtime that it embeds. */
+export class RuntimeUnavailable extends Error {}
+
+/** Bundles the program into `folder` as `main.js` and one chunk for each lazy import. */
+export async function bundle(folder: string): Promise<void> {
+  const args = ["bundle", "--minify", "--code-splitting", "--outdir", folder, "src/main.ts"];
+  await mustRun(Deno.execPath(), args, { cwd: PROJECT, env: PLAIN });
+}
+
+/** Compiles `folder/main.js` with this Deno, for the host or for `target`. */
+export async function compile(folder: string, output: string, target?: string): Promise<void> {
+  const args = ["compile", "--no-check", "--no-config", ...PERMISSIONS, "--output", output];
+  try {
+    await mustRun(Deno.execPath(), [...args, ...target ? ["--target", target] : [], "main.js"], {
+      cwd: folder,
+      env: PLAIN,
+    });
+  } catch (error) {
+    if (!/denort|dl\.deno\.land/.test(String(error))) throw error;
+    throw new RuntimeUnavailable(
+      `Deno's runtime for ${target ?? "this machine"} could not be downloaded`,
+    );
+  }
+}
+
+async function compileWithFallback(folder: string, output: string): Promise<void> {
+  const deno = `${FALLBACK_HOME}/bin/deno`;
+  if (!existsSync(deno)) {
+    const spec = `deno=${FALLBACK_VERSION}`;
+    await mustRun("micromamba", [
+      "create",
+      "-y",
+      "-q",
+      "-p",
+      FALLBACK_HOME,
+      "-c",
+      "conda-forge",
+      spec,
+    ]);
+  }
+  const args = ["compile", "--no-check", "--unstable-fs", ...PERMISSIONS, "--output", output];
+  await mustRun(deno, [...args, "main.js"], { cwd: folder, env: { ...PLAIN, DENORT_BIN: deno } });
+}
+
+/** Compiles `folder/main.js` for this machine, by the fallback route where it has to, and says so. */
+export async function compileForHost(folder: string, output: string): Promise<void> {
+  try {
+    await compile(folder, output);
+  } catch (error) {
+    if (!(error instanceof RuntimeUnavailable)) throw error;
+    say(`${error.message}; compiling with Deno ${FALLBACK_VERSION} from conda-forge.`);
+    await compileWithFallback(folder, output);
+  }
+}
+
+/** Writes `dist/hookwarden`. */
+export async function buildForHost(): Promise<void> {
+  await Deno.mkdir(`${PROJECT}/dist`, { recursive: true });
+  await inTempFolder(async (folder) => {
+    await bundle(folder);
+    await compileForHost(folder, BINARY);
+  });
+  // Deno 1.41 leaves the binary writable by everyone.
+  if (EXE === "") await Deno.chmod(BINARY, 0o755);
+}

@@ -1,0 +1,255 @@
+import {
+  buildChoiceParser,
+  buildCommand,
+  type Command,
+  type CommandContext,
+  type TypedCommandParameters,
+} from "@stricli/core";
+import { SETTING_SOURCES } from "../client/session.ts";
+import type { AuditFlags } from "./audit.ts";
+import type { CleanupFlags } from "./cleanup.ts";
+import type { WritingFlags } from "./common.ts";
+import type { Shell } from "./completions.ts";
+import type { DiffFlags } from "./diff.ts";
+import type { DoctorFlags } from "./doctor.ts";
+import type { InstallFlags } from "./install.ts";
+import type { ListFlags } from "./list.ts";
+import type { LogFlags } from "./log.ts";
+import type { PROPOSALS } from "./proposals.ts";
+import type { SnapshotFlags } from "./snapshot.ts";
+
+/** The parser only picks the command. Running it is left to the caller, who owns the exit code. */
+export interface Context extends CommandContext {
+  choose(command: () => Promise<number>): void;
+}
+
+type Flags<T> = Readonly<Partial<Record<keyof T, unknown>>>;
+
+interface Definition<F extends Flags<F>, A extends readonly unknown[]> {
+  brief: string;
+  example: string;
+  parameters: TypedCommandParameters<F, A, Context>;
+  /** Imports its module only now, so that no command pays for another's libraries. */
+  run(flags: F, ...args: A): Promise<number>;
+}
+
+function define<F extends Flags<F>, A extends readonly unknown[] = []>(
+  { brief, example, parameters, run }: Definition<F, A>,
+): Command<Context> {
+  return buildCommand<F, A, Context>({
+    docs: { brief, fullDescription: `${brief}\n\nEXAMPLE\n  hookwarden ${example}` },
+    parameters,
+    func(flags, ...args) {
+      this.choose(() => run(flags, ...args));
+    },
+  });
+}
+
+const toggle = (brief: string) => ({ kind: "boolean", brief, withNegated: false }) as const;
+
+const value = (placeholder: string, brief: string) =>
+  ({ kind: "parsed", parse: String, optional: true, placeholder, brief }) as const;
+
+const values = (placeholder: string, brief: string) =>
+  ({ ...value(placeholder, brief), variadic: true }) as const;
+
+const proposing = (kind: keyof typeof PROPOSALS) => ({
+  proposeCompletions: async () => (await import("./proposals.ts")).PROPOSALS[kind](),
+});
+
+const aliases = { C: "folder" } as const;
+const folder = value("FOLDER", "Work in this folder");
+const common = { folder, json: toggle("Print JSON") };
+const dryRun = toggle("Show what would change, and write nothing");
+const writing = { ...common, dryRun };
+const baseline = value("FILE", "A file from `snapshot --output`");
+
+const id = {
+  parse: String,
+  placeholder: "ID",
+  brief: "A hook's id, or the start of one",
+  ...proposing("ids"),
+};
+
+const registration = {
+  aliases,
+  flags: {
+    scope: { kind: "enum", values: SETTING_SOURCES, default: "user", brief: "Which settings file" },
+    binary: value("PATH", "Use this binary, not the running one"),
+    ...writing,
+  },
+} as const;
+
+const switching = {
+  aliases,
+  flags: writing,
+  positional: { kind: "tuple", parameters: [id] },
+} as const;
+
+const SHELLS: readonly Shell[] = ["bash", "zsh", "fish"];
+
+export const COMMANDS = {
+  "list": define<ListFlags, [string?]>({
+    brief: "Show every hook, where it comes from and whether it runs",
+    example: "list --event PreToolUse --match Bash",
+    parameters: {
+      aliases,
+      flags: {
+        event: { ...value("EVENT", "Only this event"), ...proposing("events") },
+        match: value("VALUE", "Only what fires for this tool or start source"),
+        settings: values("JSON|FILE", "As for claude"),
+        settingSources: value("LIST", "As for claude: any of user,project,local"),
+        pluginDir: values("FOLDER", "As for claude"),
+        addDir: values("FOLDER", "As for claude"),
+        agent: value("NAME", "As for claude"),
+        agents: value("JSON", "As for claude"),
+        bare: toggle("As for claude"),
+        safeMode: toggle("As for claude"),
+        restricted: toggle("As for claude"),
+        ...common,
+      },
+      positional: { kind: "tuple", parameters: [{ ...id, optional: true }] },
+    },
+    run: async (...args) => (await import("./list.ts")).run(...args),
+  }),
+  "doctor": define<DoctorFlags>({
+    brief: "Find hooks that are broken, ignored or doubled",
+    example: "doctor --strict --skip hooks-installed",
+    parameters: {
+      aliases,
+      flags: {
+        strict: toggle("Exit 1 on warnings too"),
+        skip: { ...values("CHECK", "Leave out this check"), ...proposing("checks") },
+        ...common,
+      },
+    },
+    run: async (flags) => (await import("./doctor.ts")).run(flags),
+  }),
+  "disable": define<WritingFlags, [string]>({
+    brief: "Switch one hook off",
+    example: "disable 3f9a1c2",
+    parameters: switching,
+    run: async (...args) => (await import("./switch.ts")).runDisable(...args),
+  }),
+  "enable": define<WritingFlags, [string]>({
+    brief: "Switch a disabled hook on again",
+    example: "enable 3f9a1c2",
+    parameters: switching,
+    run: async (...args) => (await import("./switch.ts")).runEnable(...args),
+  }),
+  "log": define<LogFlags>({
+    brief: "Show which hooks really ran, and how long they took",
+    example: "log --since 7d --stats",
+    parameters: {
+      aliases,
+      flags: {
+        session: value("ID", "This session, not the latest"),
+        since: value("WHEN", "Every session since 2h, 7d or 2027-01-31"),
+        allFolders: toggle("Every session in every folder"),
+        failed: toggle("Only runs that failed, blocked or timed out"),
+        file: value("FILE", "Read the log of `claude --debug-file`"),
+        stats: toggle("Sum up the runs of each hook"),
+        ...common,
+      },
+    },
+    run: async (flags) => (await import("./log.ts")).run(flags),
+  }),
+  "audit": define<AuditFlags, [string?]>({
+    brief: "Show what a repository would run with no prompt",
+    example: "audit ./cloned-repo --format sarif",
+    parameters: {
+      aliases,
+      flags: {
+        format: {
+          kind: "enum",
+          values: ["text", "json", "sarif"],
+          default: "text",
+          brief: "The report's form",
+        },
+        baseline,
+        ...common,
+      },
+      positional: {
+        kind: "tuple",
+        parameters: [{
+          parse: String,
+          placeholder: "FOLDER",
+          brief: "The repository",
+          optional: true,
+        }],
+      },
+    },
+    run: async (...args) => (await import("./audit.ts")).run(...args),
+  }),
+  "snapshot": define<SnapshotFlags>({
+    brief: "Record this folder's hooks and scripts for `diff`",
+    example: "snapshot --output hooks.lock.json",
+    parameters: {
+      aliases,
+      flags: { output: value("FILE", "Write the repository's own entries here"), ...writing },
+    },
+    run: async (flags) => (await import("./snapshot.ts")).run(flags),
+  }),
+  "diff": define<DiffFlags>({
+    brief: "Show what has changed since the snapshot",
+    example: "diff --baseline hooks.lock.json",
+    parameters: { aliases, flags: { baseline, ...common } },
+    run: async (flags) => (await import("./diff.ts")).run(flags),
+  }),
+  "cleanup": define<CleanupFlags>({
+    brief: "Remove the global amplihack hooks that this project repeats",
+    example: "cleanup --dry-run",
+    parameters: {
+      aliases,
+      flags: { ignoreOtherFolders: toggle("Even if other folders rely on them"), ...writing },
+    },
+    run: async (flags) => (await import("./cleanup.ts")).run(flags),
+  }),
+  "undo": define<WritingFlags>({
+    brief: "Reverse hookwarden's latest change",
+    example: "undo --dry-run",
+    parameters: { aliases, flags: writing },
+    run: async (flags) => (await import("./undo.ts")).run(flags),
+  }),
+  "install": define<InstallFlags>({
+    brief: "Register the session-start hook",
+    example: "install --scope local",
+    parameters: registration,
+    run: async (flags) => (await import("./install.ts")).runInstall(flags),
+  }),
+  "uninstall": define<InstallFlags>({
+    brief: "Remove the session-start hook",
+    example: "uninstall --scope local",
+    parameters: registration,
+    run: async (flags) => (await import("./install.ts")).runUninstall(flags),
+  }),
+  "session-start": define<{ folder?: string; dryRun: boolean }>({
+    brief: "Clean up as the hook does; always exits 0",
+    example: "session-start -C ./my-project",
+    parameters: { aliases, flags: { folder, dryRun } },
+    async run(flags) {
+      if (flags.dryRun) {
+        const { cleanUp } = await import("./cleanup.ts");
+        return cleanUp({ ...flags, json: false, ignoreOtherFolders: false }, true);
+      }
+      await (await import("./session_start.ts")).runSessionStart(flags.folder);
+      return 0;
+    },
+  }),
+  "completions": define<Record<never, never>, [Shell]>({
+    brief: "Print the completion script for bash, zsh or fish",
+    example: "completions bash",
+    parameters: {
+      positional: {
+        kind: "tuple",
+        parameters: [{
+          parse: buildChoiceParser(SHELLS),
+          placeholder: "SHELL",
+          brief: SHELLS.join(", "),
+          proposeCompletions: () => SHELLS,
+        }],
+      },
+    },
+    run: async (...args) => (await import("./completions.ts")).run(...args),
+  }),
+};

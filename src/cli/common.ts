@@ -1,0 +1,26 @@
+import { denoHost } from "../host/deno_host.ts";
+import { absolute } from "../host/paths.ts";
+import { type ClientFlags, openSession, type Session } from "../client/session.ts";
+
+export interface CommonFlags {
+  folder?: string;
+  json: boolean;
+}
+
+export interface WritingFlags extends CommonFlags {
+  dryRun: boolean;
+}
+
+export const EXIT = { fine: 0, failed: 1, usage: 2 } as const;
+
+export function sessionFor({ folder }: { folder?: string }, flags?: ClientFlags): Session {
+  return openSession(denoHost, folder, flags);
+}
+
+/** A path from the command line. It starts at `-C` if that is given, as for git. */
+export function givenPath(
+  flags: { folder?: string },
+  path: string | undefined,
+): string | undefined {
+  return path === undefined ? undefined : absolute(denoHost.platform, sessionFor(flags).cwd, path);
+}

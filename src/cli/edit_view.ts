@@ -1,0 +1,14 @@
+import type { Edit } from "../edit/editor.ts";
+import { previewOf } from "../edit/preview.ts";
+import type { Screen } from "./screen.ts";
+
+/** The JSON fields that every command reports for a file that it changed. */
+export function editReport(edit: Edit): { file: string; diff: string[]; backup?: string } {
+  return { file: edit.file, diff: previewOf(edit), backup: edit.backup };
+}
+
+export function drawDryRun(screen: Screen, edits: readonly Edit[]): void {
+  for (const edit of edits) screen.diff(previewOf(edit));
+  screen.line();
+  screen.line("Dry run: nothing was written.");
+}

@@ -1,0 +1,121 @@
+import { EVENTS } from "../client/events.ts";
+import { unknownFields } from "../client/handlers.ts";
+import { isAnnotation } from "../client/shapes.ts";
+import { column, fit, widest } from "../text/layout.ts";
+import { maskText } from "../text/mask.ts";
+import { counted } from "../text/words.ts";
+import type { Inventory } from "../inventory/inventory.ts";
+import type { Hook, Occurrence, Status } from "../inventory/model.ts";
+import { notesOn, summaryOf } from "../inventory/report.ts";
+import { actionLabel, sourceLabel } from "./hook_lines.ts";
+import type { Screen, Style } from "./screen.ts";
+
+export const STATUSES: Readonly<Record<Status, readonly [Style, string]>> = {
+  runs: ["green", "runs"],
+  conditional: ["yellow", "if"],
+  merged: ["dim", "merged"],
+  off: ["red", "off"],
+};
+
+const MAX_SOURCE_WIDTH = 24;
+
+/** A reason that more hooks than this share is given once, below the list. */
+const MAX_REPEATS = 2;
+
+/** Why a hook has its status, in the terms of the text views. */
+export function explanationOf(screen: Screen, { reason, when }: Hook): string | undefined {
+  if (reason) return reason.at ? `${reason.message} (${screen.place(reason.at)})` : reason.message;
+  const conditions = [
+    when?.skill && `once the skill ${when.skill} is invoked`,
+    when?.agent && `inside the agent ${when.agent}`,
+    when?.if && `when the call fits ${maskText(when.if)}`,
+  ];
+  return conditions.filter(Boolean).join(", ") || undefined;
+}
+
+function remarksOn(hook: Hook, inventory: Inventory): string[] {
+  const unknown = unknownFields(hook.handler).filter((name) => !isAnnotation(name));
+  const isSaidOnce = inventory.notes.some(({ message }) => message === hook.uncertain);
+  return [
+    ...unknown.length > 0 ? [`unknown to the client: ${maskText(unknown.join(", "))}`] : [],
+    ...hook.uncertain && !isSaidOnce ? [`uncertain: ${hook.uncertain}`] : [],
+  ];
+}
+
+function headingOf({ event, matcher }: Hook): string {
+  const rule = EVENTS.get(event);
+  const name = rule ? event : event ? `${maskText(event)} (unknown event)` : "(no event)";
+  return matcher && matcher !== "*" && (!rule || rule.subject)
+    ? `${name}  ${maskText(matcher)}`
+    : name;
+}
+
+function closingLine(hooks: readonly Hook[], occurrence: Occurrence | undefined): string[] {
+  const { willRun, onceInvoked, merged, off, declaredByProject } = summaryOf(hooks);
+  const others = [
+    onceInvoked > 0 && `${onceInvoked} more once a skill or agent is invoked`,
+    merged > 0 && `${merged} merged into an identical copy`,
+    off > 0 && `${off} off`,
+  ].filter(Boolean);
+  const where = occurrence
+    ? `for ${[occurrence.event, occurrence.value].filter(Boolean).join(" ")}`
+    : "here";
+  const total = `${
+    counted(willRun, "hook")
+  } will run ${where}; this project declares ${declaredByProject}`;
+  return others.length > 0 ? [others.join(", "), total] : [total];
+}
+
+/** The hooks by event, in the order of a session. */
+export function drawList(
+  screen: Screen,
+  inventory: Inventory,
+  remark: (hook: Hook) => string[],
+  occurrence?: Occurrence,
+): void {
+  const order = [...EVENTS.keys()];
+  const rank = ({ event }: Hook) => EVENTS.has(event) ? order.indexOf(event) : order.length;
+  const hooks = inventory.hooks.toSorted((a, b) => rank(a) - rank(b));
+  const sourceWidth = widest(hooks.map(({ set }) => sourceLabel(set)), MAX_SOURCE_WIDTH);
+  const statusWidth = widest(hooks.map(({ status }) => STATUSES[status][1]), screen.width);
+  const used = 2 + 7 + 2 + statusWidth + 2 + sourceWidth + 2;
+  const explanations = new Map(hooks.map((hook) => [hook, explanationOf(screen, hook)]));
+  const shared = [
+    ...Map.groupBy(hooks.filter(({ reason }) => reason), (hook) => explanations.get(hook)),
+  ]
+    .filter(([, group]) => group.length > MAX_REPEATS).map(([text]) => text);
+  const footnotes = new Map(shared.map((text, index) => [text, `[${index + 1}]`]));
+
+  for (const [heading, group] of Map.groupBy(hooks, headingOf)) {
+    screen.line(["bold", fit(heading, screen.width)]);
+    for (const hook of group) {
+      const [style, status] = STATUSES[hook.status];
+      const explanation = explanations.get(hook);
+      const footnote = footnotes.get(explanation);
+      const mark = footnote ? `${footnote} ` : "";
+      screen.line(
+        "  ",
+        ["cyan", hook.id],
+        "  ",
+        [style, status.padEnd(statusWidth)],
+        `  ${column(sourceLabel(hook.set), sourceWidth)}  `,
+        [style, mark],
+        screen.rest(used + mark.length, actionLabel(hook)),
+      );
+      const lines = [
+        explanation && !footnote ? explanation : [],
+        remarksOn(hook, inventory),
+        remark(hook),
+      ];
+      for (const line of lines.flat()) screen.paragraph(" ".repeat(11), line, "dim");
+    }
+  }
+  if (hooks.length > 0) screen.line();
+  for (const [text = "", mark] of footnotes) screen.paragraph(`${mark} `, text);
+  const notes = notesOn(inventory);
+  for (const { message, at } of notes) {
+    screen.paragraph(["yellow", "Note: "], at ? `${message} (${screen.place(at)})` : message);
+  }
+  if (footnotes.size + notes.length > 0) screen.line();
+  for (const line of closingLine(hooks, occurrence)) screen.paragraph("", line);
+}

@@ -1,0 +1,116 @@
+import { isTerminal } from "../host/terminal.ts";
+import { column, widest } from "../text/layout.ts";
+import { counted } from "../text/words.ts";
+import type { History, LoggedRun, RanHook, SessionReport } from "../log/history.ts";
+import { isFailure } from "../log/run.ts";
+import type { HookStats } from "../log/stats.ts";
+import { sourceLabel } from "./hook_lines.ts";
+import type { Screen } from "./screen.ts";
+
+export const DEBUG_HINT = "For a complete log, start the next session with: claude --debug";
+
+const BAR_WIDTH = 10;
+const NO_ID = "-------";
+
+const twoDigits = (value: number) => String(value).padStart(2, "0");
+
+function clock(date: Date): string {
+  return [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(":");
+}
+
+function day(date: Date): string {
+  return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join("-");
+}
+
+function duration(ms: number | undefined): string {
+  if (ms === undefined) return "-";
+  if (ms < 1000) return `${Math.round(ms)}ms`;
+  return ms < 100_000 ? `${(ms / 1000).toFixed(1)}s` : `${Math.round(ms / 60_000)}min`;
+}
+
+function originOf({ source, plugin }: RanHook): string {
+  return source ? sourceLabel(source) : plugin ? `plugin ${plugin}` : "unknown";
+}
+
+/** In a pipe the command stays whole, for `grep`. */
+function commandIn(screen: Screen, used: number, { command }: RanHook): string {
+  const text = command || "(not recorded)";
+  return isTerminal("stdout") ? screen.rest(used, text) : screen.short(text);
+}
+
+export function drawRuns(screen: Screen, runs: readonly LoggedRun[]): void {
+  const eventOf = ({ hook, tool }: LoggedRun) => tool ? `${hook.event}:${tool}` : hook.event;
+  const outcomeOf = ({ outcome, exitCode }: LoggedRun) =>
+    outcome === "failed" && exitCode ? `exit ${exitCode}` : outcome;
+  const [eventWidth = 0, sourceWidth = 0, outcomeWidth = 0] = [
+    eventOf,
+    ({ hook }: LoggedRun) => originOf(hook),
+    outcomeOf,
+  ]
+    .map((textOf) => widest([...new Set(runs.map(textOf))], isTerminal("stdout") ? 22 : 60));
+  const used = 8 + eventWidth + sourceWidth + 7 + outcomeWidth + 6 + 6;
+  const commands = new Map<RanHook, string>();
+  let lastDay: string | undefined;
+  for (const run of runs) {
+    const { hook, outcome, durationMs } = run;
+    const date = new Date(run.time);
+    if (day(date) !== lastDay) screen.line(["dim", lastDay = day(date)]);
+    if (!commands.has(hook)) commands.set(hook, commandIn(screen, used, hook));
+    screen.line(
+      `${clock(date)} ${column(eventOf(run), eventWidth)} ${column(originOf(hook), sourceWidth)} `,
+      ["cyan", hook.id ?? NO_ID],
+      " ",
+      [isFailure(outcome) ? "red" : "green", outcomeOf(run).padEnd(outcomeWidth)],
+      ` ${duration(durationMs).padStart(6)} ${commands.get(hook)}`,
+    );
+  }
+}
+
+export function drawStats(screen: Screen, rows: readonly HookStats[]): void {
+  if (rows.length === 0) return;
+  const total = rows.reduce((sum, { totalMs }) => sum + totalMs, 0);
+  const cells = (...texts: (string | number)[]) =>
+    texts.map((text) => String(text).padStart(7)).join("");
+  screen.line(["bold", `hook   ${cells("runs", "failed", "median", "worst", "total")}  share`]);
+  for (const row of rows) {
+    const { id = NO_ID, event, count, failures, medianMs, worstMs, totalMs } = row;
+    const share = total === 0 ? 0 : totalMs / total;
+    const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+    const times = [medianMs, worstMs, worstMs === undefined ? undefined : totalMs].map(duration);
+    screen.line(
+      ["cyan", id],
+      cells(count, failures, ...times),
+      `  ${bar} ${String(Math.round(share * 100)).padStart(3)}%  ${event}`,
+    );
+    const origin = `${originOf(row)}: `;
+    screen.line(["dim", `  ${origin}${commandIn(screen, 2 + origin.length, row)}`]);
+  }
+}
+
+function sessionLine({ id, complete, runs, skippedLines }: SessionReport): string {
+  const label = complete
+    ? "complete"
+    : "partial (no debug log covers it, so silent successes are missing)";
+  const skipped = skippedLines > 0 ? `, ${counted(skippedLines, "unreadable line")} skipped` : "";
+  return `Session ${id}: ${label}, ${counted(runs, "run")}${skipped}.`;
+}
+
+export function needsHint({ sessions, ran }: History): boolean {
+  return ran.length === 0 || sessions.some(({ complete }) => !complete);
+}
+
+export function drawClosing(screen: Screen, history: History): void {
+  const { sessions, ran, declaredByProject } = history;
+  if (sessions.length === 0) screen.line("No recorded session was found.");
+  for (const session of sessions) screen.paragraph("", sessionLine(session));
+  if (needsHint(history)) screen.line(DEBUG_HINT);
+  const strangers = ran.filter(({ id }) => !id);
+  if (strangers.length > 0) screen.line(["yellow", "Ran, but not in the inventory now:"]);
+  for (const hook of strangers) {
+    screen.line(`  ${hook.event}  ${commandIn(screen, 4 + hook.event.length, hook)}`);
+  }
+  const unknown = strangers.length > 0 ? `; ${strangers.length} not in the inventory` : "";
+  screen.line(
+    `${counted(ran.length, "hook")} ran; this project declares ${declaredByProject}${unknown}`,
+  );
+}

@@ -1,0 +1,87 @@
+import { child } from "../host/paths.ts";
+import { columns, type Stream, usesColour, write } from "../host/terminal.ts";
+import type { Session } from "../client/session.ts";
+import { printable, printableJson } from "../text/escape.ts";
+import { fit, wrap } from "../text/layout.ts";
+
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
+
+export type Style = keyof typeof CODES;
+
+export type Span = string | readonly [Style, string];
+
+const FLUSH_CHARS = 64 * 1024;
+
+/** The one door for text output. Whatever passes is made printable, so no caller can forget to. */
+export class Screen {
+  readonly width: number = columns();
+  readonly #stream: Stream;
+  readonly #hasColour: boolean;
+  readonly #home: string;
+  #pending = "";
+
+  constructor({ home }: Pick<Session, "home">, stream: Stream = "stdout") {
+    this.#stream = stream;
+    this.#hasColour = usesColour(stream);
+    this.#home = child(home, "");
+  }
+
+  /** Writes the home folder as `~` wherever a path in `text` starts with it. */
+  short(text: string): string {
+    if (this.#home === "/") return text;
+    if (`${text}/` === this.#home) return "~";
+    return text.split(this.#home).reduce((before, after) =>
+      before + (/^$|[\s"'=(:]/.test(before.slice(-1)) ? "~/" : this.#home) + after
+    );
+  }
+
+  place({ file, line }: { file: string; line?: number }): string {
+    return this.short(file) + (line ? `:${line}` : "");
+  }
+
+  /** `text` with home shortened, cut to what is left of a line of which `used` columns are taken. */
+  rest(used: number, text: string): string {
+    return fit(this.short(text), Math.max(20, this.width - used));
+  }
+
+  line(...spans: Span[]): void {
+    const painted = spans.map((span) => {
+      if (typeof span === "string") return printable(span);
+      const [style, text] = span;
+      return this.#hasColour ? `\x1b[${CODES[style]}m${printable(text)}\x1b[0m` : printable(text);
+    });
+    this.#pending += `${painted.join("").trimEnd()}\n`;
+    if (this.#pending.length > FLUSH_CHARS) this.flush();
+  }
+
+  /** Wraps `text` after `lead`, with later lines indented to match. */
+  paragraph(lead: Span, text: string, style?: Style): void {
+    const indent = (typeof lead === "string" ? lead : lead[1]).length;
+    wrap(this.short(text), this.width - indent).forEach((line, index) => {
+      this.line(index === 0 ? lead : " ".repeat(indent), style ? [style, line] : line);
+    });
+  }
+
+  diff(lines: readonly string[]): void {
+    for (const line of lines) {
+      const style = line.startsWith("- ") ? "red" : line.startsWith("+ ") ? "green" : "dim";
+      this.line([style, line.startsWith("--- ") ? this.short(line) : line]);
+    }
+  }
+
+  flush(): void {
+    write(this.#stream, this.#pending);
+    this.#pending = "";
+  }
+}
+
+/** Prints text through `draw`. */
+export function show(session: Session, draw: (screen: Screen) => void, stream?: Stream): void {
+  const screen = new Screen(session, stream);
+  draw(screen);
+  screen.flush();
+}
+
+export function showJson(report: unknown): void {
+  write("stdout", `${printableJson(report, 2)}\n`);
+}

@@ -1,0 +1,12 @@
+import { commandLine, exit } from "./host/terminal.ts";
+import { runSessionStart } from "./cli/session_start.ts";
+
+const isHook = commandLine[0] === "session-start";
+
+// The hook runs at every session start, so it goes ahead of the argument parser and every library.
+if (isHook && commandLine.length === 1) {
+  await runSessionStart();
+  exit(0);
+}
+const code = await (await import("./cli/app.ts")).runCommandLine(commandLine);
+exit(isHook ? 0 : code);
