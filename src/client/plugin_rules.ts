@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Defect } from "./hook_map.ts";
 import { asList, asObject, asText, isObject, type JsonObject } from "./json.ts";
-import { anyObject, checkFields, type Fields, flag, text } from "./shapes.ts";
+import { anyObject, checkFields, type Fields, flag, text, texts } from "./shapes.ts";
 import { strayGuard } from "./strays.ts";
 
 export const MANIFEST_FILE = ".claude-plugin/plugin.json";
@@ -41,6 +41,9 @@ const MANIFEST: Fields = {
   skills: oneOrMore(v.union([relative(""), v.literal(".")])),
   mcpServers: oneOrMore(v.union([text, anyObject])),
 };
+
+/** The fields beside `hooks` that cost a hooks file its contents when they are wrong. */
+export const HOOKS_FILE_FIELDS: Fields = { description: text, modules: texts };
 
 export function manifestDefect(manifest: JsonObject): Defect | undefined {
   const [wrong] = checkFields({ name: undefined, ...manifest }, MANIFEST).wrong;

@@ -35,11 +35,10 @@ export function unfilledPlaceholder(
 ): string | undefined {
   const args = argsOf(handler);
   const text = [asText(handler.command), ...args ?? []].join(" ");
-  if (owner === "plugin") {
-    return !args && text.includes("${user_config.")
-      ? '${user_config.…} works only in a command with "args"'
-      : undefined;
+  if (!args && text.includes("${user_config.")) {
+    return '${user_config.…} works only in a plugin\'s command with "args"';
   }
+  if (owner === "plugin") return undefined;
   if (text.includes("${CLAUDE_PLUGIN_DATA}")) return "${CLAUDE_PLUGIN_DATA} works only in a plugin";
   return owner === "other" && text.includes("${CLAUDE_PLUGIN_ROOT}")
     ? "${CLAUDE_PLUGIN_ROOT} works only in a plugin or skill"

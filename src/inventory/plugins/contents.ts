@@ -6,11 +6,13 @@ import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import {
   ENTRY_COMPONENTS,
   HOOKS_FILE,
+  HOOKS_FILE_FIELDS,
   MANIFEST_FILE,
   manifestDefect,
   SKILLS_DIR,
   splitPluginId,
 } from "../../client/plugin_rules.ts";
+import { checkFields } from "../../client/shapes.ts";
 import { readWrappedHooks } from "../../client/validation.ts";
 import { placeIn } from "../../text/document.ts";
 import type { HookSet } from "../model.ts";
@@ -41,9 +43,8 @@ function readHooksObject(object: JsonObject): HookMap {
   if (Array.isArray(object.hooks) && map.defects.length === 0) {
     map.defects.push(fatalDefect("malformed", '"hooks" is a list, not an object', ["hooks"]));
   }
-  if ("description" in object && typeof object.description !== "string") {
-    const cause = 'its "description" is not a string';
-    map.defects.push(fatalDefect("invalid-setting", cause, ["description"]));
+  for (const { name, path } of checkFields(object, HOOKS_FILE_FIELDS).wrong) {
+    map.defects.push(fatalDefect("invalid-setting", `its "${name}" has a bad value`, path));
   }
   return map;
 }

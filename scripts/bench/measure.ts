@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+
+const GNU_TIME = "/usr/bin/time";
+
+export interface Surroundings {
+  cwd: string;
+  env: Record<string, string>;
+}
+
+/** One command line to time. */
+export interface Trial {
+  name: string;
+  program: string;
+  args: string[];
+  /** Runs before each repetition, off the clock. */
+  prepare?(): void;
+  /** What its output must look like, so that a broken command cannot pass for a fast one. */
+  expect: RegExp;
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+}
+
+export function runOnce(program: string, args: string[], { cwd, env }: Surroundings) {
+  const started = performance.now();
+  const output = new Deno.Command(program, { args, cwd, env, clearEnv: true, stdin: "null" })
+    .outputSync();
+  const ms = performance.now() - started;
+  const decoder = new TextDecoder();
+  return { ms, stdout: decoder.decode(output.stdout), stderr: decoder.decode(output.stderr) };
+}
+
+/** Median wall time of each trial. They take turns, so that drift in the machine hits all alike. */
+export function timeAll(
+  trials: readonly Trial[],
+  rounds: number,
+  where: Surroundings,
+): Map<string, number> {
+  const times = trials.map((): number[] => []);
+  for (let round = -1; round < rounds; round++) {
+    trials.forEach(({ name, program, args, prepare, expect }, index) => {
+      prepare?.();
+      const { ms, stdout, stderr } = runOnce(program, args, where);
+      if (!expect.test(stdout)) {
+        throw new Error(`${name} printed the unexpected:\n${stdout}${stderr}`);
+      }
+      if (round >= 0) times[index]?.push(ms);
+    });
+  }
+  return new Map(trials.map(({ name }, index) => [name, median(times[index] ?? [])]));
+}
+
+/** Peak resident memory in MB, or NaN on a machine without GNU time. */
+export function peakMemory({ program, args, prepare }: Trial, where: Surroundings): number {
+  if (Deno.build.os !== "linux" || !existsSync(GNU_TIME)) return NaN;
+  prepare?.();
+  const { stderr } = runOnce(GNU_TIME, ["-f", "%M", program, ...args], where);
+  return Number(stderr.trim().split("\n").at(-1)) / 1024;
+}
+
+export async function timeCall(
+  call: () => unknown,
+  rounds: number,
+  prepare?: () => void,
+): Promise<number> {
+  const times: number[] = [];
+  for (let round = 0; round < rounds; round++) {
+    prepare?.();
+    const started = performance.now();
+    await call();
+    times.push(performance.now() - started);
+  }
+  return median(times);
+}

@@ -1,0 +1,75 @@
+import { NAMES, type Results } from "./trials.ts";
+
+export type Run = Readonly<Record<"typical" | "heavy" | "tenfold", Results>>;
+
+function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join(
+    "\n",
+  );
+}
+
+const ms = ({ times }: Results, name: string) => times.get(name) ?? NaN;
+const ratio = (results: Results, name: string) => ms(results, name) / ms(results, NAMES.empty);
+const above = (results: Results, name: string) => ms(results, name) - ms(results, NAMES.empty);
+const extraMemory = ({ megabytes }: Results, name: string) =>
+  (megabytes.get(name) ?? NaN) - (megabytes.get(NAMES.empty) ?? NaN);
+
+/** Below this, the time above the empty program is mostly noise, and so is its growth. */
+const NOISE_MS = 1;
+
+function goals({ typical, heavy, tenfold }: Run): string[][] {
+  const commands = [...typical.times.keys()].filter((name) =>
+    name !== NAMES.empty && name !== NAMES.peer
+  );
+  const worst = (measure: (name: string) => number) =>
+    commands.reduce((a, b) => measure(b) > measure(a) ? b : a);
+  const growth = (name: string) => above(tenfold, name) / Math.max(NOISE_MS, above(heavy, name));
+  const [steepest, largest] = [worst(growth), worst((name) => extraMemory(typical, name))];
+  const row = (what: string, value: number, goal: number, unit = "x", isFloor = false) => [
+    what,
+    `${isFloor ? "at least" : "at most"} ${goal}${unit}`,
+    value.toFixed(2) + unit,
+    Number.isNaN(value)
+      ? "not measured"
+      : (isFloor ? value >= goal : value <= goal)
+      ? "met"
+      : "MISSED",
+  ];
+  const lead = (name: string) => ms(typical, NAMES.peer) / ms(typical, name);
+  return [
+    row(`${NAMES.idle}, typical`, ratio(typical, NAMES.idle), 1.15),
+    row(`${NAMES.idle}, heavy`, ratio(heavy, NAMES.idle), 1.15),
+    row(`${NAMES.keeping}, heavy`, ratio(heavy, NAMES.keeping), 1.3),
+    row(`${NAMES.removing}, typical`, ratio(typical, NAMES.removing), 1.6),
+    row("list, heavy", ratio(heavy, "list"), 4),
+    row("list against cclint, typical", lead("list"), 3, "x", true),
+    row("doctor against cclint, typical", lead("doctor"), 3, "x", true),
+    row(`growth at ten times the input, worst (${steepest})`, growth(steepest), 10),
+    row(
+      `memory above the empty program, worst (${largest})`,
+      extraMemory(typical, largest),
+      15,
+      " MB",
+    ),
+  ];
+}
+
+/** The run as Markdown tables. */
+export function reportOf(run: Run): string {
+  const setups = Object.values(run);
+  const names = Object.keys(run);
+  const commands = [...run.typical.times.keys()].map((name) => [
+    name,
+    ...setups.map((results) =>
+      `${ms(results, name).toFixed(1)} ms (${ratio(results, name).toFixed(2)}x)`
+    ),
+    run.typical.megabytes.get(name)?.toFixed(0) ?? "",
+  ]);
+  const calls = [...run.typical.library.keys()]
+    .map((name) => [name, ...setups.map(({ library }) => `${library.get(name)?.toFixed(1)} ms`)]);
+  return [
+    table(["Measure", "Goal", "Result", ""], goals(run)),
+    table(["Command", ...names, "Peak MB, typical"], commands),
+    table(["Library call", ...names], calls),
+  ].join("\n\n");
+}

@@ -1,0 +1,118 @@
+import { rmSync } from "node:fs";
+import * as library from "../../mod.ts";
+import { BINARY } from "../lib/compile.ts";
+import { USER } from "../lib/samples.ts";
+import { environmentOf, layOut, writeInto } from "../lib/tree.ts";
+import { peakMemory, runOnce, timeAll, timeCall, type Trial } from "./measure.ts";
+import { setupOf, type Size, userSettings } from "./setups.ts";
+
+export interface Programs {
+  empty: string;
+  node: string;
+  cclint: string;
+}
+
+export interface Results {
+  /** Milliseconds by trial name. */
+  times: Map<string, number>;
+  megabytes: Map<string, number>;
+  library: Map<string, number>;
+}
+
+export const NAMES = {
+  empty: "empty program",
+  peer: "cclint settings",
+  idle: "session-start, nothing to do",
+  keeping: "session-start, keeping for another folder",
+  removing: "session-start, removing 8 hooks",
+} as const;
+
+/** Lays out one setup under `root`, and measures every command and library call on it. */
+export async function measureSetup(
+  size: Size,
+  root: string,
+  programs: Programs,
+  rounds: number,
+): Promise<Results> {
+  const tree = setupOf(size, root);
+  layOut(tree, root);
+  const cwd = `${root}/project`;
+  const env = { ...environmentOf(tree, root), CLAUDE_PROJECT_DIR: cwd };
+  const where = { cwd, env };
+  const run = (...args: string[]) => runOnce(BINARY, args, where).stdout;
+  const [clean, doubled] = [userSettings(size, false), userSettings(size, true)];
+  const reset = (settings: string, ...thenRun: string[]) => () => {
+    writeInto(root, USER, settings);
+    if (thenRun.length > 0) run(...thenRun);
+  };
+  const trial = (args: string, expect: RegExp, prepare = reset(clean), name = args): Trial => ({
+    name,
+    program: BINARY,
+    args: args.split(" "),
+    expect,
+    prepare,
+  });
+  const memory = `${root}/home/.local/state/hookwarden/memory.json`;
+  const { id } = JSON.parse(run("list", "--json")).hooks[0];
+  const empty = {
+    name: NAMES.empty,
+    program: programs.empty,
+    args: [],
+    expect: /^$/,
+    prepare: reset(clean),
+  };
+  const trials: Trial[] = [
+    empty,
+    {
+      name: NAMES.peer,
+      program: programs.node,
+      args: [programs.cclint, "settings"],
+      expect: /settings/i,
+    },
+    trial("session-start", /^$/, reset(clean), NAMES.idle),
+    trial("list", /hooks will run here/),
+    trial("list --json", /"schema": 1/),
+    // Each round plants the global hooks again, which doctor would rightly report.
+    trial("doctor", /no problems/, () => rmSync(memory, { force: true })),
+    trial("audit", /would run/),
+    trial("snapshot", /^Recorded/),
+    trial("diff", /^Nothing has changed/),
+    trial("log", /1 hook ran/),
+    trial("log --stats", /100%/),
+    trial("install", /^Registered/),
+    trial("uninstall", /^Removed/, reset(clean, "install")),
+    trial(`disable ${id}`, /^Disabled/, reset(clean), "disable"),
+    trial(`enable ${id}`, /^Enabled/, reset(clean, "disable", id), "enable"),
+    trial("undo", /^Undid/, reset(clean, "install")),
+    trial("completions bash", /complete/),
+    trial("session-start", /Removed redundant/, reset(doubled), NAMES.removing),
+    trial("cleanup", /Removed redundant/, reset(doubled)),
+  ];
+  const times = timeAll(trials, rounds, where);
+  const megabytes = new Map(trials.map((one) => [one.name, peakMemory(one, where)]));
+
+  const options = { folder: cwd, env };
+  const calls = {
+    "inventory()": [() => library.inventory(options), reset(clean)],
+    "diagnose()": [() => library.diagnose(options), reset(clean)],
+    "audit()": [() => library.audit(options), reset(clean)],
+    "detect()": [() => library.detect(options), reset(doubled)],
+    "planCleanup()": [() => library.planCleanup(options), reset(doubled)],
+    "applyCleanup()": [() => library.applyCleanup(options), reset(doubled)],
+  } as const;
+  const timed = new Map<string, number>();
+  for (const [name, [call, prepare]] of Object.entries(calls)) {
+    timed.set(name, await timeCall(call, rounds, prepare));
+  }
+
+  // One of the recorded folders now exists and has no hooks of its own.
+  Deno.mkdirSync(`${root}/gone/${size.projectsFileKb / 5 - 1}`, { recursive: true });
+  reset(doubled, "session-start")();
+  const keeping = trial("session-start", /^$/, () => {}, NAMES.keeping);
+  const beside = timeAll([{ ...empty, prepare: undefined }, keeping], rounds, where);
+  const ratio = (beside.get(NAMES.keeping) ?? NaN) / (beside.get(NAMES.empty) ?? NaN);
+  times.set(NAMES.keeping, ratio * (times.get(NAMES.empty) ?? NaN));
+  megabytes.set(NAMES.keeping, peakMemory(keeping, where));
+  rmSync(root, { recursive: true });
+  return { times, megabytes, library: timed };
+}
