@@ -1,6 +1,7 @@
-import { commandLine, exit } from "./host/terminal.ts";
+import { commandLine, exit, skipStackTraces } from "./host/terminal.ts";
 import { runSessionStart } from "./cli/session_start.ts";
 
+skipStackTraces();
 const isHook = commandLine[0] === "session-start";
 
 // The hook runs at every session start, so it goes ahead of the argument parser and every library.
@@ -8,5 +9,5 @@ if (isHook && commandLine.length === 1) {
   await runSessionStart();
   exit(0);
 }
-const code = await (await import("./cli/app.ts")).runCommandLine(commandLine);
+const code = await (await import("./cli/dispatch.ts")).runCommandLine(commandLine);
 exit(isHook ? 0 : code);

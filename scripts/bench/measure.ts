@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { shortHash } from "../../src/text/hash.ts";
 
 const GNU_TIME = "/usr/bin/time";
 
@@ -37,18 +38,21 @@ export function timeAll(
   rounds: number,
   where: Surroundings,
 ): Map<string, number> {
-  const times = trials.map((): number[] => []);
-  for (let round = -1; round < rounds; round++) {
-    trials.forEach(({ name, program, args, prepare, expect }, index) => {
+  const times = new Map(trials.map(({ name }): [string, number[]] => [name, []]));
+  for (let round = 0; round <= rounds; round++) {
+    // A program runs slower right after a big one, so each round has its own order.
+    const keyOf = ({ name }: Trial) => shortHash(`${round}${name}`);
+    const order = round === 0 ? trials : trials.toSorted((a, b) => keyOf(a) < keyOf(b) ? -1 : 1);
+    for (const { name, program, args, prepare, expect } of order) {
       prepare?.();
       const { ms, stdout, stderr } = runOnce(program, args, where);
       if (!expect.test(stdout)) {
         throw new Error(`${name} printed the unexpected:\n${stdout}${stderr}`);
       }
-      if (round >= 0) times[index]?.push(ms);
-    });
+      if (round > 0) times.get(name)?.push(ms);
+    }
   }
-  return new Map(trials.map(({ name }, index) => [name, median(times[index] ?? [])]));
+  return new Map([...times].map(([name, values]) => [name, median(values)]));
 }
 
 /** Peak resident memory in MB, or NaN on a machine without GNU time. */

@@ -73,7 +73,10 @@ export async function measureSetup(
     trial("list", /hooks will run here/),
     trial("list --json", /"schema": 1/),
     // Each round plants the global hooks again, which doctor would rightly report.
-    trial("doctor", /no problems/, () => rmSync(memory, { force: true })),
+    trial("doctor", /no problems/, () => {
+      reset(clean)();
+      rmSync(memory, { force: true });
+    }),
     trial("audit", /would run/),
     trial("snapshot", /^Recorded/),
     trial("diff", /^Nothing has changed/),

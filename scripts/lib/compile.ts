@@ -12,7 +12,7 @@ export const PERMISSIONS: readonly string[] = [
 
 export const BINARY = `${PROJECT}/dist/hookwarden${EXE}`;
 
-/** The last Deno whose own executable can serve as the runtime of a compiled program. */
+/** A Deno whose own executable can serve as the runtime of a compiled program. */
 const FALLBACK_VERSION = "1.41.0";
 const FALLBACK_HOME = `${PROJECT}/dist/deno-${FALLBACK_VERSION}`;
 

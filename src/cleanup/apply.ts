@@ -26,12 +26,12 @@ export async function runCleanup(
   global: JsonFile = readJsonFile(session.host, userFile(session)),
 ): Promise<Cleanup> {
   // Most runs remove nothing, and those take no lock and create no state.
-  let plan = planCleanup(session, options, global);
+  let plan = await planCleanup(session, options, global);
   if (removals(plan).length === 0) return plan;
   return await withEditor(session, "cleanup", options.dryRun ?? false, async (editor) => {
     let planned = "text" in global ? global.text : undefined;
-    const edit = await editor.edit(plan.file, (current) => {
-      if (current.json.text !== planned) plan = planCleanup(session, options, current.json);
+    const edit = await editor.edit(plan.file, async (current) => {
+      if (current.json.text !== planned) plan = await planCleanup(session, options, current.json);
       planned = current.json.text;
       return { operations: removeHandlers(current, removals(plan).map(({ entry }) => entry.path)) };
     });

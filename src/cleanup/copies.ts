@@ -1,107 +1,38 @@
-import { isMissing } from "../host/files.ts";
 import { conditionCovers } from "../client/conditions.ts";
-import { defaultTimeout } from "../client/events.ts";
 import { actionKey, ruleOf } from "../client/handlers.ts";
 import { covers, parseMatcher } from "../client/matchers.ts";
-import { type Analysis, isSplit, type Obstacle, obstacleTo } from "../shell/analysis.ts";
-import { nameOf } from "../shell/launch.ts";
-import type { Analyser } from "../inventory/analyses.ts";
-import { type Hook, isLive } from "../inventory/model.ts";
-import { amplihackIdentity } from "./amplihack.ts";
+import { type Hook, isLive, type Settings } from "../inventory/model.ts";
+import type { Equivalence } from "./equivalents.ts";
 
 /** A project handler that stands in for a global one, or why there is none. */
 export type CopySearch = { copy: Hook } | { lack: string };
 
-const OBSTACLES: Readonly<Record<Obstacle, string>> = {
-  "missing": "names a file that does not exist",
-  "not-a-file": "names a folder",
-  "empty": "names an empty file",
-  "not-on-path": "names a program that is not on PATH",
-  "not-executable": "names a file with no execute bit",
-  "crlf-shebang": "names a script whose #! line ends in CRLF",
-  "no-shebang": "names a script with no #! line",
-  "missing-interpreter": "names a script whose interpreter does not exist",
-  "interpreter-not-on-path": "names a script whose interpreter is not on PATH",
-  "unknown": "cannot be shown to start",
-};
-
-function isAsWide(copy: Hook, global: Hook): boolean {
+/** Why a project handler would miss occurrences on which the global one fires, if it would. */
+function gapIn(hook: Hook, global: Hook): string | undefined {
+  // The client loads a hook with an unfilled placeholder, though it then refuses to start it.
+  if (!isLive(hook) && hook.reason?.code !== "placeholder") return "does not run";
   const { event } = global;
-  return covers(event, parseMatcher(event, copy.matcher), parseMatcher(event, global.matcher)) &&
-    conditionCovers(ruleOf(copy.handler), ruleOf(global.handler));
-}
-
-function weakness({ handler: copy }: Hook, { handler: global, event }: Hook): string | undefined {
-  const [copyTimeout = 0, globalTimeout = 0] = [copy, global]
-    .map(({ timeout }) => typeof timeout === "number" ? timeout : defaultTimeout(event));
-  const [copyIsAsync, globalIsAsync] = [copy, global].map((one) => one.async || one.asyncRewake);
-  if (copyIsAsync && (!globalIsAsync || (global.asyncRewake && !copy.asyncRewake))) {
-    return "runs in the background";
-  }
-  if (copyTimeout < globalTimeout) return "has a shorter timeout";
-  const losesBlock = global.onFailure === "block" && copy.onFailure !== "block";
-  return losesBlock ? "does not block on failure" : undefined;
-}
-
-/** Why a command is not sure to start. Anything short of certainty counts. */
-function startingTrouble({ isSimple, starts: [start], context }: Analysis): string | undefined {
-  if (!isSimple || !start || start.isWrapped) return "is not one simple command";
-  if (start.call.words.some((word) => isSplit(word, context))) {
-    return "has an unquoted variable that holds a space";
-  }
-  if (start.script && !/^(python[\d.]*|py|uv)$/.test(nameOf(start.program))) {
-    return OBSTACLES.unknown;
-  }
-  for (const target of start.targets) {
-    if (target.isRelative) return "has a path that depends on the working folder";
-    const obstacle = obstacleTo(target, context);
-    if (obstacle) return OBSTACLES[obstacle];
-  }
-  return undefined;
-}
-
-/** Whether the command names, in a way that holds in every folder, a file that is not there. */
-function isDeadEverywhere({ starts: [start], context }: Analysis): boolean {
-  const target = start?.targets.at(-1);
-  return !!target?.path && !target.isRelative && !target.word.text.includes("CLAUDE_PROJECT_DIR") &&
-    isMissing(context.host, target.path);
-}
-
-/** The client has loaded it, though it may yet refuse to start it. */
-function isLoaded(hook: Hook): boolean {
-  return isLive(hook) || hook.reason?.code === "placeholder";
+  const isAsWide =
+    covers(event, parseMatcher(event, hook.matcher), parseMatcher(event, global.matcher)) &&
+    conditionCovers(ruleOf(hook.handler), ruleOf(global.handler));
+  return isAsWide ? undefined : 'has a narrower matcher or "if"';
 }
 
 /** Returns a function that looks among a project's amplihack hooks for a copy of a global one. */
-export function copyFinder(project: readonly Hook[], analyse: Analyser) {
-  const identitiesOf = (hook: Hook) => analyse(hook)?.starts.map(amplihackIdentity) ?? [];
+export function copyFinder(settings: Settings, hooks: readonly Hook[]) {
+  const project = hooks.filter(({ status }) => status !== "merged");
   const byAction = Map.groupBy(project, ({ event, handler }) => event + actionKey(handler));
-  let byIdentity: Map<string, { hook: Hook }[]> | undefined;
+  let equivalence: Equivalence | undefined;
 
-  return (global: Hook): CopySearch => {
+  return async (global: Hook): Promise<CopySearch> => {
     const identical = byAction.get(global.event + actionKey(global.handler)) ?? [];
-    const twin = identical.find((hook) => isLoaded(hook) && isAsWide(hook, global));
+    const twin = identical.find((hook) => !gapIn(hook, global));
     if (twin) return { copy: twin };
-
-    const original = analyse(global);
-    // A global command that does more than start the hook has no equal but itself.
-    const identity = original?.isSimple ? identitiesOf(global)[0] : undefined;
-    byIdentity ??= Map.groupBy(
-      project.flatMap((hook) => identitiesOf(hook).map((name) => ({ hook, name }))),
-      ({ hook, name }) => hook.event + name,
-    );
-    const same = identity ? byIdentity.get(global.event + identity) ?? [] : [];
+    // Only copies that are spelled differently need the shell parser.
+    equivalence ??= (await import("./equivalents.ts")).equivalenceIn(settings, project);
     let lack: string | undefined;
-    for (const hook of new Set([...identical, ...same.map(({ hook }) => hook)])) {
-      if (hook.status === "merged") continue;
-      const analysis = analyse(hook);
-      const trouble = !isLoaded(hook)
-        ? "does not run"
-        : !isAsWide(hook, global)
-        ? 'has a narrower matcher or "if"'
-        : original && isDeadEverywhere(original)
-        ? undefined
-        : weakness(hook, global) ?? (analysis ? startingTrouble(analysis) : OBSTACLES.unknown);
+    for (const hook of new Set([...identical, ...equivalence.sameHookAs(global)])) {
+      const trouble = gapIn(hook, global) ?? equivalence.shortfall(hook, global);
       if (!trouble) return { copy: hook };
       lack ??= `the project's version ${trouble}`;
     }

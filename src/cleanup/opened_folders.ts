@@ -26,7 +26,8 @@ function startFolderIn(host: Host, transcript: string): string | undefined {
  * The folders that the client has been started in, read only as far as the caller asks. Throws when
  * a record of them cannot be read, since a folder that it names might need the global hooks.
  */
-export function* openedFolders(session: Session): Generator<OpenedFolder> {
+export function* openedFolders(session: Session, first?: OpenedFolder): Generator<OpenedFolder> {
+  if (first) yield first;
   const { host, projectsFile } = session;
   const sizeOf = (file: string) => statOf(host, file)?.size ?? 0;
   const evidenceSize = sizeOf(projectsFile);

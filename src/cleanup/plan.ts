@@ -6,7 +6,6 @@ import type { JsonFile } from "../client/json_file.ts";
 import { projectFile, type Session, userFile } from "../client/session.ts";
 import { settingsVariable } from "../client/switches.ts";
 import { type Place, placeIn } from "../text/document.ts";
-import { analyserFor } from "../inventory/analyses.ts";
 import type { Hook, Settings } from "../inventory/model.ts";
 import { resolveHooks } from "../inventory/resolve.ts";
 import { placeOf, switchReason } from "../inventory/sets.ts";
@@ -62,7 +61,7 @@ function keep(reason: KeepReason, message: string, at?: Place): Keep {
 }
 
 /** Returns a function that decides about a global hook as far as one folder is concerned. */
-function judgeFor(settings: Settings): (global: Hook) => Decision {
+function judgeFor(settings: Settings): (global: Hook) => Decision | Promise<Decision> {
   const { session, files, switches, refusal } = settings;
   const path = projectFile(session.cwd);
   if (isSameFile(session.host, path, userFile(session))) {
@@ -87,9 +86,9 @@ function judgeFor(settings: Settings): (global: Hook) => Decision {
     return () => keep("project-not-loaded", message, at);
   }
   const hooks = resolveHooks(settings, [project]).filter(isAmplihackHook);
-  const findCopy = copyFinder(hooks, analyserFor(settings));
-  return (global) => {
-    const search = findCopy(global);
+  const findCopy = copyFinder(settings, hooks);
+  return async (global) => {
+    const search = await findCopy(global);
     return "copy" in search ? { action: "remove", ...search } : keep("no-copy", search.lack);
   };
 }
@@ -103,65 +102,68 @@ function sessionIn({ session, layers }: Settings, folder: string): Session {
 }
 
 /** Turns to "keep" each removal that would leave another folder without that hook. */
-function spareOtherFolders(
+async function spareOtherFolders(
   plan: CleanupPlan,
   here: Settings,
   first: OpenedFolder | undefined,
-): void {
+) {
   const { host, cwd } = here.session;
   const { user = [], managed = [] } = Object.groupBy(here.files, ({ scope }) => scope);
-  const revise = (decide: (hook: Hook) => Keep | undefined) => {
-    plan.verdicts = plan.verdicts.map((verdict) => {
-      const kept = verdict.action === "remove" && decide(verdict.hook);
-      return kept ? { ...kept, hook: verdict.hook } : verdict;
-    });
-  };
+  const removals = () =>
+    [...plan.verdicts.entries()].filter(([, { action }]) => action === "remove");
   const seen = new Set([cwd]);
-  const isSettledBy = (opened: OpenedFolder) => {
-    const { folder } = opened;
-    if (!isAbsolute(host.platform, folder) || isMissing(host, `${folder}/.`)) return false;
-    const session = sessionIn(here, folder);
-    if (seen.has(session.cwd)) return false;
-    seen.add(session.cwd);
-    const judge = judgeFor(readSettings(session, { user, managed }));
-    revise((hook) => {
-      if (judge(hook).action === "remove") return undefined;
-      plan.dependant ??= opened;
-      return keep("other-folder", `sessions in ${folder} have no copy of their own`);
-    });
-    return plan.verdicts.every(({ action }) => action === "keep");
-  };
   try {
-    if (first && isSettledBy(first)) return;
-    for (const opened of openedFolders(here.session)) if (isSettledBy(opened)) return;
+    for (const opened of openedFolders(here.session, first)) {
+      const { folder } = opened;
+      if (!isAbsolute(host.platform, folder) || isMissing(host, `${folder}/.`)) continue;
+      const session = sessionIn(here, folder);
+      if (seen.has(session.cwd)) continue;
+      seen.add(session.cwd);
+      const judge = judgeFor(readSettings(session, { user, managed }));
+      const kept = keep("other-folder", `sessions in ${folder} have no copy of their own`);
+      for (const [index, { hook }] of removals()) {
+        if ((await judge(hook)).action === "remove") continue;
+        plan.verdicts[index] = { ...kept, hook };
+        plan.dependant ??= opened;
+      }
+      if (removals().length === 0) return;
+    }
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    revise(() => keep("folders-unknown", `other folders may need them, and ${error.message}`));
+    const kept = keep("folders-unknown", `other folders may need them, and ${error.message}`);
+    for (const [index, { hook }] of removals()) plan.verdicts[index] = { ...kept, hook };
   }
 }
 
 /** Decides, for each amplihack hook in the global file, whether it can go. Nothing is written. */
-export function judgeGlobalHooks(
+export async function judgeGlobalHooks(
   settings: Settings,
   { ignoreOtherFolders, restored = [], likelyDependant }: PlanOptions,
-): CleanupPlan {
+): Promise<CleanupPlan> {
   const plan: CleanupPlan = { file: userFile(settings.session), verdicts: [] };
   const hooks = resolveHooks(settings, amplihackFiles(settings, "user"));
   if (hooks.length === 0) return plan;
   const judge = judgeFor(settings);
   const pinned = new Set(restored);
-  plan.verdicts = hooks.map((hook): Verdict => {
+  for (const hook of hooks) {
     const isPinned = pinned.size > 0 && pinned.has(hookKey(hook));
-    return { ...isPinned ? keep("restored", "you brought it back with undo") : judge(hook), hook };
-  });
+    const decision = isPinned
+      ? keep("restored", "you brought it back with undo")
+      : await judge(hook);
+    plan.verdicts.push({ ...decision, hook });
+  }
   if (!ignoreOtherFolders && plan.verdicts.some(({ action }) => action === "remove")) {
-    spareOtherFolders(plan, settings, likelyDependant);
+    await spareOtherFolders(plan, settings, likelyDependant);
   }
   return plan;
 }
 
 /** Reads the settings files, and no other source, to judge the given state of the global one. */
-export function planCleanup(session: Session, options: PlanOptions, global: JsonFile): CleanupPlan {
+export async function planCleanup(
+  session: Session,
+  options: PlanOptions,
+  global: JsonFile,
+): Promise<CleanupPlan> {
   const file = userFile(session);
   const user = settingsFile("user", file, global);
   if (global.state === "absent" || global.state === "empty") return { file, verdicts: [] };
@@ -171,5 +173,8 @@ export function planCleanup(session: Session, options: PlanOptions, global: Json
     );
     return { file, verdicts: [], fault };
   }
-  return judgeGlobalHooks(readSettings(session, { user, managed: readManaged(session) }), options);
+  return await judgeGlobalHooks(
+    readSettings(session, { user, managed: readManaged(session) }),
+    options,
+  );
 }

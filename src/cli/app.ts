@@ -1,7 +1,6 @@
 import { buildApplication, buildRouteMap, proposeCompletions, run } from "@stricli/core";
-import { causeOf, UsageError } from "../host/errors.ts";
 import { runtimeName, type Stream, write } from "../host/terminal.ts";
-import { boundedError, printable } from "../text/escape.ts";
+import { printable } from "../text/escape.ts";
 import { COMMANDS, type Context } from "./commands.ts";
 import { EXIT } from "./common.ts";
 import { VERSION } from "./version.ts";
@@ -53,8 +52,8 @@ async function complete(words: readonly string[], context: Context): Promise<num
   return EXIT.fine;
 }
 
-/** Runs one command line, and returns its exit code. */
-export async function runCommandLine(args: readonly string[]): Promise<number> {
+/** Parses a command line and runs its command. Help and usage errors are printed here. */
+export async function parseAndRun(args: readonly string[]): Promise<number> {
   let command: (() => Promise<number>) | undefined;
   const process = {
     stdout: parserOutput("stdout"),
@@ -62,12 +61,7 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
     exitCode: undefined,
   };
   const context: Context = { process, choose: (chosen) => command = chosen };
-  try {
-    if (args[0] === "__complete") return await complete(args.slice(1), context);
-    await run(app, normalised(args), context);
-    return command ? await command() : process.exitCode ? EXIT.usage : EXIT.fine;
-  } catch (error) {
-    write("stderr", `${boundedError(`hookwarden: ${causeOf(error)}`)}\n`);
-    return error instanceof UsageError ? EXIT.usage : EXIT.failed;
-  }
+  if (args[0] === "__complete") return complete(args.slice(1), context);
+  await run(app, normalised(args), context);
+  return command ? command() : process.exitCode ? EXIT.usage : EXIT.fine;
 }

@@ -7,7 +7,7 @@ import { show } from "./screen.ts";
 /** Runs a command that takes an id, and lists the candidates when the id fits several hooks. */
 export async function withCandidates(
   session: Session,
-  command: () => number | Promise<number>,
+  command: () => Promise<number>,
 ): Promise<number> {
   try {
     return await command();

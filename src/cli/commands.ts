@@ -103,9 +103,9 @@ export const COMMANDS = {
         addDir: values("FOLDER", "As for claude"),
         agent: value("NAME", "As for claude"),
         agents: value("JSON", "As for claude"),
-        bare: toggle("As for claude"),
-        safeMode: toggle("As for claude"),
-        restricted: toggle("As for claude"),
+        bare: { ...toggle("As for claude"), optional: true },
+        safeMode: { ...toggle("As for claude"), optional: true },
+        restricted: { ...toggle("As for claude"), optional: true },
         ...common,
       },
       positional: { kind: "tuple", parameters: [{ ...id, optional: true }] },
@@ -118,7 +118,7 @@ export const COMMANDS = {
     parameters: {
       aliases,
       flags: {
-        strict: toggle("Exit 1 on warnings too"),
+        strict: { ...toggle("Exit 1 on warnings too"), optional: true },
         skip: { ...values("CHECK", "Leave out this check"), ...proposing("checks") },
         ...common,
       },

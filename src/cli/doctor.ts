@@ -6,7 +6,7 @@ import { type CommonFlags, EXIT, sessionFor } from "./common.ts";
 import { type Screen, show, showJson, type Span } from "./screen.ts";
 
 export interface DoctorFlags extends CommonFlags {
-  strict: boolean;
+  strict?: boolean;
   skip?: readonly string[];
 }
 
@@ -67,10 +67,10 @@ function draw(screen: Screen, { checks, hooks, findings }: DoctorReport): void {
 export async function run(flags: DoctorFlags): Promise<number> {
   const session = sessionFor(flags);
   const checks = chooseChecks(session, flags.skip?.flatMap((ids) => ids.split(",")) ?? []);
-  const report = doctorReport(await takeInventory(session), checks);
+  const report = await doctorReport(await takeInventory(session), checks);
   if (flags.json) showJson(report);
   else show(session, (screen) => draw(screen, report));
   const fails = ({ severity }: Finding) =>
-    severity === "error" || (flags.strict && severity === "warning");
+    severity === "error" || (!!flags.strict && severity === "warning");
   return report.findings.some(fails) ? EXIT.failed : EXIT.fine;
 }

@@ -19,9 +19,9 @@ export interface ListFlags extends CommonFlags {
   addDir?: readonly string[];
   agent?: string;
   agents?: string;
-  bare: boolean;
-  safeMode: boolean;
-  restricted: boolean;
+  bare?: boolean;
+  safeMode?: boolean;
+  restricted?: boolean;
 }
 
 const DRIFT = "you disabled it, and a new version of its plugin has brought it back";

@@ -55,7 +55,7 @@ function maskedFix(fix: string): string {
 /** `list ID`: one hook in full, with what doctor has to say about it. */
 export function showHook(inventory: Inventory, id: string, asJson: boolean): Promise<number> {
   const { session } = inventory;
-  return withCandidates(session, () => {
+  return withCandidates(session, async () => {
     const hooks = hooksWithId(inventory.hooks, id);
     const checks = attempt(() => chooseChecks(session, [])) ?? CHECKS.map((check) => check.id);
     const isAboutIt = ({ hook, at }: Observed) =>
@@ -64,7 +64,7 @@ export function showHook(inventory: Inventory, id: string, asJson: boolean): Pro
         at && reason?.at?.file === at.file && reason.at.line === at.line &&
         reason.code !== "identical-copy"
       );
-    const observed = observe(inventory, checks).filter(isAboutIt)
+    const observed = (await observe(inventory, checks)).filter(isAboutIt)
       .map((found) => ({ ...found, fix: found.fix && maskedFix(found.fix) }));
     if (asJson) {
       const findings = observed.map((found) => ({ ...findingOf(found), fix: found.fix }));

@@ -1,46 +1,56 @@
 import * as v from "valibot";
 import { earlierRule } from "./conditions.ts";
 import { asList, asText, canonical, type JsonObject, own } from "./json.ts";
-import { anyObject, checkFields, each, type Fields, flag, mapOf, text, texts } from "./shapes.ts";
+import {
+  anyObject,
+  checkFields,
+  type Fields,
+  fields,
+  flag,
+  mapOf,
+  oneOf,
+  text,
+  texts,
+} from "./shapes.ts";
 
-const COMMON: Fields = {
-  ...each("type if statusMessage", text),
-  timeout: v.pipe(v.number(), v.gtValue(0)),
-  once: flag,
-};
-const onFailure = v.picklist(["block", "continue"]);
+const COMMON = [
+  ["type if statusMessage", text],
+  ["timeout", () => v.pipe(v.number(), v.gtValue(0))],
+  ["once", flag],
+] as const;
+const ON_FAILURE = ["onFailure", oneOf("block continue")] as const;
 
 const TYPES: Readonly<Record<string, { required: readonly string[]; fields: Fields }>> = {
   command: {
     required: ["command"],
-    fields: {
+    fields: fields(
       ...COMMON,
-      ...each("command rewakeMessage rewakeSummary", text),
-      ...each("async asyncRewake", flag),
-      args: texts,
-      shell: v.picklist(["bash", "powershell"]),
-      onFailure,
-    },
+      ["command rewakeMessage rewakeSummary", text],
+      ["async asyncRewake", flag],
+      ["args", texts],
+      ["shell", oneOf("bash powershell")],
+      ON_FAILURE,
+    ),
   },
   http: {
     required: ["url"],
-    fields: {
+    fields: fields(
       ...COMMON,
-      url: v.pipe(v.string(), v.url()),
-      headers: mapOf(text),
-      allowedEnvVars: texts,
-      onFailure,
-    },
+      ["url", () => v.pipe(v.string(), v.url())],
+      ["headers", mapOf(text)],
+      ["allowedEnvVars", texts],
+      ON_FAILURE,
+    ),
   },
   mcp_tool: {
     required: ["server", "tool"],
-    fields: { ...COMMON, ...each("server tool", text), input: anyObject },
+    fields: fields(...COMMON, ["server tool", text], ["input", anyObject]),
   },
   prompt: {
     required: ["prompt"],
-    fields: { ...COMMON, ...each("prompt model", text), continueOnBlock: flag },
+    fields: fields(...COMMON, ["prompt model", text], ["continueOnBlock", flag]),
   },
-  agent: { required: ["prompt"], fields: { ...COMMON, ...each("prompt model", text) } },
+  agent: { required: ["prompt"], fields: fields(...COMMON, ["prompt model", text]) },
 };
 
 export const HANDLER_TYPES: readonly string[] = Object.keys(TYPES);
@@ -61,8 +71,8 @@ export function handlerFault(handler: JsonObject): string | undefined {
 
 /** The keys of a handler that the client ignores. */
 export function unknownFields(handler: JsonObject): string[] {
-  const fields = typeOf(handler)?.fields;
-  return fields ? Object.keys(handler).filter((name) => !Object.hasOwn(fields, name)) : [];
+  const known = typeOf(handler)?.fields;
+  return known ? Object.keys(handler).filter((name) => !known.has(name)) : [];
 }
 
 /** The handler as the client keeps it. */

@@ -4,6 +4,8 @@ import { LIMITS } from "../host/limits.ts";
 
 export const BOM = "\ufeff";
 
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
 export interface JsonText {
   state: "empty" | "invalid" | "parsed";
   /** Without its byte order mark. */
@@ -20,7 +22,7 @@ export function isUtf16(bytes: Uint8Array): boolean {
 
 /** The client reads UTF-8, or UTF-16 when it is little-endian and marked. The mark is kept. */
 export function decode(bytes: Uint8Array): string {
-  return new TextDecoder(isUtf16(bytes) ? "utf-16le" : "utf-8", { ignoreBOM: true }).decode(bytes);
+  return (isUtf16(bytes) ? new TextDecoder("utf-16le", { ignoreBOM: true }) : utf8).decode(bytes);
 }
 
 function isTooDeep(text: string): boolean {
@@ -33,18 +35,22 @@ function isTooDeep(text: string): boolean {
   return false;
 }
 
-/** Parses strict JSON, as the client does. */
-export function parseJson(source: string): JsonText | Unreadable {
+/** Parses strict JSON, as the client does. The value may be nested to any depth. */
+export function parseUnbounded(source: string): JsonText {
   const hasBom = source.startsWith(BOM);
   const text = hasBom ? source.slice(1) : source;
-  if (isTooDeep(text)) {
-    return unreadable(`it is nested deeper than the limit of ${LIMITS.nesting} levels`, true);
-  }
   try {
     return { state: "parsed", text, hasBom, value: JSON.parse(text) };
   } catch {
     return { state: text.trim() === "" ? "empty" : "invalid", text, hasBom, value: undefined };
   }
+}
+
+/** Parses strict JSON that is safe to walk by recursion. */
+export function parseJson(source: string): JsonText | Unreadable {
+  return isTooDeep(source)
+    ? unreadable(`it is nested deeper than the limit of ${LIMITS.nesting} levels`, true)
+    : parseUnbounded(source);
 }
 
 export function readJsonFile(host: Host, path: string, limit?: number): JsonFile {

@@ -1,7 +1,18 @@
 import * as v from "valibot";
 import type { Defect } from "./hook_map.ts";
 import { asList, asObject, asText, isObject, type JsonObject } from "./json.ts";
-import { anyObject, checkFields, type Fields, flag, text, texts } from "./shapes.ts";
+import {
+  anyObject,
+  checkFields,
+  either,
+  type Fields,
+  fields,
+  flag,
+  listOf,
+  type Shape,
+  text,
+  texts,
+} from "./shapes.ts";
 import { strayGuard } from "./strays.ts";
 
 export const MANIFEST_FILE = ".claude-plugin/plugin.json";
@@ -26,24 +37,24 @@ export const PLUGIN_CONTENT: readonly string[] = [
 /** The parts of a plugin that a marketplace entry can declare in its manifest's place. */
 export const ENTRY_COMPONENTS: readonly string[] = ["agents", "commands", "hooks", "skills"];
 
-const relative = (ending: string) => v.pipe(v.string(), v.startsWith("./"), v.endsWith(ending));
-const oneOrMore = (item: v.GenericSchema) => v.union([item, v.array(item)]);
+const fitting = (pattern: RegExp): Shape => () => v.pipe(v.string(), v.regex(pattern));
+const oneOrMore = (...shapes: Shape[]) => either(...shapes, listOf(either(...shapes)));
 
 /** The fields that stop a plugin when they are wrong. The client forgives the descriptive ones. */
-const MANIFEST: Fields = {
-  name: v.pipe(v.string(), v.regex(/^[^ ]+$/)),
-  version: text,
-  defaultEnabled: flag,
-  dependencies: v.array(v.union([text, anyObject])),
-  hooks: oneOrMore(v.union([relative(".json"), anyObject])),
-  agents: oneOrMore(relative(".md")),
-  commands: v.union([oneOrMore(relative("")), anyObject]),
-  skills: oneOrMore(v.union([relative(""), v.literal(".")])),
-  mcpServers: oneOrMore(v.union([text, anyObject])),
-};
+const MANIFEST = fields(
+  ["name", fitting(/^[^ ]+$/)],
+  ["version", text],
+  ["defaultEnabled", flag],
+  ["dependencies", listOf(either(text, anyObject))],
+  ["hooks", oneOrMore(fitting(/^\.\/.*\.json$/), anyObject)],
+  ["agents", oneOrMore(fitting(/^\.\/.*\.md$/))],
+  ["commands", either(oneOrMore(fitting(/^\.\//)), anyObject)],
+  ["skills", oneOrMore(fitting(/^\.(\/|$)/))],
+  ["mcpServers", oneOrMore(text, anyObject)],
+);
 
 /** The fields beside `hooks` that cost a hooks file its contents when they are wrong. */
-export const HOOKS_FILE_FIELDS: Fields = { description: text, modules: texts };
+export const HOOKS_FILE_FIELDS: Fields = fields(["description", text], ["modules", texts]);
 
 export function manifestDefect(manifest: JsonObject): Defect | undefined {
   const [wrong] = checkFields({ name: undefined, ...manifest }, MANIFEST).wrong;
@@ -72,12 +83,12 @@ export interface Dependency {
 
 export function dependenciesOf(manifest: JsonObject): Dependency[] {
   return asList(manifest.dependencies).map((dependency) => {
-    const fields = asObject(dependency);
-    const { name, marketplace } = splitPluginId(asText(dependency) ?? asText(fields.name) ?? "");
+    const details = asObject(dependency);
+    const { name, marketplace } = splitPluginId(asText(dependency) ?? asText(details.name) ?? "");
     return {
       name,
-      marketplace: asText(fields.marketplace) ?? (marketplace || undefined),
-      isVersioned: "version" in fields,
+      marketplace: asText(details.marketplace) ?? (marketplace || undefined),
+      isVersioned: "version" in details,
     };
   });
 }

@@ -1,17 +1,19 @@
-import { realOrGiven, type Unreadable, unreadable } from "../host/files.ts";
+import { readFile, realOrGiven, type Unreadable, unreadable } from "../host/files.ts";
 import { LIMITS } from "../host/limits.ts";
 import { ancestors, withSlashes } from "../host/paths.ts";
 import { asObject } from "./json.ts";
-import { readJsonFile, valueOf } from "./json_file.ts";
+import { decode, parseUnbounded } from "./json_file.ts";
 import { findRepository } from "./repository.ts";
 import type { Session } from "./session.ts";
 
 /** The folders that interactive sessions have opened, each with whether it is trusted. */
 export function openedProjects({ host, projectsFile }: Session): Map<string, boolean> | Unreadable {
-  const file = readJsonFile(host, projectsFile, LIMITS.largeFileBytes);
-  if (file.state === "unreadable") return file;
+  const content = readFile(host, projectsFile, LIMITS.largeFileBytes);
+  if (content.state !== "read") return content.state === "absent" ? new Map() : content;
+  // Only its top levels are looked at, and measuring its depth would double the time to read it.
+  const file = parseUnbounded(decode(content.bytes));
   if (file.state === "invalid") return unreadable("it is not valid JSON");
-  const projects = Object.entries(asObject(asObject(valueOf(file)).projects));
+  const projects = Object.entries(asObject(asObject(file.value).projects));
   return new Map(projects.map(([folder, project]) => [
     withSlashes(host.platform, folder),
     asObject(project).hasTrustDialogAccepted === true,

@@ -1,48 +1,69 @@
 import * as v from "valibot";
-import { isObject, type JsonObject, type JsonPath, own } from "./json.ts";
+import { isObject, type JsonObject, type JsonPath } from "./json.ts";
 
-export type Shape = v.GenericSchema;
-export type Fields = Readonly<Record<string, Shape>>;
+/** Builds a schema. A file uses few of them, and building them all would slow every start. */
+export type Shape = () => v.GenericSchema;
+export type Fields = ReadonlyMap<string, Shape>;
 
 // valibot's object schemas accept a list too; the client's do not.
-export const anyObject: Shape = v.custom(isObject);
-export const anything: Shape = v.unknown();
-export const text: Shape = v.string();
-export const texts: Shape = v.array(text);
-export const flag: Shape = v.boolean();
+export const anyObject: Shape = () => v.custom(isObject);
+export const anything: Shape = v.unknown;
+export const text: Shape = v.string;
+export const flag: Shape = v.boolean;
+export const number: Shape = v.number;
+export const texts: Shape = listOf(text);
 
-/** An object with these fields. Any other key is reported as unknown, not as wrong. */
-export function objectWith(fields: Fields, required: Fields = {}): Shape {
-  const optional = Object.entries(fields).map(([name, shape]) => [name, v.optional(shape)]);
-  return v.pipe(anyObject, v.strictObject({ ...Object.fromEntries(optional), ...required }));
+export function listOf(item: Shape): Shape {
+  return () => v.array(item());
 }
 
 export function mapOf(values: Shape): Shape {
-  return v.pipe(anyObject, v.record(v.string(), values));
+  return () => v.pipe(anyObject(), v.record(v.string(), values()));
 }
 
-/** Gives each of the space-separated `names` the same shape. */
-export function each(names: string, shape: Shape): Fields {
-  return Object.fromEntries(names.split(" ").map((name) => [name, shape]));
+export function either(...shapes: Shape[]): Shape {
+  return () => v.union(shapes.map((shape) => shape()));
+}
+
+/** One of the space-separated `values`. */
+export function oneOf(values: string): Shape {
+  return () => v.picklist(values.split(" "));
+}
+
+/** Builds a table from rows of space-separated names and the shape that they share. */
+export function fields(...rows: (readonly [names: string, shape: Shape])[]): Fields {
+  const table = new Map<string, Shape>();
+  for (const [names, shape] of rows) for (const name of names.split(" ")) table.set(name, shape);
+  return table;
+}
+
+/** An object with these fields. Any other key is reported as unknown, not as wrong. */
+export function objectWith(optional: Fields, required: Fields = new Map()): Shape {
+  return () => {
+    const entries: v.ObjectEntries = {};
+    for (const [name, shape] of optional) entries[name] = v.optional(shape());
+    for (const [name, shape] of required) entries[name] = shape();
+    return v.pipe(anyObject(), v.strictObject(entries));
+  };
 }
 
 export interface FieldCheck {
   /** Known fields that break their shape, each with the path to the value at fault. */
   wrong: { name: string; path: JsonPath }[];
-  /** Paths of the keys that `fields` does not describe. */
+  /** Paths of the keys that the table does not describe. */
   unknown: JsonPath[];
 }
 
-export function checkFields(object: JsonObject, fields: Fields): FieldCheck {
+export function checkFields(object: JsonObject, table: Fields): FieldCheck {
   const check: FieldCheck = { wrong: [], unknown: [] };
   for (const name of Object.keys(object)) {
-    const shape = own(fields, name);
+    const shape = table.get(name);
     if (!shape) {
       check.unknown.push([name]);
       continue;
     }
     let isWrong = false;
-    for (const issue of v.safeParse(shape, object[name]).issues ?? []) {
+    for (const issue of v.safeParse(shape(), object[name]).issues ?? []) {
       const path = [name, ...issue.path?.map(({ key }) => key as string | number) ?? []];
       if (issue.expected === "never") check.unknown.push(path);
       else if (!isWrong) isWrong = check.wrong.push({ name, path }) > 0;

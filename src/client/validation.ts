@@ -13,7 +13,7 @@ export function readWrappedHooks(object: JsonObject, straysAreFatal = true): Hoo
     const stray = strayGuard({ [key]: value }, []) ?? findStray(value, [key], EVENTS.has(key));
     const cause = 'hooks stand outside the "hooks" object';
     const parked: Defect = { code: "parked", cause, path: [key], fatal: false };
-    const found = Object.hasOwn(SETTINGS, key) ? [] : looseEntries(value, parked);
+    const found = SETTINGS.has(key) ? [] : looseEntries(value, parked);
     if (stray && straysAreFatal) defects.push(stray);
     else if (found.length > 0) defects.push(parked);
     for (const entry of found) entries.push(entry);

@@ -6,6 +6,7 @@ import type { Inventory } from "../inventory/inventory.ts";
 import type { Hook } from "../inventory/model.ts";
 import type { Problem } from "../inventory/problems.ts";
 import type { Memory } from "../state/memory.ts";
+import type { Verdict } from "../cleanup/plan.ts";
 
 export type Severity = "error" | "warning" | "note";
 
@@ -29,6 +30,8 @@ export interface Examination {
   problems: readonly Problem[];
   analyse: Analyser;
   memory: Memory;
+  /** What the session-start hook would decide about each global amplihack hook. */
+  verdicts: readonly Verdict[];
 }
 
 export interface Check {

@@ -9,6 +9,7 @@ import { located } from "../inventory/report.ts";
 import { readConfig } from "../state/config.ts";
 import { EMPTY_MEMORY, readMemory } from "../state/memory.ts";
 import { configFile } from "../state/places.ts";
+import { judgeGlobalHooks } from "../cleanup/plan.ts";
 import type { Observation, Severity } from "./check.ts";
 import { CHECKS } from "./checks.ts";
 
@@ -61,13 +62,18 @@ export function chooseChecks(session: Session, skip: readonly string[]): string[
 }
 
 /** Runs checks on an inventory. It reads the disk and writes nothing. */
-export function observe(inventory: Inventory, checks: readonly string[]): Observed[] {
+export async function observe(
+  inventory: Inventory,
+  checks: readonly string[],
+): Promise<Observed[]> {
+  const memory = attempt(() => readMemory(inventory.session)) ?? EMPTY_MEMORY;
   const examination = {
     inventory,
     hooks: inventory.hooks.filter(isExamined),
     problems: problemsIn(inventory),
     analyse: analyserFor(inventory),
-    memory: attempt(() => readMemory(inventory.session)) ?? EMPTY_MEMORY,
+    memory,
+    verdicts: (await judgeGlobalHooks(inventory, { restored: memory.restored })).verdicts,
   };
   return CHECKS.filter(({ id }) => checks.includes(id))
     .flatMap(({ id, run }) => run(examination).map((found) => ({ ...found, check: id })));
@@ -77,8 +83,8 @@ export function findingOf({ check, severity, message, remedy, at, hook }: Observ
   return { check, severity, message, remedy, ...located(at), hook: hook?.id };
 }
 
-export function doctorReport(inventory: Inventory, checks: string[]): DoctorReport {
-  const findings = observe(inventory, checks).map(findingOf);
+export async function doctorReport(inventory: Inventory, checks: string[]): Promise<DoctorReport> {
+  const findings = (await observe(inventory, checks)).map(findingOf);
   return {
     schema: 1,
     folder: inventory.session.cwd,

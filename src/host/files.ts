@@ -66,6 +66,7 @@ export function realOrGiven(host: Host, path: string): string {
 
 /** Whether two paths lead to one file or folder, through links of either kind or a mount. */
 export function isSameFile(host: Host, a: string, b: string): boolean {
+  if (a === b) return true;
   const first = statOf(host, a);
   const second = first && statOf(host, b);
   if (!first || !second) return false;

@@ -11,6 +11,11 @@ export function runtimeName(): string {
   return `Deno ${Deno.version.deno}, ${Deno.build.target}`;
 }
 
+/** None is ever printed, and one is captured for each file that turns out to be absent. */
+export function skipStackTraces(): void {
+  Error.stackTraceLimit = 0;
+}
+
 export function exit(code: number): never {
   return Deno.exit(code);
 }

@@ -1,8 +1,12 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { Node, ParseError, parseTree as parseTreeType } from "jsonc-parser";
+// The package's entry point also builds its formatter's tables, which costs every run a millisecond.
+import * as parser from "jsonc-parser/lib/esm/impl/parser.js";
 import { attempt } from "../host/errors.ts";
 import type { JsonPath } from "../client/json.ts";
 
 export type { Node };
+
+const parseTree = parser.parseTree as typeof parseTreeType;
 
 /** The positions in JSON text. It is read tolerantly, so broken text still has most of its tree. */
 export function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
@@ -71,17 +75,18 @@ export function hiddenValues(node: Node, path: JsonPath = []): { node: Node; pat
   );
 }
 
-const SYNTAX_CAUSES: Readonly<Record<string, string>> = {
-  CloseBraceExpected: "a closing brace is missing",
-  CloseBracketExpected: "a closing bracket is missing",
-  ColonExpected: "a colon is missing",
-  CommaExpected: "a comma is missing",
-  EndOfFileExpected: "text follows the closing brace",
-  InvalidCharacter: "a string holds a raw tab or control character",
-  InvalidCommentToken: "JSON allows no comments",
-  InvalidEscapeCharacter: "a backslash in a string is not doubled",
-  InvalidUnicode: "a backslash in a string is not doubled",
-  UnexpectedEndOfString: "a string is not closed",
+/** By jsonc-parser's `ParseErrorCode`. */
+const SYNTAX_CAUSES: Readonly<Record<number, string>> = {
+  5: "a colon is missing",
+  6: "a comma is missing",
+  7: "a closing brace is missing",
+  8: "a closing bracket is missing",
+  9: "text follows the closing brace",
+  10: "JSON allows no comments",
+  12: "a string is not closed",
+  14: "a backslash in a string is not doubled",
+  15: "a backslash in a string is not doubled",
+  16: "a string holds a raw tab or control character",
 };
 
 /** Where broken JSON first goes wrong, and why, with nothing quoted from it. */
@@ -91,13 +96,12 @@ export function syntaxFault(text: string): { offset: number; cause: string } {
   }
   const errors: ParseError[] = [];
   treeOf(text, errors);
-  const { offset = 0, error } = errors[0] ?? {};
+  const { offset = 0, error = 0 } = errors[0] ?? {};
   const before = text.slice(0, offset).trimEnd();
   if (before.endsWith(",") && /[\]}]/.test(text.charAt(offset))) {
     return { offset: before.length - 1, cause: "JSON allows no trailing comma" };
   }
-  const cause = error === undefined ? undefined : SYNTAX_CAUSES[printParseErrorCode(error)];
-  return { offset, cause: cause ?? "the text here is not JSON" };
+  return { offset, cause: SYNTAX_CAUSES[error] ?? "the text here is not JSON" };
 }
 
 /** Whether a key is repeated, judged by counting keys, which is far cheaper than the tree. */

@@ -1,5 +1,5 @@
 import { counted } from "../../text/words.ts";
-import { judgeGlobalHooks, type KeepReason } from "../../cleanup/plan.ts";
+import type { KeepReason } from "../../cleanup/plan.ts";
 import type { Check } from "../check.ts";
 
 const OVERRIDE =
@@ -18,8 +18,7 @@ const REMEDIES: Readonly<Record<KeepReason, string>> = {
 
 export const globalCopies: Check = {
   id: "global-copies",
-  run({ inventory, memory: { restored } }) {
-    const { verdicts } = judgeGlobalHooks(inventory, { restored });
+  run({ verdicts }) {
     const groups = Map.groupBy(verdicts, (verdict) => "message" in verdict ? verdict.message : "");
     return [...groups.values()].flatMap(([first, ...rest]) => {
       if (!first) return [];
