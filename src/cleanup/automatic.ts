@@ -37,7 +37,7 @@ export async function cleanUpAutomatically(
   session: Session,
   global: JsonFile,
   memory: Memory,
-  known: { fingerprint: string; dependant: Memory["dependant"] },
+  known: { dependant: Memory["dependant"]; print(): string },
 ): Promise<Announcement> {
   let cleanup: Cleanup;
   try {
@@ -49,7 +49,7 @@ export async function cleanUpAutomatically(
   }
   const { edit, verdicts, dependant } = cleanup;
   const lines = keptLines(verdicts);
-  const { fingerprint } = known;
+  const fingerprint = dependant ? known.print() : "";
   const isNews =
     [...lines.keys()].some((reason) => !memory.told.includes(toldKey(reason, session.cwd))) ||
     (dependant && (dependant !== known.dependant || !memory.settled.includes(fingerprint)));

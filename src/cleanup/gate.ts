@@ -15,6 +15,11 @@ function stillOpened({ host, cwd }: Session, { dependant }: Memory): OpenedFolde
   return isOnRecord && isFolder(host, dependant.folder) ? dependant : undefined;
 }
 
+/** Changes whenever the answer for this folder might. */
+function sessionPrint({ cwd }: Session, ...files: JsonFile[]): string {
+  return fingerprint(cwd + files.map((file) => "text" in file ? file.text : "").join());
+}
+
 function hasNoHooksOfItsOwn(session: Session, folder: string): boolean {
   const file = projectFile(folder);
   return isSameFile(session.host, file, userFile(session)) ||
@@ -51,14 +56,11 @@ export async function cleanUpAtSessionStart(
   // Without the memory, a hook that the user brought back would look like any other.
   if (!memory) return announce([NOTICES.failed], ["Hook cleanup failed: its state cannot be read"]);
 
-  const textOf = (file: JsonFile) => "text" in file ? file.text : "";
-  const known = {
-    fingerprint: fingerprint(session.cwd + textOf(global) + textOf(project)),
-    dependant: stillOpened(session, memory),
-  };
-  const isSettled = known.dependant && memory.settled.includes(known.fingerprint) &&
-    hasNoHooksOfItsOwn(session, known.dependant.folder);
+  const dependant = stillOpened(session, memory);
+  const isSettled = dependant && memory.settled.includes(sessionPrint(session, global, project)) &&
+    hasNoHooksOfItsOwn(session, dependant.folder);
   if (isSettled) return announce();
   const { cleanUpAutomatically } = await import("./automatic.ts");
-  return cleanUpAutomatically(session, global, memory, known);
+  const print = () => sessionPrint(session, global, project);
+  return cleanUpAutomatically(session, global, memory, { dependant, print });
 }

@@ -50,7 +50,7 @@ function drawItem(screen: Screen, { host, cwd }: Session, item: ItemReport): voi
     subject + when + (needsTrust && wouldRun ? ", as you trust this folder" : ""),
   );
   // A reviewer must see all of a command, so it is wrapped and never cut.
-  screen.paragraph(indent, action, "bold");
+  screen.verbatim(indent, action, "bold");
   screen.line(indent, ["dim", screen.place({ file: inFolder(file), line })]);
   if (scripts.length > 0) {
     screen.paragraph(indent, `reaches ${scripts.map(inFolder).join(", ")}`, "dim");

@@ -10,7 +10,7 @@ import { actionLabel } from "./hook_lines.ts";
 import { type Screen, show, showJson } from "./screen.ts";
 
 export interface CleanupFlags extends WritingFlags {
-  ignoreOtherFolders: boolean;
+  ignoreOtherFolders?: boolean;
 }
 
 function draw(screen: Screen, { file, verdicts, edit }: Cleanup, isDryRun: boolean): void {
@@ -52,13 +52,14 @@ function draw(screen: Screen, { file, verdicts, edit }: Cleanup, isDryRun: boole
 
 /** `honoursUndo` makes it decide as the session-start hook would. */
 export async function cleanUp(flags: CleanupFlags, honoursUndo: boolean): Promise<number> {
+  const { dryRun = false } = flags;
   const session = sessionFor({
     folder: flags.folder ?? (denoHost.env("CLAUDE_PROJECT_DIR") || undefined),
   });
   const restored = honoursUndo ? readMemory(session).restored : [];
   const cleanup = await runCleanupByHand(session, { ...flags, restored });
-  if (flags.json) showJson(cleanupReport(cleanup, flags.dryRun));
-  else show(session, (screen) => draw(screen, cleanup, flags.dryRun));
+  if (flags.json) showJson(cleanupReport(cleanup, dryRun));
+  else show(session, (screen) => draw(screen, cleanup, dryRun));
   return EXIT.fine;
 }
 

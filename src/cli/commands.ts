@@ -27,6 +27,8 @@ type Flags<T> = Readonly<Partial<Record<keyof T, unknown>>>;
 
 interface Definition<F extends Flags<F>, A extends readonly unknown[]> {
   brief: string;
+  /** The main arguments, as they follow the name. */
+  usage: string;
   example: string;
   parameters: TypedCommandParameters<F, A, Context>;
   /** Imports its module only now, so that no command pays for another's libraries. */
@@ -34,10 +36,14 @@ interface Definition<F extends Flags<F>, A extends readonly unknown[]> {
 }
 
 function define<F extends Flags<F>, A extends readonly unknown[] = []>(
-  { brief, example, parameters, run }: Definition<F, A>,
+  { brief, usage, example, parameters, run }: Definition<F, A>,
 ): Command<Context> {
   return buildCommand<F, A, Context>({
-    docs: { brief, fullDescription: `${brief}\n\nEXAMPLE\n  hookwarden ${example}` },
+    docs: {
+      brief,
+      customUsage: [usage],
+      fullDescription: `${brief}\n\nEXAMPLE\n  hookwarden ${example}`,
+    },
     parameters,
     func(flags, ...args) {
       this.choose(() => run(flags, ...args));
@@ -45,7 +51,8 @@ function define<F extends Flags<F>, A extends readonly unknown[] = []>(
   });
 }
 
-const toggle = (brief: string) => ({ kind: "boolean", brief, withNegated: false }) as const;
+const toggle = (brief: string) =>
+  ({ kind: "boolean", brief, withNegated: false, optional: true }) as const;
 
 const value = (placeholder: string, brief: string) =>
   ({ kind: "parsed", parse: String, optional: true, placeholder, brief }) as const;
@@ -91,6 +98,7 @@ const SHELLS: readonly Shell[] = ["bash", "zsh", "fish"];
 export const COMMANDS = {
   "list": define<ListFlags, [string?]>({
     brief: "Show every hook, where it comes from and whether it runs",
+    usage: "[ID] [--event EVENT] [--match VALUE] [claude's own flags]",
     example: "list --event PreToolUse --match Bash",
     parameters: {
       aliases,
@@ -103,9 +111,9 @@ export const COMMANDS = {
         addDir: values("FOLDER", "As for claude"),
         agent: value("NAME", "As for claude"),
         agents: value("JSON", "As for claude"),
-        bare: { ...toggle("As for claude"), optional: true },
-        safeMode: { ...toggle("As for claude"), optional: true },
-        restricted: { ...toggle("As for claude"), optional: true },
+        bare: toggle("As for claude"),
+        safeMode: toggle("As for claude"),
+        restricted: toggle("As for claude"),
         ...common,
       },
       positional: { kind: "tuple", parameters: [{ ...id, optional: true }] },
@@ -114,11 +122,12 @@ export const COMMANDS = {
   }),
   "doctor": define<DoctorFlags>({
     brief: "Find hooks that are broken, ignored or doubled",
+    usage: "[--strict] [--skip CHECK]",
     example: "doctor --strict --skip hooks-installed",
     parameters: {
       aliases,
       flags: {
-        strict: { ...toggle("Exit 1 on warnings too"), optional: true },
+        strict: toggle("Exit 1 on warnings too"),
         skip: { ...values("CHECK", "Leave out this check"), ...proposing("checks") },
         ...common,
       },
@@ -127,18 +136,21 @@ export const COMMANDS = {
   }),
   "disable": define<WritingFlags, [string]>({
     brief: "Switch one hook off",
+    usage: "ID",
     example: "disable 3f9a1c2",
     parameters: switching,
     run: async (...args) => (await import("./switch.ts")).runDisable(...args),
   }),
   "enable": define<WritingFlags, [string]>({
     brief: "Switch a disabled hook on again",
+    usage: "ID",
     example: "enable 3f9a1c2",
     parameters: switching,
     run: async (...args) => (await import("./switch.ts")).runEnable(...args),
   }),
   "log": define<LogFlags>({
     brief: "Show which hooks really ran, and how long they took",
+    usage: "[--session ID | --since WHEN | --file FILE] [--stats]",
     example: "log --since 7d --stats",
     parameters: {
       aliases,
@@ -156,6 +168,7 @@ export const COMMANDS = {
   }),
   "audit": define<AuditFlags, [string?]>({
     brief: "Show what a repository would run with no prompt",
+    usage: "[FOLDER] [--format FORMAT] [--baseline FILE]",
     example: "audit ./cloned-repo --format sarif",
     parameters: {
       aliases,
@@ -183,6 +196,7 @@ export const COMMANDS = {
   }),
   "snapshot": define<SnapshotFlags>({
     brief: "Record this folder's hooks and scripts for `diff`",
+    usage: "[--output FILE]",
     example: "snapshot --output hooks.lock.json",
     parameters: {
       aliases,
@@ -192,12 +206,14 @@ export const COMMANDS = {
   }),
   "diff": define<DiffFlags>({
     brief: "Show what has changed since the snapshot",
+    usage: "[--baseline FILE]",
     example: "diff --baseline hooks.lock.json",
     parameters: { aliases, flags: { baseline, ...common } },
     run: async (flags) => (await import("./diff.ts")).run(flags),
   }),
   "cleanup": define<CleanupFlags>({
     brief: "Remove the global amplihack hooks that this project repeats",
+    usage: "[--dry-run] [--ignore-other-folders]",
     example: "cleanup --dry-run",
     parameters: {
       aliases,
@@ -207,30 +223,34 @@ export const COMMANDS = {
   }),
   "undo": define<WritingFlags>({
     brief: "Reverse hookwarden's latest change",
+    usage: "[--dry-run]",
     example: "undo --dry-run",
     parameters: { aliases, flags: writing },
     run: async (flags) => (await import("./undo.ts")).run(flags),
   }),
   "install": define<InstallFlags>({
     brief: "Register the session-start hook",
+    usage: "[--scope user|project|local]",
     example: "install --scope local",
     parameters: registration,
     run: async (flags) => (await import("./install.ts")).runInstall(flags),
   }),
   "uninstall": define<InstallFlags>({
     brief: "Remove the session-start hook",
+    usage: "[--scope user|project|local]",
     example: "uninstall --scope local",
     parameters: registration,
     run: async (flags) => (await import("./install.ts")).runUninstall(flags),
   }),
-  "session-start": define<{ folder?: string; dryRun: boolean }>({
+  "session-start": define<{ folder?: string; dryRun?: boolean }>({
     brief: "Clean up as the hook does; always exits 0",
+    usage: "[-C FOLDER]",
     example: "session-start -C ./my-project",
     parameters: { aliases, flags: { folder, dryRun } },
     async run(flags) {
       if (flags.dryRun) {
         const { cleanUp } = await import("./cleanup.ts");
-        return cleanUp({ ...flags, json: false, ignoreOtherFolders: false }, true);
+        return cleanUp(flags, true);
       }
       await (await import("./session_start.ts")).runSessionStart(flags.folder);
       return 0;
@@ -238,6 +258,7 @@ export const COMMANDS = {
   }),
   "completions": define<Record<never, never>, [Shell]>({
     brief: "Print the completion script for bash, zsh or fish",
+    usage: "bash|zsh|fish",
     example: "completions bash",
     parameters: {
       positional: {

@@ -4,11 +4,11 @@ import { type ClientFlags, openSession, type Session } from "../client/session.t
 
 export interface CommonFlags {
   folder?: string;
-  json: boolean;
+  json?: boolean;
 }
 
 export interface WritingFlags extends CommonFlags {
-  dryRun: boolean;
+  dryRun?: boolean;
 }
 
 export const EXIT = { fine: 0, failed: 1, usage: 2 } as const;

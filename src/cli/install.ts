@@ -16,7 +16,7 @@ function report(
   lines: string[],
 ): number {
   const { file, edit, obstacle } = result;
-  const { dryRun } = flags;
+  const { dryRun = false } = flags;
   if (flags.json) {
     const changed = !!edit && !dryRun;
     showJson({

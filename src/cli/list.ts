@@ -66,7 +66,7 @@ export async function run(flags: ListFlags, id?: string): Promise<number> {
   const occurrence = (event ?? match) === undefined ? undefined : { event, value: match };
   const inventory = await takeInventory(session, { occurrence });
   if (id !== undefined) {
-    return (await import("./list_detail.ts")).showHook(inventory, id, flags.json);
+    return (await import("./list_detail.ts")).showHook(inventory, id, flags.json ?? false);
   }
 
   const isDrifted = driftFinder(inventory);

@@ -42,19 +42,26 @@ function remarksOn(hook: Hook, inventory: Inventory): string[] {
   ];
 }
 
-function headingOf({ event, matcher }: Hook): string {
-  const rule = EVENTS.get(event);
-  const name = rule ? event : event ? `${maskText(event)} (unknown event)` : "(no event)";
-  return matcher && matcher !== "*" && (!rule || rule.subject)
-    ? `${name}  ${maskText(matcher)}`
-    : name;
+/** Whether it has a matcher that narrows its event. */
+function hasMatcher({ event, matcher }: Hook): boolean {
+  return !!matcher && matcher !== "*" && (!EVENTS.has(event) || !!EVENTS.get(event)?.subject);
+}
+
+function headingOf(hook: Hook): string {
+  const { event, matcher = "" } = hook;
+  const name = EVENTS.has(event)
+    ? event
+    : event
+    ? `${maskText(event)} (unknown event)`
+    : "(no event)";
+  return hasMatcher(hook) ? `${name}  ${maskText(matcher)}` : name;
 }
 
 function closingLine(hooks: readonly Hook[], occurrence: Occurrence | undefined): string[] {
   const { willRun, onceInvoked, merged, off, declaredByProject } = summaryOf(hooks);
   const others = [
-    onceInvoked > 0 && `${onceInvoked} more once a skill or agent is invoked`,
-    merged > 0 && `${merged} merged into an identical copy`,
+    onceInvoked > 0 && `${onceInvoked} waiting for a skill or agent`,
+    merged > 0 && `${merged} merged`,
     off > 0 && `${off} off`,
   ].filter(Boolean);
   const where = occurrence
@@ -63,7 +70,7 @@ function closingLine(hooks: readonly Hook[], occurrence: Occurrence | undefined)
   const total = `${
     counted(willRun, "hook")
   } will run ${where}; this project declares ${declaredByProject}`;
-  return others.length > 0 ? [others.join(", "), total] : [total];
+  return others.length > 0 ? [`Not counted: ${others.join(", ")}`, total] : [total];
 }
 
 /** The hooks by event, in the order of a session. */
@@ -75,7 +82,9 @@ export function drawList(
 ): void {
   const order = [...EVENTS.keys()];
   const rank = ({ event }: Hook) => EVENTS.has(event) ? order.indexOf(event) : order.length;
-  const hooks = inventory.hooks.toSorted((a, b) => rank(a) - rank(b));
+  const hooks = inventory.hooks.toSorted((a, b) =>
+    rank(a) - rank(b) || Number(hasMatcher(a)) - Number(hasMatcher(b))
+  );
   const sourceWidth = widest(hooks.map(({ set }) => sourceLabel(set)), MAX_SOURCE_WIDTH);
   const statusWidth = widest(hooks.map(({ status }) => STATUSES[status][1]), screen.width);
   const used = 2 + 7 + 2 + statusWidth + 2 + sourceWidth + 2;
@@ -113,8 +122,11 @@ export function drawList(
   if (hooks.length > 0) screen.line();
   for (const [text = "", mark] of footnotes) screen.paragraph(`${mark} `, text);
   const notes = notesOn(inventory);
-  for (const { message, at } of notes) {
-    screen.paragraph(["yellow", "Note: "], at ? `${message} (${screen.place(at)})` : message);
+  for (const [message, alike] of Map.groupBy(notes, ({ message }) => message)) {
+    const places = alike.flatMap(({ at }) => at ?? []);
+    const where = [...Map.groupBy(places, ({ file }) => file)]
+      .map(([file, lines]) => `${file}:${lines.map(({ line }) => line).join(", ")}`).join("; ");
+    screen.paragraph(["yellow", "Note: "], where ? `${message} (${where})` : message);
   }
   if (footnotes.size + notes.length > 0) screen.line();
   for (const line of closingLine(hooks, occurrence)) screen.paragraph("", line);

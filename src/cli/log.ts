@@ -11,10 +11,10 @@ import { Screen, showJson } from "./screen.ts";
 export interface LogFlags extends CommonFlags {
   session?: string;
   since?: string;
-  allFolders: boolean;
-  failed: boolean;
+  allFolders?: boolean;
+  failed?: boolean;
   file?: string;
-  stats: boolean;
+  stats?: boolean;
 }
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = {

@@ -12,31 +12,42 @@ export type Span = string | readonly [Style, string];
 
 const FLUSH_CHARS = 64 * 1024;
 
+/** Replaces `folder` where a path starts with it, and not in the middle of a longer one. */
+function abbreviate(text: string, folder: string, sign: string): string {
+  if (folder === "/") return text;
+  return text.split(folder).reduce((before, after) =>
+    before + (/^$|[\s"'=(:]/.test(before.slice(-1)) ? sign : folder) + after
+  );
+}
+
 /** The one door for text output. Whatever passes is made printable, so no caller can forget to. */
 export class Screen {
   readonly width: number = columns();
   readonly #stream: Stream;
   readonly #hasColour: boolean;
   readonly #home: string;
+  readonly #cwd: string;
   #pending = "";
 
-  constructor({ home }: Pick<Session, "home">, stream: Stream = "stdout") {
+  constructor({ home, cwd }: Pick<Session, "home" | "cwd">, stream: Stream = "stdout") {
     this.#stream = stream;
     this.#hasColour = usesColour(stream);
     this.#home = child(home, "");
+    this.#cwd = child(cwd, "");
   }
 
   /** Writes the home folder as `~` wherever a path in `text` starts with it. */
   short(text: string): string {
-    if (this.#home === "/") return text;
-    if (`${text}/` === this.#home) return "~";
-    return text.split(this.#home).reduce((before, after) =>
-      before + (/^$|[\s"'=(:]/.test(before.slice(-1)) ? "~/" : this.#home) + after
-    );
+    return `${text}/` === this.#home ? "~" : abbreviate(text, this.#home, "~/");
+  }
+
+  /** As {@linkcode short}, with the working folder as `.` too. A command must not be shown so. */
+  paths(text: string): string {
+    return this.short(this.#home.startsWith(this.#cwd) ? text : abbreviate(text, this.#cwd, "./"));
   }
 
   place({ file, line }: { file: string; line?: number }): string {
-    return this.short(file) + (line ? `:${line}` : "");
+    return this.paths(file) + (line ? `:${line}` : "");
   }
 
   /** `text` with home shortened, cut to what is left of a line of which `used` columns are taken. */
@@ -56,8 +67,13 @@ export class Screen {
 
   /** Wraps `text` after `lead`, with later lines indented to match. */
   paragraph(lead: Span, text: string, style?: Style): void {
+    this.verbatim(lead, this.paths(text), style);
+  }
+
+  /** As {@linkcode paragraph}, with every path left as it is. */
+  verbatim(lead: Span, text: string, style?: Style): void {
     const indent = (typeof lead === "string" ? lead : lead[1]).length;
-    wrap(this.short(text), this.width - indent).forEach((line, index) => {
+    wrap(text, this.width - indent).forEach((line, index) => {
       this.line(index === 0 ? lead : " ".repeat(indent), style ? [style, line] : line);
     });
   }
@@ -65,7 +81,7 @@ export class Screen {
   diff(lines: readonly string[]): void {
     for (const line of lines) {
       const style = line.startsWith("- ") ? "red" : line.startsWith("+ ") ? "green" : "dim";
-      this.line([style, line.startsWith("--- ") ? this.short(line) : line]);
+      this.line([style, line.startsWith("--- ") ? this.paths(line) : line]);
     }
   }
 

@@ -9,7 +9,7 @@ export interface SnapshotFlags extends WritingFlags {
 
 export async function run(flags: SnapshotFlags): Promise<number> {
   const session = sessionFor(flags);
-  const { dryRun } = flags;
+  const { dryRun = false } = flags;
   const output = givenPath(flags, flags.output);
   const { file, snapshot } = await saveSnapshot(session, { output, dryRun });
   if (flags.json) {

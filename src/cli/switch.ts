@@ -59,7 +59,7 @@ function draw(screen: Screen, result: Switched, direction: Direction): void {
 
 function runSwitch(flags: WritingFlags, id: string, direction: Direction): Promise<number> {
   const session = sessionFor(flags);
-  const { dryRun } = flags;
+  const { dryRun = false } = flags;
   return withCandidates(session, async () => {
     const result = await switchHook(session, id, direction, dryRun);
     const { hook, targets, edits, survivors, failures, isDone } = result;

@@ -28,8 +28,9 @@ function draw(screen: Screen, { command, files }: Undone, isDryRun: boolean): vo
 }
 
 export async function run(flags: WritingFlags): Promise<number> {
+  const { dryRun = false } = flags;
   const session = sessionFor(flags);
-  const undone = await undoLatest(session, flags.dryRun);
+  const undone = await undoLatest(session, dryRun);
   if (!undone) throw new Failure("There is nothing to undo");
   if (flags.json) {
     const files = undone.files.map(({ file, result, edit }) => ({
@@ -38,7 +39,7 @@ export async function run(flags: WritingFlags): Promise<number> {
       ...edit && editReport(edit),
     }));
     const time = new Date(undone.time).toISOString();
-    showJson({ schema: 1, dryRun: flags.dryRun, command: undone.command, time, files });
-  } else show(session, (screen) => draw(screen, undone, flags.dryRun));
+    showJson({ schema: 1, dryRun: dryRun, command: undone.command, time, files });
+  } else show(session, (screen) => draw(screen, undone, dryRun));
   return EXIT.fine;
 }

@@ -61,6 +61,12 @@ function isOn(value: string | undefined): boolean {
   return /^(1|true|yes|on)$/i.test(value?.trim() ?? "");
 }
 
+/** Whether the client goes back to the start folder after each Bash call. */
+export function staysInStartFolder({ host }: Session, layers: readonly Layer[]): boolean {
+  const name = "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR";
+  return isOn(settingsVariable(layers, name)?.value ?? host.env(name));
+}
+
 function isRestricted({ flags, host }: Session): boolean {
   return flags.restricted || isOn(host.env("CLAUDE_CODE_RESTRICTED"));
 }

@@ -18,8 +18,12 @@ export function readWrappedHooks(object: JsonObject, straysAreFatal = true): Hoo
     else if (found.length > 0) defects.push(parked);
     for (const entry of found) entries.push(entry);
   }
-  if (straysAreFatal) return { entries, defects };
-  return { entries, defects: defects.filter(({ code, fatal }) => code !== "parked" || !fatal) };
+  // Where one stray costs the whole file, the harmless ones beside it would only repeat that.
+  const isFatal = straysAreFatal && defects.some(({ code, fatal }) => code === "parked" && fatal);
+  return {
+    entries,
+    defects: defects.filter(({ code, fatal }) => code !== "parked" || fatal === isFatal),
+  };
 }
 
 export interface ValidatedSettings extends HookMap {

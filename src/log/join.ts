@@ -31,7 +31,9 @@ export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefin
   const spellings = hooks.flatMap((hook) => {
     const { event, handler, set } = hook;
     const command = withoutRoot(actionText(handler), set.root ? [set.root] : []);
-    return [command, asText(handler.statusMessage) ?? []].flat().map((text) => ({
+    // A transcript leaves the action out for a hook that is neither a command nor a prompt.
+    const unnamed = handler.type === "http" || handler.type === "mcp_tool" ? [""] : [];
+    return [command, asText(handler.statusMessage) ?? [], unnamed].flat().map((text) => ({
       hook,
       key: `${event} ${text}`,
     }));
@@ -46,7 +48,8 @@ export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefin
         plugin === undefined || (plugin ? set.plugin?.id === plugin : set.scope !== "plugin")
       );
     const best = found.reduce((most, hook) => Math.max(most, likelihood(hook, run)), 0);
-    return [...new Set(found)].filter((hook) => likelihood(hook, run) === best);
+    const likeliest = [...new Set(found)].filter((hook) => likelihood(hook, run) === best);
+    return command === "" && likeliest.length > 1 ? [] : likeliest;
   };
 
   const known = new Map<string, { candidates: Hook[]; turn: number }>();

@@ -51,15 +51,33 @@ export function widest(texts: readonly string[], most: number): number {
   );
 }
 
-/** Breaks printable text into lines at spaces. A word that is too long gets a line of its own. */
+/** Cuts a word that no line can hold, after a slash where there is one. */
+function piecesOf(word: string, width: number): string[] {
+  if (widthOf(word) <= width) return [word];
+  const characters = [...word];
+  const pieces: string[] = [];
+  for (let start = 0; start < characters.length;) {
+    const most = take(characters.slice(start, start + width), width);
+    const isLast = start + most.length === characters.length;
+    const length = (isLast ? 0 : most.lastIndexOf("/") + 1) || Math.max(most.length, 1);
+    pieces.push(characters.slice(start, start += length).join(""));
+  }
+  return pieces;
+}
+
+/** Breaks text into printable lines of at most `width`, and loses none of it. */
 export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
-  let line = "";
+  let line: string | undefined;
   for (const word of printable(text).split(" ")) {
-    if (line !== "" && widthOf(line) + 1 + widthOf(word) > width) {
-      lines.push(line);
-      line = word;
-    } else line = line === "" ? word : `${line} ${word}`;
+    if (line !== undefined && widthOf(line) + 1 + widthOf(word) <= width) {
+      line += ` ${word}`;
+      continue;
+    }
+    for (const piece of piecesOf(word, Math.max(width, 10))) {
+      if (line !== undefined) lines.push(line);
+      line = piece;
+    }
   }
-  return [...lines, line];
+  return [...lines, line ?? ""];
 }

@@ -1,10 +1,13 @@
+import { staysInStartFolder } from "../../client/switches.ts";
 import { commandCheck, commandWith, requiredTargets } from "../check.ts";
 
-export const relativePath = commandCheck("relative-path", (analysis, hook) => {
+export const relativePath = commandCheck("relative-path", (analysis, hook, { inventory }) => {
   // A path that starts with an unexpanded ~ or $ was meant to be absolute; it is simply missing.
   const words = requiredTargets(analysis).filter(({ isRelative }) => isRelative)
     .map(({ word }) => word).filter(({ value = "" }) => !/^[~$]/.test(value));
-  if (words.length === 0) return undefined;
+  if (words.length === 0 || staysInStartFolder(inventory.session, inventory.layers)) {
+    return undefined;
+  }
   const root = hook.set.scope === "plugin" ? "CLAUDE_PLUGIN_ROOT" : "CLAUDE_PROJECT_DIR";
   const prefix = analysis.usesShell ? `"$${root}"/` : `\${${root}}/`;
   const hasMoved = analysis.calls.some(({ folder }) => folder !== analysis.context.cwd);
