@@ -14,6 +14,7 @@ const app = buildApplication(
     name: "hookwarden",
     versionInfo: { currentVersion: `hookwarden ${VERSION} (${runtimeName()})` },
     scanner: { caseStyle: "allow-kebab-for-camel" },
+    documentation: { onlyRequiredInUsageLine: true },
   },
 );
 

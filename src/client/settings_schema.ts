@@ -72,25 +72,29 @@ export const SETTINGS: Fields = fields(
   ],
   [
     "agentPushNotifEnabled allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp " +
-    "allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly " +
-    "alwaysThinkingEnabled autoCompactEnabled autoContinueAtUsageLimit autoDreamEnabled " +
-    "autoMemoryEnabled autoScrollEnabled autoUploadSessions bashEditDiffEnabled " +
-    "channelsEnabled disableAgentView disableAllHooks disableArtifact disableBundledSkills " +
-    "disableClaudeAiConnectors disableCommandPluginSources disableRemoteControl " +
-    "disableReplyCheck disableSideloadFlags disableSkillShellExecution disableWorkflows " +
-    "emojiCompletionEnabled enableAllProjectMcpServers enableArtifact enableWorkflows " +
-    "enforceAvailableModels fastMode fastModePerSessionOptIn fileCheckpointingEnabled " +
-    "forceRemoteSettingsRefresh idleCompaction includeCoAuthoredBy includeGitInstructions " +
-    "inputNeededNotifEnabled isolatePeerMachines precomputeCompactionEnabled " +
-    "prefersReducedMotion promptSuggestionEnabled remoteControlAtStartup respectGitignore " +
-    "respondToBashCommands showClearContextOnPlanAccept showMessageTimestamps " +
-    "showThinkingSummaries showTurnDuration skipAutoPermissionPrompt " +
-    "skipDangerousModePermissionPrompt skipWebFetchPreflight spinnerTipsEnabled " +
-    "switchModelsOnFlag syncClaudeAiPlugins syncClaudeAiSkills syntaxHighlightingDisabled " +
-    "terminalProgressBarEnabled terminalTitleFromRename todoFeatureEnabled " +
-    "useAutoModeDuringPlan verbose voiceEnabled wheelScrollAccelerationEnabled " +
-    "workflowKeywordTriggerEnabled wslInheritsWindowsSettings",
+    "alwaysThinkingEnabled autoCompactEnabled autoDreamEnabled autoMemoryEnabled " +
+    "autoScrollEnabled bashEditDiffEnabled disableAllHooks disableReplyCheck " +
+    "emojiCompletionEnabled fastMode forceRemoteSettingsRefresh idleCompaction " +
+    "includeCoAuthoredBy includeGitInstructions inputNeededNotifEnabled " +
+    "precomputeCompactionEnabled prefersReducedMotion promptSuggestionEnabled " +
+    "respectGitignore respondToBashCommands showClearContextOnPlanAccept " +
+    "showMessageTimestamps showThinkingSummaries showTurnDuration spinnerTipsEnabled " +
+    "switchModelsOnFlag syntaxHighlightingDisabled terminalProgressBarEnabled " +
+    "terminalTitleFromRename todoFeatureEnabled verbose voiceEnabled " +
+    "wheelScrollAccelerationEnabled workflowKeywordTriggerEnabled wslInheritsWindowsSettings",
     flag,
+  ],
+  [
+    "allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly " +
+    "autoContinueAtUsageLimit autoUploadSessions channelsEnabled disableAgentView " +
+    "disableArtifact disableBundledSkills disableClaudeAiConnectors " +
+    "disableCommandPluginSources disableRemoteControl disableSideloadFlags " +
+    "disableSkillShellExecution disableWorkflows enableAllProjectMcpServers enableArtifact " +
+    "enableWorkflows enforceAvailableModels fastModePerSessionOptIn fileCheckpointingEnabled " +
+    "isolatePeerMachines remoteControlAtStartup skipAutoPermissionPrompt " +
+    "skipDangerousModePermissionPrompt skipWebFetchPreflight syncClaudeAiPlugins " +
+    "syncClaudeAiSkills useAutoModeDuringPlan",
+    either(flag, v.null),
   ],
   [
     "allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements fallbackModel " +

@@ -17,7 +17,7 @@ export type Standing =
   | "plugin"
   /** Managed skills and agents, and the skills of plugins. */
   | "approved-frontmatter"
-  /** Other settings files, skills and agents, and plugins in a skills folder. */
+  /** Other settings files, skills and agents. */
   | "personal";
 
 /** A switch that is in force. It has a layer unless a flag or a variable threw it. */
@@ -86,18 +86,22 @@ function disablingLayer<L extends Layer>(layers: readonly L[]): L | undefined {
   return deciding.findLast(({ settings }) => settings.disableAllHooks === true);
 }
 
-/** The managed setting that confines hooks, skills or agents to plugins, if it is in force. */
+/** The managed setting that confines `surface`, or else anything, to plugins, if it is in force. */
 export function pluginOnly<L extends Layer>(
   layers: readonly L[],
-  surface: "hooks" | "skills" | "agents",
+  surface?: "hooks" | "skills" | "agents",
 ): Switch<L> | undefined {
   const key = "strictPluginOnlyCustomization";
   const layer = layers.findLast(({ scope, settings: { [key]: value } }) =>
     scope === "managed" &&
-    (Array.isArray(value) ? value.includes(surface) : (value ?? false) !== false)
+    (Array.isArray(value)
+      ? value.some((one) => !surface || one === surface)
+      : (value ?? false) !== false)
   );
   if (!layer || managedSetting(layers, key) === false) return undefined;
-  const message = `"${key}" allows only managed and plugin ${surface}`;
+  const message = `"${key}" allows only managed and ${
+    surface ? `plugin ${surface}` : "installed plugins"
+  }`;
   const spares = ["managed", "plugin", "approved-frontmatter"] as const;
   return { code: "plugin-only", message, spares, layer, path: [key] };
 }

@@ -102,6 +102,7 @@ export async function readAgentHooks(
     ...fromFlag.map((set) => ({ set })),
     ...fromFiles.filter((agent) => !isManaged(agent)),
   ];
+  const { trust, session: { cwd } } = reading;
   const main = mainAgent(reading, plugins);
   const winners = new Map<string | undefined, HookSet>();
   for (const { set, owner } of ranked) {
@@ -114,10 +115,12 @@ export async function readAgentHooks(
       set.off = { code: "shadowed", message, at: { file: winner.document.file, line: 1 } };
       continue;
     }
-    winners.set(set.name, set);
-    if (owner && withHooks.has(set) && !reading.trust.covers(owner)) {
+    const isUntrusted = !!owner && !trust.covers(owner);
+    if (isUntrusted) {
       set.off = { code: "untrusted", message: "a project agent's hooks need a trusted folder" };
     }
+    // An untrusted agent still hides its namesake, unless the start folder itself is trusted.
+    if (!isUntrusted || !trust.covers(cwd)) winners.set(set.name, set);
   }
   return ranked.map(({ set }) => set).filter((set) => withHooks.has(set));
 }

@@ -33,26 +33,31 @@ function projectFolders({ session, repository }: Settings, kind: Kind): string[]
   return hasOwn ? folders : [...folders, repository.main];
 }
 
-function rootBuilder({ session, layers }: Settings, kind: Kind) {
+function confinement({ layers }: Settings, kind: Kind): Reason | undefined {
   const confined = pluginOnly(layers, kind === "agents" ? "agents" : "skills");
-  return (source: "user" | "project", folder: string, owner?: string): Root => ({
-    source,
-    folder: child(folder, kind),
-    owner,
-    off: omitted(session, source) ?? (confined && switchReason(confined)),
-  });
+  return confined && switchReason(confined);
 }
 
 export function projectRoot(settings: Settings, kind: Kind, owner: string): Root {
-  return rootBuilder(settings, kind)("project", child(owner, ".claude"), owner);
+  const off = omitted(settings.session, "project") ?? confinement(settings, kind);
+  return { source: "project", folder: child(owner, `.claude/${kind}`), owner, off };
 }
 
 /** Where the client looks, in the order in which one name beats another. */
 export function rootsOf(settings: Settings, kind: Kind): Root[] {
   const { session } = settings;
   const added = (session.flags.addDirs ?? []).map((given) => fromCwd(session, given));
-  const managed: Root = { source: "managed", folder: child(session.managedDir, `.claude/${kind}`) };
-  const user = rootBuilder(settings, kind)("user", session.configDir);
+  const confined = confinement(settings, kind);
+  const managed: Root = {
+    source: "managed",
+    folder: child(session.managedDir, `.claude/${kind}`),
+    off: kind === "commands" ? confined : undefined,
+  };
+  const user: Root = {
+    source: "user",
+    folder: child(session.configDir, kind),
+    off: omitted(session, "user") ?? confined,
+  };
   const project = [...new Set([...projectFolders(settings, kind), ...added])]
     .map((owner) => projectRoot(settings, kind, owner));
   return kind === "agents" ? [managed, ...project, user] : [managed, user, ...project];

@@ -20,9 +20,9 @@ export function ownershipOf({ source, off }: Root): Ownership {
 
 /** `ignored` says why the client reads no hooks from this kind of file in a plugin. */
 export function pluginOwnership(plugin: Plugin, ignored?: string): Ownership {
-  const { id, root, isCached = false, isFromProject, needsTrust, uncertain, sets } = plugin;
+  const { id, root, isCached = false, isFromProject, needsTrust, uncertain } = plugin;
   return {
-    standing: sets[0]?.standing === "personal" ? "personal" : "approved-frontmatter",
+    standing: "approved-frontmatter",
     plugin: { id, isCached },
     off: plugin.off ?? (ignored ? { code: "ignored-frontmatter", message: ignored } : undefined),
     root,

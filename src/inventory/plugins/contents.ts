@@ -9,7 +9,6 @@ import {
   HOOKS_FILE_FIELDS,
   MANIFEST_FILE,
   manifestDefect,
-  SKILLS_DIR,
   splitPluginId,
 } from "../../client/plugin_rules.ts";
 import { checkFields } from "../../client/shapes.ts";
@@ -92,11 +91,7 @@ export function readPlugin(host: Host, location: Location): Plugin {
     ...contents,
     scope: "plugin",
     name: id,
-    standing: location.isForced
-      ? "managed"
-      : location.marketplace === SKILLS_DIR
-      ? "personal"
-      : "plugin",
+    standing: location.isForced ? "managed" : "plugin",
     root,
     plugin: { id, isCached: location.isCached ?? false },
     isFromProject: location.isFromProject,
@@ -127,5 +122,14 @@ export function readPlugin(host: Host, location: Location): Plugin {
     if (!set.loss) dropTogether([set], set.document === entry?.document ? "declaration" : "file");
   }
   const modFile = files.find(({ isMod }) => isMod)?.document.file;
-  return { ...location, id, name, manifest, sets, modFile, off: location.off ?? failure };
+  return {
+    ...location,
+    id,
+    name,
+    manifest,
+    sets,
+    modFile,
+    isBroken: !!failure,
+    off: location.off ?? failure,
+  };
 }

@@ -30,6 +30,8 @@ export interface Plugin extends Location {
   /** The manifest's name, which prefixes its skills and decides between namesakes. */
   name: string;
   manifest: JsonObject;
+  /** A defect in its own files stops it, whatever settings say. */
+  isBroken: boolean;
   /** One for each file that can declare hooks. */
   sets: HookSet[];
   /** The file that names a module to run inside the client. */

@@ -38,32 +38,32 @@ function settleSources(
   choices: Choices,
 ) {
   const pinned = new Map(
-    [...choices].map(([id, choice]) => ({ ...splitPluginId(id), choice }))
-      .filter(({ marketplace, choice }) =>
-        choice.file.scope === "managed" && marketplace !== INLINE && marketplace !== SKILLS_DIR
-      )
-      .map(({ name, choice }) => [name, choice.at]),
+    [...choices].filter(([, { file }]) => file.scope === "managed")
+      .map(([id, { at }]) => [splitPluginId(id).name, at]),
   );
+  for (const plugin of [...inline, ...inSkills]) {
+    const at = pinned.get(plugin.name);
+    const message = "managed settings name its plugin, so only an installed copy may load";
+    if (at) stop(plugin, { code: "shadowed", message, at });
+  }
   const taken = new Map<string, Plugin>();
   const giveWay = (plugin: Plugin) => {
     const winner = taken.get(plugin.name);
     if (winner) stop(plugin, shadowedBy(winner));
   };
+  const claim = (plugin: Plugin) => {
+    if (!plugin.isBroken && !taken.has(plugin.name)) taken.set(plugin.name, plugin);
+  };
   for (const plugin of inline) {
-    const at = pinned.get(plugin.name);
-    const message = "managed settings decide about the plugin of this name";
-    if (at) stop(plugin, { code: "shadowed", message, at });
     giveWay(plugin);
-    if (!plugin.off) taken.set(plugin.name, plugin);
+    if (!plugin.off) claim(plugin);
   }
   installed.forEach(giveWay);
-  // From here on a namesake wins even when it is off, provided that settings mention it.
-  for (const plugin of installed) if (choices.has(plugin.id)) taken.set(plugin.name, plugin);
+  // From here on a namesake wins even when it is turned off, provided that settings mention it.
+  installed.filter(({ id }) => choices.has(id)).forEach(claim);
   for (const plugin of inSkills) {
     giveWay(plugin);
-    if (!taken.has(plugin.name) && plugin.off?.code !== "source-omitted") {
-      taken.set(plugin.name, plugin);
-    }
+    if (plugin.off?.code !== "source-omitted") claim(plugin);
   }
 }
 

@@ -33,7 +33,7 @@ export function locateInline({ session, layers }: Reading): Location[] {
 /** The plugins that sit among the user's skills, or among those of the start folder. */
 export function locateInSkills(reading: Reading, skillRoots: readonly Root[]): Location[] {
   const { session, layers, trust } = reading;
-  const confined = pluginOnly(layers, "skills");
+  const confined = pluginOnly(layers);
   const forbidden = confined ? switchReason(confined) : whyBanned(reading, { source: SKILLS_DIR });
   return skillRoots
     .filter(({ source, owner }) => source === "user" || owner === session.cwd)

@@ -1,0 +1,65 @@
+/** Runs the client on one laid-out case. `record.ts` starts this inside fresh namespaces. */
+
+import { capture, main, mustRun } from "../lib/process.ts";
+import { environmentOf, rooted } from "../lib/tree.ts";
+import { PROMPT, readCase, scriptOf } from "./case.ts";
+import { serveScript } from "./stand_in.ts";
+
+const CLIENT = "/mnt/claude";
+const KEPT_FROM_ETC = ["passwd", "group", "hosts", "nsswitch.conf", "ld.so.cache", "alternatives"];
+const TIME_LIMIT_MS = 60_000;
+
+/** The mounts below would wreck a real machine, so the namespaces are checked, not assumed. */
+function assertIsolated(): void {
+  if (Deno.pid !== 1 || Deno.networkInterfaces().some(({ name }) => name !== "lo")) {
+    throw new Error("Refusing to run outside fresh namespaces; use `deno task record`");
+  }
+}
+
+/** Leaves the client a `/tmp` that holds only the case, and an `/etc` with the case's policy. */
+async function isolate(root: string, client: string): Promise<void> {
+  const mount = (...args: string[]) => mustRun("mount", args);
+  await mustRun("ip", ["link", "set", "lo", "up"]);
+  await mount("-t", "tmpfs", "tmpfs", "/mnt");
+  await Deno.mkdir("/mnt/case");
+  await Deno.writeTextFile(CLIENT, "");
+  await mount("--bind", root, "/mnt/case");
+  await mount("--bind", client, CLIENT);
+  await mount("-t", "tmpfs", "tmpfs", "/tmp");
+  await Deno.mkdir(root, { recursive: true });
+  await mount("--bind", "/mnt/case", root);
+  await Deno.mkdir("/mnt/etc/claude-code", { recursive: true });
+  for (const name of KEPT_FROM_ETC) {
+    await capture("cp", { args: ["-a", `/etc/${name}`, "/mnt/etc"] });
+  }
+  await mount("--bind", `${root}/managed`, "/mnt/etc/claude-code");
+  await mount("--rbind", "/mnt/etc", "/etc");
+}
+
+await main(async () => {
+  const [path = "", root = "", client = ""] = Deno.args;
+  assertIsolated();
+  const recorded = readCase(path);
+  await isolate(root, client);
+  const api = serveScript(JSON.parse(rooted(JSON.stringify(scriptOf(recorded)), root)));
+  const { stdout, stderr } = await capture(CLIENT, {
+    args: [
+      ...["-p", PROMPT, "--allowedTools", "Bash,Read,Write,Edit,Skill,Task,Agent", "--verbose"],
+      ...["--output-format", "stream-json", "--include-hook-events"],
+      ...["--debug-file", `${root}/debug.log`],
+      ...(recorded.args ?? []).map((arg) => rooted(arg, root)),
+    ],
+    cwd: `${root}/${recorded.cwd ?? "project"}`,
+    clearEnv: true,
+    env: {
+      ...environmentOf(recorded, root),
+      ANTHROPIC_BASE_URL: `http://127.0.0.1:${api.addr.port}`,
+      ANTHROPIC_API_KEY: "not-a-key",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    },
+    stdin: "null",
+    signal: AbortSignal.timeout(TIME_LIMIT_MS),
+  });
+  await Deno.writeTextFile(`${root}/client.out`, stdout + stderr);
+  Deno.exit(0);
+});
