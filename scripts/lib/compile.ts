@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import manifest from "../../deno.json" with { type: "json" };
 import { EXE, inTempFolder, mustRun, PROJECT, say } from "./process.ts";
 
 /** No network, subprocess or FFI: the binary can neither run a hook nor send a setting anywhere. */
@@ -23,8 +24,20 @@ export class RuntimeUnavailable extends Error {}
 
 /** Bundles the program into `folder` as `main.js` and one chunk for each lazy import. */
 export async function bundle(folder: string): Promise<void> {
-  const args = ["bundle", "--minify", "--code-splitting", "--outdir", folder, "src/main.ts"];
-  await mustRun(Deno.execPath(), args, { cwd: PROJECT, env: PLAIN });
+  // jsonc-parser's entry point also builds its formatter's tables, a millisecond on every run.
+  // Its parser module alone has what we use, but only a bundler can load that.
+  const { imports } = manifest;
+  const parser = `${imports["jsonc-parser"]}/lib/esm/impl/parser.js`;
+  const importMap = `${folder}/imports.json`;
+  await Deno.writeTextFile(
+    importMap,
+    JSON.stringify({ imports: { ...imports, "jsonc-parser": parser } }),
+  );
+  const options = ["--minify", "--code-splitting", "--import-map", importMap, "--outdir", folder];
+  await mustRun(Deno.execPath(), ["bundle", ...options, "src/main.ts"], {
+    cwd: PROJECT,
+    env: PLAIN,
+  });
 }
 
 /** Compiles `folder/main.js` with this Deno, for the host or for `target`. */

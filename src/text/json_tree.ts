@@ -1,12 +1,8 @@
-import type { Node, ParseError, parseTree as parseTreeType } from "jsonc-parser";
-// The package's entry point also builds its formatter's tables, which costs every run a millisecond.
-import * as parser from "jsonc-parser/lib/esm/impl/parser.js";
+import { type Node, type ParseError, parseTree } from "jsonc-parser";
 import { attempt } from "../host/errors.ts";
 import type { JsonPath } from "../client/json.ts";
 
 export type { Node };
-
-const parseTree = parser.parseTree as typeof parseTreeType;
 
 /** The positions in JSON text. It is read tolerantly, so broken text still has most of its tree. */
 export function treeOf(text: string, errors: ParseError[] = []): Node | undefined {

@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { parseArgs } from "node:util";
+import { inventory } from "../mod.ts";
+import { baseName } from "../src/host/paths.ts";
+import { CLIENT_VERSION } from "../src/client/events.ts";
+import { rooted } from "../scripts/lib/tree.ts";
+import { readCase, savedCases, scriptOf } from "../scripts/recorder/case.ts";
+import { has, posixTest, program, sandbox } from "./support/sandbox.ts";
+
+const hasGit = has("git");
+
+/** Each firing of an event in the case's session, as [event, the value that matchers see]. */
+function occurrencesIn(recorded) {
+  const calls = Object.values(scriptOf(recorded)).flat();
+  return [
+    ["SessionStart", "startup"],
+    ["UserPromptSubmit"],
+    ["Stop"],
+    ["SessionEnd", "other"],
+    ...calls.flatMap(({ name }) => [["PreToolUse", name], ["PostToolUse", name]]),
+    ...calls.filter(({ name }) => name === "Agent").map((
+      { input },
+    ) => ["SubagentStop", input.subagent_type]),
+  ];
+}
+
+function clientFlags(args) {
+  const [one, many, flag] = [{ type: "string" }, { type: "string", multiple: true }, {
+    type: "boolean",
+  }];
+  const options = {
+    settings: one,
+    "setting-sources": one,
+    agent: one,
+    agents: one,
+    "plugin-dir": many,
+    "add-dir": many,
+    bare: flag,
+    "safe-mode": flag,
+    restricted: flag,
+  };
+  const { values } = parseArgs({ args, options });
+  return {
+    ...values,
+    settingSources: values["setting-sources"]?.split(","),
+    pluginDirs: values["plugin-dir"],
+    addDirs: values["add-dir"],
+    safeMode: values["safe-mode"],
+  };
+}
+
+/** Asks the binary if there is one. Starting the source a thousand times would take minutes. */
+async function hooksFor(box, args, event, match) {
+  if (program.isCompiled) {
+    return box.hooks("--event", event, ...match ? ["--match", match] : [], ...args);
+  }
+  const flags = clientFlags(args.map((arg) => rooted(arg, box.root)));
+  return (await inventory({ ...box.options, flags, event, match })).hooks;
+}
+
+for (const path of savedCases()) {
+  const recorded = readCase(path);
+  posixTest(`list agrees with the client: ${baseName(path)}`, async () => {
+    using box = sandbox(recorded);
+    const answers = new Map();
+    let sure = [];
+    const open = new Set();
+    for (const [event, value] of occurrencesIn(recorded)) {
+      const key = `${event} ${value}`;
+      if (!answers.has(key)) {
+        answers.set(key, await hooksFor(box, recorded.args ?? [], event, value));
+      }
+      for (const { status, when = {}, command, args } of answers.get(key)) {
+        const owner = when.skill ?? when.agent;
+        if (
+          status === "off" || status === "merged" || (owner && !recorded.invoked?.includes(owner))
+        ) continue;
+        const mark = (args ?? command.replaceAll("'", "").split(" ")).at(-1);
+        const line = `${event.endsWith("ToolUse") ? `${event}:${value}` : event} ${mark}`;
+        if (when.if) open.add(line);
+        else sure.push(line);
+      }
+    }
+    let fired = recorded.fired.filter((line) => !open.has(line) || sure.includes(line));
+    // How often a skill's hook fires depends on the order of the calls.
+    if (recorded.invoked) [sure, fired] = [sure, fired].map((lines) => [...new Set(lines)]);
+    assert.deepEqual(sure.sort(), fired.sort(), recorded.about);
+    assert.equal(recorded.client, CLIENT_VERSION);
+  }, hasGit || !recorded.git?.length);
+}

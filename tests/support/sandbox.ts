@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { denoHost } from "../../src/host/deno_host.ts";
+import { withSlashes } from "../../src/host/paths.ts";
+import { openSession } from "../../src/client/session.ts";
+import { programUnderTest } from "../../scripts/lib/program.ts";
+import { environmentOf, layOut, rooted, writeInto } from "../../scripts/lib/tree.ts";
+
+export * from "../../scripts/lib/samples.ts";
+
+export const LOCAL = "project/.claude/settings.local.json";
+export const MANAGED = "managed/managed-settings.json";
+export const STATE = "home/.local/state/hookwarden";
+
+export const program = programUnderTest();
+export const isPosix = Deno.build.os !== "windows";
+export const isRoot = Deno.uid() === 0;
+
+/** For a test that needs Unix paths, links, modes or programs. */
+export function posixTest(name, fn, canRun = true) {
+  Deno.test({ name, fn, ignore: !isPosix || !canRun });
+}
+
+export function has(executable) {
+  try {
+    return new Deno.Command(executable, { args: ["--version"] }).outputSync().success;
+  } catch {
+    return false;
+  }
+}
+
+const decode = (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+
+/** Lays out a throwaway machine. Bind it with `using`, which deletes it again. */
+export function sandbox(tree = {}) {
+  const root = withSlashes(denoHost.platform, Deno.realPathSync(Deno.makeTempDirSync()));
+  layOut(tree, root);
+  const env = environmentOf(tree, root);
+  const cwd = `${root}/${tree.cwd ?? "project"}`;
+  const command = (args, options = {}) => {
+    const variables = Object.entries({ ...env, ...program.env, ...options.env });
+    return new Deno.Command(options.through?.[0] ?? program.executable, {
+      args: [
+        ...options.through ? [...options.through.slice(1), program.executable] : [],
+        ...program.prefix,
+        ...args.map((arg) => rooted(arg, root)),
+      ],
+      cwd: options.cwd ? `${root}/${options.cwd}` : cwd,
+      env: Object.fromEntries(variables.filter(([, value]) => value !== undefined)),
+      clearEnv: true,
+      stdin: options.stdin ?? "null",
+      stdout: "piped",
+      stderr: "piped",
+    });
+  };
+  const box = {
+    root,
+    /** For the library. */
+    options: { folder: cwd, env },
+    session: (host = denoHost) => openSession({ ...host, env: (name) => env[name] }, cwd),
+    write: (name, content) => writeInto(root, name, content),
+    bytes: (name) => Deno.readFileSync(`${root}/${name}`),
+    text: (name) => decode(box.bytes(name)),
+    value: (name) => JSON.parse(box.text(name)),
+    exists: (name) => existsSync(`${root}/${name}`),
+    names: (folder) => readdirSync(`${root}/${folder}`).sort(),
+    chmod: (name, mode) => chmodSync(`${root}/${name}`, mode),
+    remove: (name) => rmSync(`${root}/${name}`, { recursive: true }),
+    spawn: (args, options) => command(args, options).spawn(),
+    run: (args, options) => finished(command(args, options).outputSync()),
+    json: (args, options) => JSON.parse(box.run([...args, "--json"], options).stdout),
+    hooks: (...args) => box.json(["list", ...args]).hooks,
+    idOf: (text) => box.hooks().find(({ command }) => command.includes(text)).id,
+    /** Runs the hook, and returns its message to the user, or "". */
+    start(options) {
+      const { code, stdout } = box.run(["session-start"], options);
+      assert.equal(code, 0);
+      return stdout === "" ? "" : JSON.parse(stdout).systemMessage;
+    },
+    [Symbol.dispose]: () => rmSync(root, { recursive: true, force: true }),
+  };
+  return box;
+}
+
+/** Decodes a finished run, which must never have crashed, whatever it was given. */
+export function finished({ code, stdout, stderr }) {
+  const result = { code, stdout: decode(stdout), stderr: decode(stderr) };
+  assert.doesNotMatch(result.stderr, /Uncaught|panicked|^\s+at |unexpected \w*Error/m);
+  assert.ok([0, 1, 2].includes(code), `exit code ${code}: ${result.stderr}`);
+  return result;
+}
+
+/** Text with its line wrapping undone. */
+export function unwrapped(text) {
+  return text.replace(/\s+/g, " ");
+}
+
+/** The line, counted from 1, on which `needle` first stands. */
+export function lineOf(text, needle) {
+  assert.ok(text.includes(needle), `${needle} is not in the text`);
+  return text.slice(0, text.indexOf(needle)).split("\n").length;
+}
+
+/** Settings with one group of these handlers on `event`. */
+export function on(event, ...handlers) {
+  const hooks = handlers.map((one) =>
+    typeof one === "string" ? { type: "command", command: one } : one
+  );
+  return { hooks: { [event]: [{ hooks }] } };
+}
