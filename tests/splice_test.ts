@@ -78,7 +78,6 @@ Deno.test("splice() inserts into any container, and removing the insertion resto
         JSON.stringify(added),
       );
       assert.equal(splice(longer, [{ op: "remove", path }]), text);
-      return Promise.resolve();
     },
   ));
 

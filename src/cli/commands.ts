@@ -177,7 +177,7 @@ export const COMMANDS = {
           kind: "enum",
           values: ["text", "json", "sarif"],
           default: "text",
-          brief: "The report's form",
+          brief: "Output",
         },
         baseline,
         ...common,

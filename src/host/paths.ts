@@ -1,9 +1,11 @@
-import { resolve } from "pathe";
+import { normalize } from "pathe";
 import type { Platform } from "./host.ts";
 
 /** Brings a path from the system, a variable or a file into the forward-slash form used inside. */
 export function withSlashes(platform: Platform, path: string): string {
-  return platform === "windows" ? path.replace(/^\\\\\?\\/, "").replaceAll("\\", "/") : path;
+  if (platform !== "windows") return path;
+  // Windows gives a real path in its long form: \\?\C:\… or \\?\UNC\server\….
+  return path.replaceAll("\\", "/").replace(/^\/\/\?\/UNC\//, "//").replace(/^\/\/\?\//, "");
 }
 
 export function isAbsolute(platform: Platform, path: string): boolean {
@@ -12,9 +14,12 @@ export function isAbsolute(platform: Platform, path: string): boolean {
 
 /** Resolves `path` against the absolute folder `base`, without touching the disk. */
 export function absolute(platform: Platform, base: string, path: string): string {
-  // pathe reads a backslash as a separator everywhere, but on Unix it is part of a name.
-  const shield = (text: string) => withSlashes(platform, text).replaceAll("\\", "\0");
-  return resolve(shield(base), shield(path)).replaceAll("\0", "\\");
+  const joined = withSlashes(platform, isAbsolute(platform, path) ? path : child(base, path));
+  // pathe applies Windows rules everywhere, but on Unix a backslash is part of a name and // is /.
+  const normal = platform === "windows"
+    ? normalize(joined)
+    : normalize(joined.replaceAll("\\", "\0").replace(/^\/+/, "/")).replaceAll("\0", "\\");
+  return normal.endsWith("/") ? parent(normal) : normal;
 }
 
 export function child(folder: string, name: string): string {

@@ -85,6 +85,6 @@ export function parseYaml(source: string): Yaml {
     if (!(error instanceof YAMLException)) throw error;
     return /maxDepth|maxTotalMergeKeys/.test(error.reason)
       ? overLimit(`is nested or merged past the limit of ${LIMITS.nesting} levels`)
-      : { state: "invalid", line: (error.mark?.line ?? 0) + 1 };
+      : { state: "invalid", line: lineFinder(source)(error.mark?.position ?? 0) };
   }
 }

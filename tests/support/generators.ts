@@ -3,7 +3,12 @@ import fc from "fast-check";
 export const SEED = 20270102;
 
 export function holdsFor(numRuns, ...generatorsAndTest) {
-  return fc.assert(fc.asyncProperty(...generatorsAndTest), { seed: SEED, numRuns });
+  const test = generatorsAndTest.pop();
+  const property = fc.asyncProperty(
+    ...generatorsAndTest,
+    async (...values) => void await test(...values),
+  );
+  return fc.assert(property, { seed: SEED, numRuns });
 }
 
 /** The ways in which people and programs lay out JSON. */

@@ -1,0 +1,95 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  DENO_VERSION: 2.9.6
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - run: deno task check
+      - run: deno task test
+      - run: deno task build
+      - run: deno task test
+        env:
+          HOOKWARDEN_BINARY: dist/hookwarden${{ runner.os == 'Windows' && '.exe' || '' }}
+
+  build:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - name: Check that the tag names this version
+        if: github.ref_type == 'tag'
+        run: test "$GITHUB_REF_NAME" = "v$(jq -r .version deno.json)"
+      - run: deno task release
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release
+          path: dist/release
+
+  run-download:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-15-intel, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    env:
+      HOOKWARDEN_BIN_DIR: ${{ github.workspace }}/bin
+      HOOKWARDEN_MANAGED_DIR: ${{ github.workspace }}/managed
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+          path: release
+      - if: runner.os != 'Windows'
+        run: sh release/install.sh
+      - if: runner.os == 'Windows'
+        shell: powershell
+        run: ./release/install.ps1
+      - run: |
+          bin/hookwarden --version
+          bin/hookwarden install
+          bin/hookwarden session-start </dev/null
+          bin/hookwarden doctor --strict --skip hooks-installed
+          bin/hookwarden uninstall
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: [test, run-download]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: release
+          path: release
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file CHANGELOG.md release/*
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { unzipSync } from "fflate";
+import { ARCHIVES, writeDownloads } from "../scripts/lib/archive.ts";
+import { capture } from "../scripts/lib/process.ts";
+import { has, posixTest, sandbox } from "./support/sandbox.ts";
+
+const INSTALLED = "home/.local/bin/hookwarden";
+
+/** A release of stand-in binaries, each of which prints its own target. */
+async function withRelease(files = {}) {
+  const box = sandbox({ files, executable: Object.keys(files) });
+  const binaries = new Map(
+    Object.keys(ARCHIVES).map((target) => [target, `${box.root}/built/${target}`]),
+  );
+  for (const target of binaries.keys()) box.write(`built/${target}`, `#!/bin/sh\necho ${target}\n`);
+  await writeDownloads(`${box.root}/release`, binaries);
+  const shell = (program, args, env) =>
+    capture(program, { args, cwd: box.root, env: { ...box.options.env, ...env }, clearEnv: true });
+  const install = (args = [], env = {}) => shell("/bin/sh", ["release/install.sh", ...args], env);
+  return Object.assign(box, { shell, install });
+}
+
+posixTest("a release has five archives, the installers, and a checksum for each", async () => {
+  using box = await withRelease();
+  const listed = box.text("release/SHA256SUMS").trim().split("\n").map((line) =>
+    /^[0-9a-f]{64} {2}(\S+)$/.exec(line)[1]
+  );
+  assert.deepEqual([...listed, "SHA256SUMS"].sort(), box.names("release"));
+  assert.equal(listed.length, 7);
+  assert.ok("hookwarden.exe" in unzipSync(box.bytes("release/hookwarden-windows-x64.zip")));
+});
+
+const MACHINES = {
+  "Linux x86_64": "x86_64-unknown-linux-gnu",
+  "Linux aarch64": "aarch64-unknown-linux-gnu",
+  "Darwin x86_64": "x86_64-apple-darwin",
+  "Darwin arm64": "aarch64-apple-darwin",
+};
+
+for (const [name, target] of Object.entries(MACHINES)) {
+  posixTest(`install.sh picks the archive for ${name}`, async () => {
+    const [system, processor] = name.split(" ");
+    using box = await withRelease({
+      "bin/uname": `#!/bin/sh\n[ "$1" = -s ] && echo ${system} || echo ${processor}\n`,
+    });
+    assert.match((await box.install()).stdout, new RegExp(`^Installed ${target}`));
+    assert.deepEqual(box.names("home/.local/bin"), ["hookwarden"]);
+  });
+}
+
+posixTest("install.sh fetches from a URL that an argument or a variable names", async () => {
+  using box = await withRelease();
+  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+    const path = `release${new URL(url).pathname}`;
+    return box.exists(path) ? new Response(box.bytes(path)) : new Response(null, { status: 404 });
+  });
+  const url = `http://127.0.0.1:${server.addr.port}`;
+  assert.match(
+    (await box.install([], { HOOKWARDEN_RELEASE: `${url}/wrong` })).stderr,
+    /cannot fetch SHA256SUMS/,
+  );
+  assert.equal((await box.install([url])).code, 0);
+  assert.ok(box.exists(INSTALLED));
+}, has("curl"));
+
+posixTest("install.sh keeps the old binary when the checksum is wrong", async () => {
+  using box = await withRelease({ [INSTALLED]: "old" });
+  box.write("release/SHA256SUMS", box.text("release/SHA256SUMS").replace(/^\w+/gm, "0".repeat(64)));
+  const { code, stderr } = await box.install(["release"]);
+  assert.match(stderr, /checksum .* is wrong/);
+  assert.deepEqual([code, box.text(INSTALLED), box.names("home/.local/bin")], [1, "old", [
+    "hookwarden",
+  ]]);
+});
+
+posixTest("install.ps1 installs from a folder, and refuses a wrong checksum", async () => {
+  using box = await withRelease();
+  const env = {
+    PATH: Deno.env.get("PATH"),
+    DOTNET_ROOT: Deno.env.get("DOTNET_ROOT") ?? "",
+    LOCALAPPDATA: `${box.root}/local`,
+    POWERSHELL_TELEMETRY_OPTOUT: "1",
+  };
+  const install = () => box.shell("pwsh", ["-NoProfile", "-File", "release/install.ps1"], env);
+  for (let time = 0; time < 2; time++) assert.equal((await install()).code, 0);
+  assert.deepEqual(box.names("local/Programs/hookwarden"), ["hookwarden.exe"]);
+  box.write("release/hookwarden-windows-x64.zip", "tampered");
+  assert.match((await install()).stderr, /checksum/);
+}, has("pwsh"));

@@ -1,0 +1,165 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { denoHost } from "../src/host/deno_host.ts";
+import { findFrontmatter } from "../src/client/frontmatter.ts";
+import { parseJson } from "../src/client/json_file.ts";
+import { analyse, obstacleTo } from "../src/shell/analysis.ts";
+import { quoted } from "../src/shell/quote.ts";
+import { fit, widthOf, wrap } from "../src/text/layout.ts";
+import { parsePage } from "../src/inventory/pages.ts";
+import { placeOf } from "../src/inventory/sets.ts";
+import { settingsFile } from "../src/inventory/settings.ts";
+import { debugRuns } from "../src/log/debug_log.ts";
+import { transcriptRuns } from "../src/log/transcript.ts";
+import { PROJECT } from "../scripts/lib/process.ts";
+import { ALL } from "./support/amplihack.ts";
+import { holdsFor } from "./support/generators.ts";
+import { page, sandbox } from "./support/sandbox.ts";
+
+/** `text` with pieces cut out and `tokens` put in. */
+function mutated(text, tokens) {
+  const change = fc.tuple(fc.nat(text.length), fc.nat(12), fc.constantFrom("", ...tokens));
+  return fc.array(change, { minLength: 1, maxLength: 5 }).map((changes) =>
+    changes.reduce((now, [at, cut, token]) => now.slice(0, at) + token + now.slice(at + cut), text)
+  );
+}
+
+function assertLinesExist(contents, text) {
+  for (const item of [...contents.entries, ...contents.defects]) {
+    const { line } = placeOf(contents, item);
+    assert.ok(line >= 1 && line <= text.split("\n").length, `line ${line}`);
+  }
+}
+
+Deno.test("the settings reader takes any text, drops what is not JSON, and points at real lines", () =>
+  holdsFor(
+    1000,
+    mutated(JSON.stringify(ALL, null, 1), [
+      '"',
+      "{",
+      "}",
+      "[",
+      "]",
+      ",",
+      "//",
+      "null",
+      '"hooks":[],',
+      '"__proto__":{},',
+    ]),
+    (text) => {
+      const file = parseJson(text);
+      const [read] = settingsFile("user", "/f", file);
+      if (file.state === "invalid") assert.equal(read.off.code, "dropped");
+      assertLinesExist(read, text);
+    },
+  ));
+
+Deno.test("the frontmatter reader takes any text, and points at real lines", () =>
+  holdsFor(
+    1000,
+    mutated(page("s", "x"), [
+      "\n",
+      "\t",
+      ": ",
+      "- ",
+      "---",
+      "&a ",
+      "*a",
+      "<<: ",
+      "[",
+      "{",
+      '"',
+      "|",
+      "? ",
+      "!!set ",
+      "\r",
+      "\0",
+    ]),
+    async (text) => {
+      assertLinesExist(await parsePage({ file: "/f", frontmatter: findFrontmatter(text) }), text);
+    },
+  ));
+
+const context = {
+  host: denoHost,
+  cwd: "/nowhere",
+  variables: new Map([["HOME", "/no where"]]),
+  searchPath: "/nowhere",
+};
+const SHELL_TOKENS = [
+  "a",
+  "sh -c ",
+  "cd ",
+  " ",
+  "~/",
+  "$HOME",
+  "${",
+  "}",
+  "$(",
+  ")",
+  "`",
+  '"',
+  "'",
+  "\\",
+  "|",
+  "&&",
+  ";",
+  "\n",
+  "<<",
+  "if ",
+  "then ",
+  "fi",
+  "[[",
+  "*",
+];
+
+Deno.test("the command reader takes any text, and finds nothing runnable where nothing exists", () =>
+  holdsFor(2000, fc.array(fc.constantFrom(...SHELL_TOKENS), { maxLength: 12 }), (tokens) => {
+    for (const { targets } of analyse({ command: tokens.join("") }, context)?.starts ?? []) {
+      for (const target of targets) assert.ok(obstacleTo(target, context));
+    }
+  }));
+
+Deno.test("whatever is quoted for the shell is read back as one word", () =>
+  holdsFor(500, fc.string({ unit: fc.constantFrom(...SHELL_TOKENS, "é", "!") }), (text) => {
+    const { isSimple, calls } = analyse({ command: `x ${quoted(text)}` }, context);
+    assert.deepEqual([isSimple, calls[0].words.map(({ value }) => value)], [true, ["x", text]]);
+  }));
+
+const READERS = {
+  "debug.txt": (file, tally) => debugRuns(denoHost, file, tally, {}),
+  "transcript.jsonl": (file, tally) => transcriptRuns(denoHost, file, tally),
+};
+
+for (const [name, read] of Object.entries(READERS)) {
+  Deno.test(`damage to ${name} costs only the lines that it touches`, async () => {
+    using box = sandbox();
+    const runsIn = (text) => {
+      box.write(name, text);
+      return [...read(`${box.root}/${name}`, { skipped: 0 })];
+    };
+    const whole = Deno.readTextFileSync(`${PROJECT}/tests/fixtures/every-outcome/${name}`);
+    const expected = runsIn(whole).length;
+    await holdsFor(300, mutated(whole, ["\n", '"', "[", "]", "}", "null", "\\", "\0"]), (text) => {
+      const runs = runsIn(text);
+      assert.ok(runs.length >= expected - 12);
+      assert.ok(
+        runs.every(({ time, event, command }) =>
+          Number.isFinite(time) && event && typeof command === "string"
+        ),
+      );
+    });
+  });
+}
+
+Deno.test("fitting and wrapping keep any text within its width, and wrapping loses none", () =>
+  holdsFor(
+    500,
+    fc.string({ unit: fc.constantFrom("a", " ", "/", "深", "😀", "é"), size: "medium" }),
+    fc.integer({ min: 10, max: 40 }),
+    (text, width) => {
+      const lines = wrap(text, width);
+      assert.ok([fit(text, width), ...lines].every((line) => widthOf(line) <= width));
+      assert.equal(lines.join("").replaceAll(" ", ""), text.replaceAll(" ", ""));
+    },
+  ));

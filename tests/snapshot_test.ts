@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import {
+  command,
+  enabling,
+  installedPlugins,
+  on,
+  pluginRoot,
+  posixTest,
+  PROJECT_FILE,
+  sandbox,
+  SCRIPT,
+  USER,
+} from "./support/sandbox.ts";
+
+const PLUGIN = { p: on("Stop", '"${CLAUDE_PLUGIN_ROOT}"/run.sh').hooks };
+
+const FILES = {
+  [USER]: { ...enabling("p"), ...on("Stop", "~/mine.sh plain-argument", "notify") },
+  "home/mine.sh": SCRIPT,
+  [PROJECT_FILE]: on("Stop", 'sh "$CLAUDE_PROJECT_DIR"/check.sh'),
+  "project/check.sh": SCRIPT,
+  ...installedPlugins(PLUGIN),
+  [`${pluginRoot("p")}/run.sh`]: SCRIPT,
+};
+
+function changes(box, ...args) {
+  const { added, removed, changed } = box.json(["diff", ...args]);
+  const brief = (sign) => ({ source, action, changes = [] }) =>
+    [sign, source.name ?? source.scope, action, ...changes].join(" ");
+  return [...added.map(brief("+")), ...removed.map(brief("-")), ...changed.map(brief("~"))];
+}
+
+posixTest("diff shows hooks added, removed and changed, with their source, and exits 1", () => {
+  using box = sandbox({ files: FILES });
+  assert.match(box.run(["diff"]).stderr, /no snapshot yet/);
+  box.run(["snapshot"]);
+  assert.deepEqual([box.run(["diff"]).code, changes(box)], [0, []]);
+  const id = box.idOf("mine.sh");
+  for (
+    const [name, content] of Object.entries(
+      installedPlugins({ ...PLUGIN, q: on("Stop", "spy").hooks }),
+    )
+  ) box.write(name, content);
+  box.write(USER, {
+    ...enabling("p", "q"),
+    ...on("Stop", command("~/mine.sh plain-argument", { timeout: 5 })),
+  });
+  box.write("project/check.sh", "changed");
+  assert.deepEqual(changes(box), [
+    "+ q@acme spy",
+    "- user notify",
+    '~ project sh "$CLAUDE_PROJECT_DIR"/check.sh the script check.sh changed',
+    `~ user ~/mine.sh plain-argument its definition changed (it was ${id})`,
+  ]);
+  const { code, stdout } = box.run(["diff"]);
+  assert.equal(code, 1);
+  assert.match(stdout, /^\+ \w{7} {2}Stop {2}spy\n +plugin q@acme, /);
+});
+
+posixTest("a plugin's new version counts only if its hooks or scripts differ", () => {
+  using box = sandbox({ files: FILES });
+  box.run(["snapshot"]);
+  for (const [name, content] of Object.entries(installedPlugins(PLUGIN, "2.0.0"))) {
+    box.write(name, content);
+  }
+  box.write(`${pluginRoot("p", "2.0.0")}/run.sh`, SCRIPT);
+  assert.deepEqual(changes(box), []);
+  box.write(`${pluginRoot("p", "2.0.0")}/run.sh`, "changed");
+  assert.match(
+    changes(box).join(),
+    /^~ p@acme .* the script \$\{CLAUDE_PLUGIN_ROOT\}\/run\.sh changed$/,
+  );
+});
+
+Deno.test("a hook that a switch has stopped is a change", () => {
+  using box = sandbox({ files: { [USER]: on("Stop", "x") } });
+  box.run(["snapshot"]);
+  box.write(PROJECT_FILE, { disableAllHooks: true });
+  assert.deepEqual(changes(box), ["~ user x it no longer runs"]);
+});
+
+posixTest("--output holds only the repository's entries, with no absolute path", () => {
+  using box = sandbox({ files: FILES });
+  box.run(["snapshot", "--output", "base.json"]);
+  const { version, covers, entries: [entry, ...others] } = box.value("project/base.json");
+  assert.deepEqual([version, covers, others], [1, "repository", []]);
+  assert.deepEqual(entry.scripts, {
+    "check.sh": "306c6ca7407560340797866e077e053627ad409277d1b9da58106fce4cf717cb",
+  });
+  assert.ok(!box.text("project/base.json").includes(box.root));
+  box.write(USER, {});
+  assert.deepEqual(changes(box, "--baseline", "base.json"), []);
+});
+
+Deno.test("a snapshot holds no argument of any command", () => {
+  using box = sandbox({ files: FILES });
+  const { file } = box.json(["snapshot"]);
+  assert.match(Deno.readTextFileSync(file), /mine\.sh/);
+  assert.doesNotMatch(Deno.readTextFileSync(file), /plain-argument/);
+});
+
+Deno.test("snapshot overwrites only a snapshot, and nothing in a dry run", () => {
+  using box = sandbox({ files: FILES });
+  assert.match(box.run(["snapshot", "--output", "check.sh"]).stderr, /is not a snapshot/);
+  assert.equal(box.text("project/check.sh"), SCRIPT);
+  assert.match(box.run(["diff", "--baseline", "check.sh"]).stderr, /not a hookwarden snapshot/);
+  box.run(["snapshot", "--dry-run", "--output", "base.json"]);
+  assert.equal(box.exists("project/base.json"), false);
+  for (let time = 0; time < 2; time++) {
+    assert.equal(box.run(["snapshot", "--output", "base.json"]).code, 0);
+  }
+});
