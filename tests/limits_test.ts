@@ -231,10 +231,19 @@ Deno.test("deeply nested or very long shell is left unjudged", async () => {
   assert.match(audit.text, /could not all be followed/);
 });
 
+Deno.test("megabytes of escapes or backticks overflow no pattern", async () => {
+  const files = {
+    [PROJECT_FILE]: { _note: '"'.repeat(3e6), ...on("Stop", "x") },
+    [SKILL]: `\`\`\`!${"a`".repeat(2e6)}`,
+  };
+  using box = sandbox({ files });
+  assert.match((await survive(box)).audit.text, /2 things from this folder/);
+});
+
 Deno.test("twenty thousand hooks are within the limits", async () => {
   const many = (make) => Array.from({ length: 5000 }, (_, n) => make(n));
   const hooks = {
-    PreToolUse: many((n) => group(`Tool${n}`, "same")),
+    PreToolUse: many((n) => group(`Tool${n}`, "/opt/amplihack-hooks pre-tool-use")),
     Stop: [group(undefined, ...many((n) => command(`/opt/amplihack-hooks stop ${n}`)))],
   };
   using box = sandbox({ files: { [USER]: { hooks }, [PROJECT_FILE]: { hooks } } });

@@ -208,6 +208,19 @@ posixTest("no prompt, tool input or hook output is printed, and damaged lines ar
   assert.equal(box.json(["log"]).sessions[0].skippedLines, 3);
 });
 
+Deno.test("a line of many megabytes is read without its middle", () => {
+  using box = sandbox();
+  session(box, "s", 1e12);
+  const file = `${transcriptOf(box, "s")}.jsonl`;
+  const huge = "x".repeat(5e6);
+  box.write(
+    file,
+    `${box.text(file).replace('"command"', `"stdout":"${huge}","command"`)}{"image":"${huge}"}\n`,
+  );
+  const { runs, sessions } = box.json(["log"]);
+  assert.deepEqual([runs.map(({ command }) => command), sessions[0].skippedLines], [["s"], 0]);
+});
+
 Deno.test("a long history comes in bounded batches, and as one valid JSON document", async () => {
   using box = sandbox();
   session(box, "long", 1e12, { durations: Array(25_000).fill(1) });

@@ -115,6 +115,11 @@ export async function auditFolder(given: Session, searchesSubfolders = true): Pr
   const isTrusted = readTrust(session).covers(cwd);
   const reachOf = reachFinder(inventory, cwd);
   const declared = await projectItems(inventory, top);
+  if (declared.length > LIMITS.auditItems) {
+    throw new Failure(
+      `Cannot audit ${cwd}: it declares more than the limit of ${LIMITS.auditItems} items`,
+    );
+  }
   const byFile = Map.groupBy(declared, ({ place }) => place.file);
   const isOutside = new Map(
     [...byFile.keys()].map((file) => [file, !within(cwd, realOrGiven(host, file))]),

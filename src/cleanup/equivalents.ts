@@ -87,7 +87,7 @@ function isDeadEverywhere({ starts: [start], context }: Analysis): boolean {
 
 /** Compares hooks that are the same amplihack hook, but spelled differently. */
 export interface Equivalence {
-  sameHookAs(global: Hook): Hook[];
+  sameHookAs(global: Hook, most: number): Hook[];
   /** Why `hook` cannot be trusted to do the global one's work, if so. */
   shortfall(hook: Hook, global: Hook): string | undefined;
 }
@@ -100,10 +100,11 @@ export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equ
     ({ hook, identity }) => hook.event + identity,
   );
   return {
-    sameHookAs(global) {
+    sameHookAs(global, most) {
       // A global command that does more than start the hook has no equal but itself.
       const identity = analyse(global)?.isSimple && identitiesOf(global)[0];
-      return identity ? byIdentity.get(global.event + identity)?.map(({ hook }) => hook) ?? [] : [];
+      const found = identity ? byIdentity.get(global.event + identity) : undefined;
+      return found?.slice(0, most).map(({ hook }) => hook) ?? [];
     },
     shortfall(hook, global) {
       const [copy, original] = [analyse(hook), analyse(global)];

@@ -10,7 +10,7 @@ import { type Screen, show, showJson } from "./screen.ts";
 import { VERSION } from "./version.ts";
 
 export interface AuditFlags extends CommonFlags {
-  format: "text" | "json" | "sarif";
+  format?: "text" | "json" | "sarif";
   baseline?: string;
 }
 

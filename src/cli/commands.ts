@@ -176,8 +176,8 @@ export const COMMANDS = {
         format: {
           kind: "enum",
           values: ["text", "json", "sarif"],
-          default: "text",
-          brief: "Output",
+          optional: true,
+          brief: "Output, text by default",
         },
         baseline,
         ...common,

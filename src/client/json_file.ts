@@ -26,7 +26,8 @@ export function decode(bytes: Uint8Array): string {
 }
 
 function isTooDeep(text: string): boolean {
-  const brackets = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|[^"[\]{}]+/g, "");
+  // Escapes go first: a pattern that repeats a group for each would overflow on a long string.
+  const brackets = text.replace(/\\./g, "").replace(/"[^"]*"?|[^"[\]{}]+/g, "");
   let depth = 0;
   for (const bracket of brackets) {
     depth = bracket === "[" || bracket === "{" ? depth + 1 : Math.max(depth - 1, 0);

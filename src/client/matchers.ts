@@ -5,7 +5,7 @@ import { KNOWN_TOOLS, miscasedTool, namesOfTool } from "./tools.ts";
 
 export type Matcher =
   | { kind: "all" }
-  | { kind: "names"; names: readonly string[] }
+  | { kind: "names"; names: ReadonlySet<string> }
   | { kind: "pattern"; pattern: RegExp }
   /** A valid expression that might never finish, so it is not evaluated. */
   | { kind: "costly"; text: string }
@@ -16,7 +16,8 @@ export function parseMatcher(event: string, text: string | undefined): Matcher {
   const rule = EVENTS.get(event);
   if (!rule?.subject || !text || text === "*") return { kind: "all" };
   if ((rule.pipesOnly ? /^[\w|]+$/ : /^[\w ,|-]+$/).test(text)) {
-    return { kind: "names", names: text.split(/[|,]/).map((name) => name.trim()).filter(Boolean) };
+    const names = text.split(/[|,]/).map((name) => name.trim()).filter(Boolean);
+    return { kind: "names", names: new Set(names) };
   }
   const pattern = attempt(() => new RegExp(text));
   if (!pattern) return { kind: "invalid" };
@@ -31,7 +32,7 @@ export function matches(event: string, matcher: Matcher, value: string): boolean
     case "all":
       return true;
     case "names":
-      return names.some((name) => matcher.names.includes(name));
+      return names.some((name) => matcher.names.has(name));
     case "pattern":
       return names.some((name) => matcher.pattern.test(name));
     case "costly":
@@ -43,7 +44,7 @@ export function matches(event: string, matcher: Matcher, value: string): boolean
 
 /** Every value that the matcher could let through, where they can be counted. */
 function candidates(event: string, matcher: Matcher): readonly string[] | undefined {
-  const values = matcher.kind === "names" ? matcher.names : EVENTS.get(event)?.values;
+  const values = matcher.kind === "names" ? [...matcher.names] : EVENTS.get(event)?.values;
   return values?.filter((value) => matches(event, matcher, value) !== false);
 }
 
@@ -82,7 +83,7 @@ export function deadName(event: string, name: string): string | undefined {
 export function deadMatcher(event: string, matcher: Matcher): string | undefined {
   if (matcher.kind === "invalid") return "it is not a valid regular expression";
   if (matcher.kind === "names") {
-    const causes = matcher.names.map((name) => deadName(event, name));
+    const causes = Array.from(matcher.names, (name) => deadName(event, name));
     return causes.includes(undefined) ? undefined : causes[0] ?? "it is blank";
   }
   if (matcher.kind !== "pattern") return undefined;

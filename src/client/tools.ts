@@ -12,8 +12,10 @@ export function namesOfTool(tool: string): readonly string[] {
   return tool === "Agent" || tool === "Task" ? ["Agent", "Task"] : [tool];
 }
 
+const BY_LOWER_CASE = new Map(KNOWN_TOOLS.map((tool) => [tool.toLowerCase(), tool]));
+
 /** The built-in tool that `name` spells with the wrong case, if any. */
 export function miscasedTool(name: string): string | undefined {
-  if (KNOWN_TOOLS.includes(name)) return undefined;
-  return KNOWN_TOOLS.find((tool) => tool.toLowerCase() === name.toLowerCase());
+  const tool = BY_LOWER_CASE.get(name.toLowerCase());
+  return tool === name ? undefined : tool;
 }

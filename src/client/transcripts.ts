@@ -33,7 +33,7 @@ export function isSlugOf(folder: string, name: string): boolean {
 export function sessionStart(host: Host, file: string): { cwd: string; time: number } | undefined {
   let linesLeft = HEAD_LINES;
   for (const line of readLines(host, file)) {
-    const record = asObject(line?.includes('"cwd"') && attempt(() => JSON.parse(line)));
+    const record = asObject(line.includes('"cwd"') && attempt(() => JSON.parse(line)));
     const cwd = asText(record.cwd);
     const time = Date.parse(asText(record.timestamp) ?? "");
     if (cwd) return { cwd: withSlashes(host.platform, cwd), time };

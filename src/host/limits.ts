@@ -6,8 +6,8 @@ export const LIMITS = {
   fileBytes: 8 * MIB,
   /** The client's `.claude.json`, a snapshot, or a script that is digested. */
   largeFileBytes: 128 * MIB,
-  /** One line of a transcript or debug log. */
-  lineBytes: 8 * MIB,
+  /** One line of a transcript or debug log. A longer one is read without its middle. */
+  lineChars: MIB / 2,
   frontmatterChars: 256 * 1024,
   /** Values in one frontmatter block, with its aliases expanded. */
   frontmatterValues: 100_000,
@@ -15,6 +15,8 @@ export const LIMITS = {
   nesting: 100,
   /** Entries in one folder, or in one tree of commands or agents. */
   folderEntries: 50_000,
+  /** Things that one repository would run. */
+  auditItems: 50_000,
   /** Folders that `audit` searches for nested skills. */
   repositoryFolders: 200_000,
 } as const;

@@ -5,34 +5,36 @@ import { LIMITS } from "./limits.ts";
 /** Small enough that a decoded chunk dies in the young generation, which keeps memory flat. */
 const CHUNK_BYTES = 32 * 1024;
 
+/** How much of its end a line over the limit keeps. The client puts a record's details there. */
+const TAIL_CHARS = 16 * 1024;
+
 /**
- * Streams a text file's lines in bounded memory. A line over the limit comes as null.
+ * Streams a text file's lines in bounded memory. A line over the limit loses its middle.
  * `onProgress` hears the size of each chunk as it is read.
  */
 export function* readLines(
   host: Host,
   path: string,
   onProgress?: (bytes: number) => void,
-): Generator<string | null> {
+): Generator<string> {
   if (!host.files.stat(path).isFile) throw new Failure("it is not a regular file");
   const file = host.files.open(path);
   try {
     const decoder = new TextDecoder();
     const buffer = new Uint8Array(CHUNK_BYTES);
-    let pending: string | null = "";
+    let [head, tail] = ["", ""];
     for (let count; (count = file.read(buffer)) !== null;) {
       onProgress?.(count);
       const chunk = decoder.decode(buffer.subarray(0, count), { stream: true });
       let start = 0;
       for (let end; (end = chunk.indexOf("\n", start)) !== -1; start = end + 1) {
-        yield pending === null ? null : pending + chunk.slice(start, end);
-        pending = "";
+        yield head + tail + chunk.slice(start, end);
+        head = tail = "";
       }
-      if (pending !== null) {
-        pending = pending.length > LIMITS.lineBytes ? null : pending + chunk.slice(start);
-      }
+      if (head.length < LIMITS.lineChars) head += chunk.slice(start);
+      else tail = (tail + chunk.slice(start)).slice(-TAIL_CHARS);
     }
-    if (pending !== "") yield pending;
+    if (head !== "") yield head + tail;
   } finally {
     file.close();
   }

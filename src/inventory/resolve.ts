@@ -121,11 +121,8 @@ function toHook(settings: Settings, candidate: Candidate): Hook {
   const doubt = !reason && matcher.kind === "costly"
     ? "the matcher might never finish, so it was not evaluated"
     : undefined;
-  let id: string | undefined;
   return {
-    get id() {
-      return id ??= shortHash(identityOf(set, entry));
-    },
+    id: shortHash(identityOf(set, entry)),
     event,
     matcher: entry.matcher,
     handler: entry.handler,

@@ -53,9 +53,9 @@ function parseMessage(written: string, time: string): Run | undefined | null {
 export function* debugRuns(host: Host, file: string, tally: Tally, span: Span): Generator<Run> {
   let lastTime: string | undefined;
   for (const line of readLines(host, file, tally.onProgress)) {
-    const [prefix, time] = LINE.exec(line ?? "") ?? [];
-    if (line === null || !prefix || !time) {
-      if (line?.trim() !== "") tally.skipped++;
+    const [prefix, time] = LINE.exec(line) ?? [];
+    if (!prefix || !time) {
+      if (line.trim() !== "") tally.skipped++;
       continue;
     }
     if (!lastTime) span.start = Date.parse(time);
@@ -71,7 +71,7 @@ export function* debugRuns(host: Host, file: string, tally: Tally, span: Span): 
 export function debugFolder(host: Host, file: string): string | undefined {
   let linesLeft = HEAD_LINES;
   for (const line of readLines(host, file)) {
-    const [, paths] = /(?:at path:|in setting files) (.{1,8192})/.exec(line ?? "") ?? [];
+    const [, paths] = /(?:at path:|in setting files) (.{1,8192})/.exec(line) ?? [];
     const local = withSlashes(host.platform, paths ?? "").split(", ")
       .map((path) => /^(.*)\/\.claude\/settings\.local\.json/.exec(path)?.[1]).find(Boolean);
     if (local || --linesLeft === 0) return local;

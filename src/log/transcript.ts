@@ -79,11 +79,11 @@ function blockedRuns({ message }: JsonObject, time: number): Run[] {
 export function* transcriptRuns(host: Host, file: string, tally: Tally): Generator<Run> {
   let reportedStops: string[] = [];
   for (const raw of readLines(host, file, tally.onProgress)) {
-    const line = raw?.trim();
+    const line = raw.trim();
     if (line === "") continue;
-    const isWhole = line?.startsWith("{") && line.endsWith("}");
-    if (line && isWhole && !line.includes("hook_") && !line.includes(" hook error: [")) continue;
-    const record: unknown = line && isWhole && attempt(() => JSON.parse(line));
+    const isWhole = line.startsWith("{") && line.endsWith("}");
+    if (isWhole && !line.includes("hook_") && !line.includes(" hook error: [")) continue;
+    const record: unknown = isWhole && attempt(() => JSON.parse(line));
     if (!isObject(record)) {
       tally.skipped++;
       continue;

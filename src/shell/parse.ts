@@ -13,6 +13,8 @@ const CONDITIONAL = ["If", "While", "For", "ArithmeticFor", "Select", "Case", "F
 /** How many levels of `sh -c` are followed. */
 const MAX_INLINE_DEPTH = 3;
 
+const MAX_PATH = 1024;
+
 type Position = Pick<Call, "isGuarded" | "isPlumbed"> & { depth: number };
 
 function isTest(node: SyntaxNode): boolean {
@@ -107,7 +109,7 @@ class Walker {
     const path = target?.value?.startsWith("-") ? undefined : target?.value;
     const base = path && isAbsolute(platform, path) ? "/" : folder;
     this.#place = {
-      folder: path && base && absolute(platform, base, path),
+      folder: path && base && base.length < MAX_PATH ? absolute(platform, base, path) : undefined,
       isAnchored: isAnchored || base === "/" || !path,
     };
   }

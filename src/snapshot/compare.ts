@@ -69,14 +69,14 @@ export async function diffFolder(session: Session, baselineFile?: string): Promi
   const changed: Difference[] = [];
   for (const likeness of LIKENESSES) {
     const keyOf = (entry: SnapshotEntry) => JSON.stringify(likeness(entry));
-    const unpaired = Map.groupBy(olds, keyOf);
+    const unpaired = Map.groupBy(olds.toReversed(), keyOf);
     news = news.filter((now) => {
-      const old = unpaired.get(keyOf(now.entry))?.shift();
+      const old = unpaired.get(keyOf(now.entry))?.pop();
       const changes = old ? changesBetween(old, now.entry) : [];
       if (changes.length > 0) changed.push({ ...present(now), changes });
       return !old;
     });
-    olds = [...unpaired.values()].flat();
+    olds = [...unpaired.values()].flat().reverse();
   }
   const removed = olds.map(({ id, kind, name, label, source }) => {
     return {

@@ -36,11 +36,23 @@ export function wholeFile(file: string, line = 1): Document {
   return { file, lineOf: () => line };
 }
 
+/** A class, since a getter on each of many thousand object literals costs kilobytes apiece. */
+class LazyPlace implements Place {
+  readonly file: string;
+  readonly #document: Document;
+  readonly #path: JsonPath;
+
+  constructor(document: Document, path: JsonPath) {
+    this.file = document.file;
+    this.#document = document;
+    this.#path = path;
+  }
+
+  get line(): number {
+    return this.#document.lineOf(this.#path);
+  }
+}
+
 export function placeIn(document: Document, path: JsonPath): Place {
-  return {
-    file: document.file,
-    get line() {
-      return document.lineOf(path);
-    },
-  };
+  return new LazyPlace(document, path);
 }

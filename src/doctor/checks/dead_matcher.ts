@@ -37,7 +37,7 @@ function corrected(event: string, text: string, names: readonly string[] | undef
 export const deadMatcherCheck = hookCheck("dead-matcher", (hook) => {
   const { event, matcher: text = "" } = hook;
   const matcher = parseMatcher(event, text);
-  const names = matcher.kind === "names" ? matcher.names : undefined;
+  const names = matcher.kind === "names" ? [...matcher.names] : undefined;
   const whole = deadMatcher(event, matcher);
   const part = !whole && names && strayName(event, names);
   if (!whole && !part) return undefined;
