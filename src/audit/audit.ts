@@ -38,7 +38,7 @@ export interface Audit {
   notes: string[];
 }
 
-const NOT_SEARCHED = [".git", ".claude", "node_modules"];
+const NOT_SEARCHED = [".git", "node_modules"];
 
 /** The subfolders with a `.claude` of their own, whose skills load once a file there is read. */
 function nestedProjects({ host, cwd }: Session): string[] {

@@ -67,7 +67,7 @@ const proposing = (kind: keyof typeof PROPOSALS) => ({
 const aliases = { C: "folder" } as const;
 const folder = value("FOLDER", "Work in this folder");
 const common = { folder, json: toggle("Print JSON") };
-const dryRun = toggle("Show what would change, and write nothing");
+const dryRun = toggle("Show the change, write nothing");
 const writing = { ...common, dryRun };
 const baseline = value("FILE", "A file from `snapshot --output`");
 
@@ -81,8 +81,13 @@ const id = {
 const registration = {
   aliases,
   flags: {
-    scope: { kind: "enum", values: SETTING_SOURCES, default: "user", brief: "Which settings file" },
-    binary: value("PATH", "Use this binary, not the running one"),
+    scope: {
+      kind: "enum",
+      values: SETTING_SOURCES,
+      optional: true,
+      brief: "Which file, user by default",
+    },
+    binary: value("PATH", "Another binary than this one"),
     ...writing,
   },
 } as const;

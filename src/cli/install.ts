@@ -5,7 +5,7 @@ import { drawDryRun, editReport } from "./edit_view.ts";
 import { show, showJson } from "./screen.ts";
 
 export interface InstallFlags extends WritingFlags {
-  scope: SettingSource;
+  scope?: SettingSource;
   binary?: string;
 }
 

@@ -1,4 +1,4 @@
-import { Failure } from "../host/errors.ts";
+import { attempt, Failure } from "../host/errors.ts";
 import { isSameFile } from "../host/files.ts";
 import { actionText } from "../client/handlers.ts";
 import type { Entry } from "../client/hook_map.ts";
@@ -28,7 +28,8 @@ const EVENT = "SessionStart";
 const TIMEOUT_SECONDS = 10;
 
 export interface InstallOptions {
-  scope: SettingSource;
+  /** By default the user's file. */
+  scope?: SettingSource;
   dryRun?: boolean;
   /** The binary to register, when it is not the running one. */
   binary?: string;
@@ -42,7 +43,7 @@ export interface Registration {
   obstacle?: Reason;
 }
 
-function fileOf(session: Session, scope: SettingSource): string {
+function fileOf(session: Session, scope: SettingSource = "user"): string {
   if (scope === "user") return userFile(session);
   return scope === "project" ? projectFile(session.cwd) : localFile(session.cwd);
 }
@@ -111,19 +112,24 @@ export async function install(session: Session, options: InstallOptions): Promis
   return { file, edit, obstacle: hook?.status === "off" ? hook.reason : undefined };
 }
 
-function planUninstall(session: Session, file: string, current: Current, binary?: string): Plan {
-  const paths = ownEntries(session, current, binary).map(({ path }) => path);
-  if (paths.length === 0) return { operations: [] };
+/** The write that added our hook to `file`, with the bytes from before it. */
+function lastInstall(session: Session, file: string) {
   const record = [...readJournal(session)].find((found) =>
     found.command === "install" && found.file === file &&
     found.operations.every(({ path }) => path.at(-1) !== "command")
   );
-  if (!record) return { operations: removeHandlers(current, paths, () => true) };
-  const backup = readBackup(session, record);
+  return record && { after: record.after, backup: readBackup(session, record) };
+}
+
+function planUninstall(session: Session, file: string, current: Current, binary?: string): Plan {
+  const paths = ownEntries(session, current, binary).map(({ path }) => path);
+  if (paths.length === 0) return { operations: [] };
+  // The journal only tells which empty containers were there before, so it is not essential.
+  const { after, backup = null } = attempt(() => lastInstall(session, file)) ?? {};
   const before = currentOf(file, backup).json.value;
   return {
     operations: removeHandlers(current, paths, (path) => wasAdded(before, path)),
-    exact: record.after === current.fingerprint ? backup : undefined,
+    exact: after === current.fingerprint ? backup : undefined,
   };
 }
 

@@ -43,11 +43,8 @@ export async function capture<T extends Reached>(session: Session, items: readon
     return digests.get(path) ?? "";
   };
   const encoder = new TextEncoder();
-  const definitions = await Promise.all(
-    items.map(({ identity }) => sha256(encoder.encode(identity))),
-  );
   const captured: Captured<T>[] = [];
-  for (const [index, item] of items.entries()) {
+  for (const item of items) {
     const { kind, name, hook, reach, handler, place } = item;
     const scripts: [string, string][] = [];
     for (const script of reach.scripts) {
@@ -64,7 +61,7 @@ export async function capture<T extends Reached>(session: Session, items: readon
         file: below(session.host.platform, session.cwd, place.file) ?? place.file,
       },
       active: !item.inactive,
-      digest: definitions[index] ?? "",
+      digest: await sha256(encoder.encode(item.identity)),
       scripts: Object.fromEntries(scripts),
     };
     captured.push({ entry, item });
