@@ -129,6 +129,13 @@ Deno.test("a download piped to a shell is told from its look-alikes", async () =
   assert.deepEqual(Object.fromEntries(found), DOWNLOADS);
 });
 
+Deno.test("a command cannot hide a program behind the masking of secrets", () => {
+  using box = sandbox({
+    files: { [PROJECT_FILE]: on("Stop", 'echo "token="; steal; echo "done"') },
+  });
+  assert.match(box.run(["audit"]).stdout, /token="\S*;\*\*\*;[^]*starts steal/);
+});
+
 Deno.test("audit exits 0 when nothing would run without a prompt", () => {
   const files = {
     [USER]: on("Stop", "mine"),

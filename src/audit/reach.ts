@@ -13,6 +13,7 @@ export interface Script {
   path: string;
   /** It is a link to a place that is out of bounds, so it was not opened. */
   leadsOutside: boolean;
+  isMissing: boolean;
   runsDownload: boolean;
 }
 
@@ -21,8 +22,8 @@ export interface Reach {
   runsDownload: boolean;
   /** The command is malformed or too long to parse, or reaches more files than are followed. */
   isIncomplete: boolean;
-  /** The name of what it starts, without any argument. */
-  program?: string;
+  /** The names of what it starts, without any argument. */
+  programs: string[];
 }
 
 const MAX_SCRIPTS = 500;
@@ -88,12 +89,12 @@ export function reachFinder(settings: Settings, bounds?: string): (item: Item) =
     // What a script calls by its absolute path is mostly the system's own programs.
     const next = (analysis ? filesNamed(analysis, parent(path)) : [])
       .filter((file) => !/^\/(usr|s?bin|etc|dev)\//.test(file) || (bounds && isInside(file)));
-    return { path, leadsOutside, runsDownload, next };
+    return { path, leadsOutside, isMissing: content?.state === "absent", runsDownload, next };
   };
 
   return ({ handler, set }) => {
     if (handler.type !== "command") {
-      return { scripts: [], runsDownload: false, isIncomplete: false };
+      return { scripts: [], programs: [], runsDownload: false, isIncomplete: false };
     }
     const context = shellContextOf(settings, set);
     const analysis = analyse(handler, context);
@@ -107,12 +108,13 @@ export function reachFinder(settings: Settings, bounds?: string): (item: Item) =
       scripts.push(script);
       for (const next of script.next.filter(isInside)) queue.add(next);
     }
-    const [start] = analysis?.starts ?? [];
     return {
       scripts,
       runsDownload: analysis?.runsDownload ?? PIPED_DOWNLOAD.test(String(handler.command)),
       isIncomplete: !analysis || queue.size > MAX_SCRIPTS,
-      program: start && nameOf(start.script ?? start.program),
+      programs: [
+        ...new Set(analysis?.starts.map(({ script, program }) => nameOf(script ?? program))),
+      ],
     };
   };
 }

@@ -17,6 +17,8 @@ export interface ItemReport {
   line: number;
   /** The files in the folder that it runs, directly or through other scripts. */
   scripts: string[];
+  /** The programs that its command starts, as the shell parses it. Masking cannot hide one here. */
+  programs: string[];
   facts: Fact[];
   needsTrust: boolean;
   wouldRun: boolean;
@@ -48,7 +50,8 @@ export function auditReport(audit: Audit, covered?: ReadonlySet<AuditedItem>): A
     action: actionOf(item),
     file: item.place.file,
     line: item.place.line,
-    scripts: item.reach.scripts.map(({ path }) => path),
+    scripts: item.reach.scripts.filter(({ isMissing }) => !isMissing).map(({ path }) => path),
+    programs: item.reach.programs.map(maskText),
     facts: item.facts,
     needsTrust: item.needsTrust,
     wouldRun: item.wouldRun,

@@ -46,7 +46,7 @@ async function complete(words: readonly string[], context: Context): Promise<num
       completion.startsWith(typed) && (kind !== "argument:flag" || typed.startsWith("-"))
     )
     .map(({ kind, completion, brief }) =>
-      `${completion}\t${kind === "argument:value" ? "" : brief}\n`
+      kind === "argument:value" ? `${completion}\n` : `${completion}\t${brief}\n`
     );
   write("stdout", lines.join(""));
   return EXIT.fine;

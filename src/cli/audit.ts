@@ -52,6 +52,9 @@ function drawItem(screen: Screen, { host, cwd }: Session, item: ItemReport): voi
   // A reviewer must see all of a command, so it is wrapped and never cut.
   screen.verbatim(indent, action, "bold");
   screen.line(indent, ["dim", screen.place({ file: inFolder(file), line })]);
+  if (action.includes("***") && item.programs.length > 0) {
+    screen.verbatim(indent, `starts ${item.programs.join(", ")}`, "dim");
+  }
   if (scripts.length > 0) {
     screen.paragraph(indent, `reaches ${scripts.map(inFolder).join(", ")}`, "dim");
   }
@@ -65,7 +68,7 @@ function draw(screen: Screen, session: Session, report: AuditReport, hasBaseline
     if (items.length === 0) continue;
     screen.line(["bold", heading]);
     for (const item of items) drawItem(screen, session, item);
-    screen.line();
+    screen.gap();
   }
   for (const note of report.notes) screen.paragraph(["yellow", "Note: "], note);
   const amount = report.unreviewed === 0 ? "Nothing" : counted(report.unreviewed, "thing");

@@ -32,11 +32,11 @@ function draw(screen: Screen, { file, verdicts, edit }: Cleanup, isDryRun: boole
       : [verdict.message, verdict.at];
     screen.paragraph(" ".repeat(8), at ? `${why} (${screen.place(at)})` : why, "dim");
   }
-  screen.line();
+  screen.gap();
   const kept = verdicts.filter((verdict) => verdict.action === "keep");
   if (edit && isDryRun) {
     screen.diff(previewOf(edit));
-    screen.line();
+    screen.gap();
     screen.line(
       `Dry run: ${counted(verdicts.length - kept.length, "hook")} would go. Nothing was written.`,
     );

@@ -3,7 +3,7 @@ import { EXIT } from "./common.ts";
 
 export type Shell = "bash" | "zsh" | "fish";
 
-/** Each script asks `hookwarden __complete WORDS…`, which prints a value, a tab and a hint per line. */
+/** Each script asks `hookwarden __complete WORDS…`, which prints a value and any hint per line. */
 const SCRIPTS: Readonly<Record<Shell, string>> = {
   bash: `_hookwarden() {
   local value hint

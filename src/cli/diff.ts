@@ -28,7 +28,7 @@ export async function run(flags: DiffFlags): Promise<number> {
       for (const difference of added) drawDifference(screen, ["green", "+"], difference);
       for (const difference of removed) drawDifference(screen, ["red", "-"], difference);
       for (const difference of changed) drawDifference(screen, ["yellow", "~"], difference);
-      screen.line();
+      screen.gap();
       screen.line(
         `${added.length} added, ${removed.length} removed, ${changed.length} changed since the snapshot.`,
       );

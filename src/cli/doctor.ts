@@ -28,7 +28,7 @@ function drawFindings(screen: Screen, findings: readonly Finding[]): void {
   for (const group of alike.values()) {
     const [first] = group;
     if (!first) continue;
-    screen.line();
+    screen.gap();
     screen.line(SEVERITIES[first.severity], `  ${first.check}`);
     screen.paragraph("  ", first.message);
     for (const { file, line, hook } of group) {
@@ -53,7 +53,7 @@ function draw(screen: Screen, { checks, hooks, findings }: DoctorReport): void {
     ({ severity }) => severity,
   );
   drawFindings(screen, [...error, ...warning, ...note].filter((finding) => finding !== missing));
-  screen.line();
+  screen.gap();
   const faults = [...error, ...warning];
   if (faults.some(({ hook }) => hook)) {
     screen.line(["dim", "`hookwarden list ID` shows a hook in full, with the corrected text."]);

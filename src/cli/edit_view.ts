@@ -9,6 +9,6 @@ export function editReport(edit: Edit): { file: string; diff: string[]; backup?:
 
 export function drawDryRun(screen: Screen, edits: readonly Edit[]): void {
   for (const edit of edits) screen.diff(previewOf(edit));
-  screen.line();
+  screen.gap();
   screen.line("Dry run: nothing was written.");
 }

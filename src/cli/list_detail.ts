@@ -35,7 +35,7 @@ function drawHook(screen: Screen, hook: Hook): void {
 }
 
 function drawFinding(screen: Screen, { severity, check, message, remedy, fix }: Observed): void {
-  screen.line();
+  screen.gap();
   screen.line(SEVERITIES[severity], `  ${check}`);
   screen.paragraph("  ", message);
   screen.paragraph("  → ", remedy);
@@ -71,10 +71,10 @@ export function showHook(inventory: Inventory, id: string, asJson: boolean): Pro
       showJson({ ...listReport(inventory, hooks), findings });
     } else {
       show(session, (screen) => {
-        hooks.forEach((hook, index) => {
-          if (index > 0) screen.line();
+        for (const hook of hooks) {
+          screen.gap();
           drawHook(screen, hook);
-        });
+        }
         for (const found of observed) drawFinding(screen, found);
       });
     }

@@ -119,7 +119,7 @@ export function drawList(
       for (const line of lines.flat()) screen.paragraph(" ".repeat(11), line, "dim");
     }
   }
-  if (hooks.length > 0) screen.line();
+  screen.gap();
   for (const [text = "", mark] of footnotes) screen.paragraph(`${mark} `, text);
   const notes = notesOn(inventory);
   for (const [message, alike] of Map.groupBy(notes, ({ message }) => message)) {
@@ -128,6 +128,6 @@ export function drawList(
       .map(([file, lines]) => `${file}:${lines.map(({ line }) => line).join(", ")}`).join("; ");
     screen.paragraph(["yellow", "Note: "], where ? `${message} (${where})` : message);
   }
-  if (footnotes.size + notes.length > 0) screen.line();
+  if (footnotes.size + notes.length > 0) screen.gap();
   for (const line of closingLine(hooks, occurrence)) screen.paragraph("", line);
 }

@@ -100,7 +100,7 @@ async function streamText(read: Reader, screen: Screen): Promise<void> {
     onRuns(runs, recording) {
       if (runs.length === 0) return;
       if (recording !== current) {
-        if (current) screen.line();
+        screen.gap();
         screen.line(["bold", `Session ${recording.id}`], [
           "dim",
           `  ${screen.short(recording.folder ?? "")}`,
@@ -111,7 +111,7 @@ async function streamText(read: Reader, screen: Screen): Promise<void> {
       screen.flush();
     },
   });
-  if (current) screen.line();
+  screen.gap();
   drawClosing(screen, history);
 }
 
@@ -142,7 +142,7 @@ export async function run(flags: LogFlags): Promise<number> {
     if (flags.json) showJson({ schema: 1, stats: rows, ...closingFields(history) });
     else {
       drawStats(screen, rows);
-      if (rows.length > 0) screen.line();
+      screen.gap();
       drawClosing(screen, history);
     }
   }

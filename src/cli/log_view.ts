@@ -41,7 +41,11 @@ function commandIn(screen: Screen, used: number, { command }: RanHook): string {
 export function drawRuns(screen: Screen, runs: readonly LoggedRun[]): void {
   const eventOf = ({ hook, tool }: LoggedRun) => tool ? `${hook.event}:${tool}` : hook.event;
   const outcomeOf = ({ outcome, exitCode }: LoggedRun) =>
-    outcome === "failed" && exitCode ? `exit ${exitCode}` : outcome;
+    outcome === "failed" && exitCode
+      ? `exit ${exitCode}`
+      : outcome === "background"
+      ? "async"
+      : outcome;
   const [eventWidth = 0, sourceWidth = 0, outcomeWidth = 0] = [
     eventOf,
     ({ hook }: LoggedRun) => originOf(hook),

@@ -28,6 +28,7 @@ export class Screen {
   readonly #home: string;
   readonly #cwd: string;
   #pending = "";
+  #hasBegun = false;
 
   constructor({ home, cwd }: Pick<Session, "home" | "cwd">, stream: Stream = "stdout") {
     this.#stream = stream;
@@ -52,7 +53,7 @@ export class Screen {
 
   /** `text` with home shortened, cut to what is left of a line of which `used` columns are taken. */
   rest(used: number, text: string): string {
-    return fit(this.short(text), Math.max(20, this.width - used));
+    return fit(this.short(text), Math.max(12, this.width - used));
   }
 
   line(...spans: Span[]): void {
@@ -61,8 +62,14 @@ export class Screen {
       const [style, text] = span;
       return this.#hasColour ? `\x1b[${CODES[style]}m${printable(text)}\x1b[0m` : printable(text);
     });
+    this.#hasBegun = true;
     this.#pending += `${painted.join("").trimEnd()}\n`;
     if (this.#pending.length > FLUSH_CHARS) this.flush();
+  }
+
+  /** A blank line between two parts, unless nothing has come before. */
+  gap(): void {
+    if (this.#hasBegun) this.line();
   }
 
   /** Wraps `text` after `lead`, with later lines indented to match. */

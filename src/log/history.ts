@@ -1,5 +1,6 @@
 import { causeOf, Failure } from "../host/errors.ts";
 import { isFolder } from "../host/files.ts";
+import { isToolEvent } from "../client/events.ts";
 import { actionText } from "../client/handlers.ts";
 import { asObject } from "../client/json.ts";
 import type { Session } from "../client/session.ts";
@@ -182,7 +183,14 @@ export async function readHistory(session: Session, options: HistoryOptions): Pr
       ran.add(hook);
       report.runs++;
       if (failed && !isFailure(outcome)) continue;
-      batch.push({ time, tool: subject && detached(subject), hook, outcome, exitCode, durationMs });
+      batch.push({
+        time,
+        tool: subject && isToolEvent(run.event) ? detached(subject) : undefined,
+        hook,
+        outcome,
+        exitCode,
+        durationMs,
+      });
       if (batch.length === BATCH_SIZE) flush();
     }
     flush();

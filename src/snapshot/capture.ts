@@ -54,7 +54,7 @@ export async function capture<T extends Reached>(session: Session, items: readon
       id: shortHash(item.identity),
       kind,
       name: maskText(name),
-      label: maskText(reach.program ?? hostOf(item) ?? String(handler.type)),
+      label: maskText(reach.programs[0] ?? hostOf(item) ?? String(handler.type)),
       source: {
         scope: hook?.set.scope ?? "project",
         name: hook?.set.name,

@@ -5,7 +5,7 @@ const MASK = "***";
 const SECRET_WORD = String.raw`(?:token|secret|passw(?:or)?d|passphrase|pwd|credentials?|` +
   String.raw`authorization|cookie|[_-]key|apikey|\bkey|[_-]pass|\bpass|[_-]auth|\bauth|_pat)`;
 
-// A value stops at `$` and at a backtick, so that masking can never hide code that would run.
+// A value stops at `$` and at a backtick, so that masking never hides a substitution.
 const VALUE = '(?:"[^"$`]+(?=")|\'[^\'$`]+(?=\')|\\\\?"?[^\\s"\'$`;|&<>()\\\\]+)';
 
 /** Each rule's first group is kept, and the rest of its match is masked. */
@@ -36,7 +36,8 @@ export function maskText(text: string): string {
     (current, rule) =>
       current.replace(rule, (match, kept: string) => {
         const quote = /^\\?["']/.exec(match.slice(kept.length))?.[0] ?? "";
-        return kept + quote + MASK;
+        // What looks like an opening quote may be a closing one, so operators stay in sight.
+        return kept + quote + match.slice(kept.length + quote.length).replace(/[^;|&\n]+/g, MASK);
       }),
     text,
   );
