@@ -3,7 +3,9 @@ import { zipSync } from "fflate";
 import { sha256 } from "../../src/text/hash.ts";
 import { inTempFolder, mustRun, PROJECT } from "./process.ts";
 
-/** The name of each download, by Deno's name for its platform. The install scripts rely on these. */
+/**
+ * The name of each download, by Deno's name for its platform. The install scripts rely on these.
+ */
 export const ARCHIVES: Readonly<Record<string, string>> = {
   "x86_64-unknown-linux-gnu": "hookwarden-linux-x64.tar.gz",
   "aarch64-unknown-linux-gnu": "hookwarden-linux-arm64.tar.gz",
@@ -32,7 +34,9 @@ async function writeArchive(binary: string, path: string): Promise<void> {
   });
 }
 
-/** Fills `folder` anew with an archive of each binary, by target, the installers and `SHA256SUMS`. */
+/**
+ * Fills `folder` anew with an archive of each binary, by target, the installers and `SHA256SUMS`.
+ */
 export async function writeDownloads(
   folder: string,
   binaries: ReadonlyMap<string, string>,

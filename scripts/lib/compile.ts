@@ -75,7 +75,9 @@ async function compileWithFallback(folder: string, output: string): Promise<void
   await mustRun(deno, [...args, "main.js"], { cwd: folder, env: { ...PLAIN, DENORT_BIN: deno } });
 }
 
-/** Compiles `folder/main.js` for this machine, by the fallback route where it has to, and says so. */
+/**
+ * Compiles `folder/main.js` for this machine, by the fallback route where it has to, and says so.
+ */
 export async function compileForHost(folder: string, output: string): Promise<void> {
   try {
     await compile(folder, output);

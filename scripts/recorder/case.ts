@@ -9,7 +9,10 @@ export interface ToolCall {
   input: Record<string, unknown>;
 }
 
-/** A small machine, and the hooks that the real client ran on it. docs/architecture.md has the format. */
+/**
+ * A small machine, and the hooks that the real client ran on it. docs/architecture.md has the
+ * format.
+ */
 export interface Case extends Tree {
   about: string;
   args?: string[];

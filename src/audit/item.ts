@@ -1,8 +1,6 @@
 import { attempt } from "../host/errors.ts";
-import { actionText } from "../client/handlers.ts";
-import { asObject, asText, type JsonObject } from "../client/json.ts";
+import { asText, type JsonObject } from "../client/json.ts";
 import type { Place } from "../text/document.ts";
-import { maskValue } from "../text/mask.ts";
 import type { Hook, HookSet } from "../inventory/model.ts";
 import { identityOf } from "../inventory/resolve.ts";
 
@@ -51,11 +49,6 @@ export function hookItem(hook: Hook): Item {
     // A review must not clear a hook on a guess.
     inactive: status === "off" && !(uncertain && set.uncertain) ? reason?.message : undefined,
   };
-}
-
-/** What the item does, on one line, with secrets masked. */
-export function actionOf({ handler }: Pick<Item, "handler">): string {
-  return actionText(asObject(maskValue(handler)));
 }
 
 export function hostOf({ handler }: Item): string | undefined {

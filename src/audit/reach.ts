@@ -2,7 +2,7 @@ import { readFile, realOrGiven, statOf } from "../host/files.ts";
 import { absolute, baseName, child, isWithin, parent } from "../host/paths.ts";
 import { decode } from "../client/json_file.ts";
 import { analyse, type Analysis } from "../shell/analysis.ts";
-import type { ShellContext } from "../shell/context.ts";
+import type { ShellContext } from "../shell/model.ts";
 import { nameOf, SCRIPT_ENDING, SHELL } from "../shell/launch.ts";
 import type { Settings } from "../inventory/model.ts";
 import { shellContextOf } from "../inventory/shell_context.ts";
@@ -38,6 +38,15 @@ const TASK_FILES: ReadonlyMap<string, string> = new Map([
 /** For text that is not parsed as shell, such as a Python script that calls one. */
 const PIPED_DOWNLOAD = /\b(?:curl|wget)\b[^|\n]{0,500}\|\s{0,9}(?:sudo )?(?:ba|da|z)?sh\b/;
 
+/**
+ * What follows the folder in `"$(dirname "$0")/lib/x.sh"`, which is nearly always the script's
+ * own.
+ */
+function literalTail(text: string): string | undefined {
+  const ending = text.slice(-256).replace(/["']/g, "");
+  return /[\w./-]+$/.exec(ending)?.[0].replace(/^\w*\//, "");
+}
+
 /** The files that a command names. `beside` is the folder of the script that holds the command. */
 function filesNamed({ starts, calls, context: { host } }: Analysis, beside?: string): string[] {
   const required = starts.flatMap(({ targets, script }) =>
@@ -49,11 +58,7 @@ function filesNamed({ starts, calls, context: { host } }: Analysis, beside?: str
       if (taskFile && folder) return child(folder, taskFile);
       if (!SCRIPT_ENDING.test(nameOf(word))) return [];
       if (word.value && folder) return absolute(host.platform, folder, word.value);
-      // `"$(dirname "$0")/lib/x.sh"` and its kin nearly always mean the script's own folder.
-      const tail = /[\w./-]+$/.exec(word.text.slice(-256).replace(/["']/g, ""))?.[0].replace(
-        /^\w*\//,
-        "",
-      );
+      const tail = literalTail(word.text);
       return beside && tail ? absolute(host.platform, beside, tail) : [];
     })
   );

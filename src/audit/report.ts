@@ -1,9 +1,10 @@
 import { shortHash } from "../text/hash.ts";
 import { maskText } from "../text/mask.ts";
+import { maskedAction } from "../inventory/report.ts";
 import type { Audit, AuditedItem, Fact } from "./audit.ts";
-import { actionOf, type ItemKind } from "./item.ts";
+import type { ItemKind } from "./item.ts";
 
-export const SAFE_FLAG = "--setting-sources user";
+const SAFE_FLAG = "--setting-sources user";
 
 export interface ItemReport {
   /** For a hook, the id that `list` shows. */
@@ -47,7 +48,7 @@ export function auditReport(audit: Audit, covered?: ReadonlySet<AuditedItem>): A
     kind: item.kind,
     name: maskText(item.name),
     when: maskText(item.when),
-    action: actionOf(item),
+    action: maskedAction(item.handler),
     file: item.place.file,
     line: item.place.line,
     scripts: item.reach.scripts.filter(({ isMissing }) => !isMissing).map(({ path }) => path),

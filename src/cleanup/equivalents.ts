@@ -39,7 +39,9 @@ const OBSTACLES: Readonly<Record<Obstacle, string>> = {
   "unknown": "cannot be shown to start",
 };
 
-/** Equal for two starts of the same amplihack hook with the same arguments, however it is spelled. */
+/**
+ * Equal for two starts of the same amplihack hook with the same arguments, however it is spelled.
+ */
 function amplihackIdentity({ program, script, args }: Start): string | undefined {
   const isBinary = !script && nameOf(program) === "amplihack-hooks";
   const file = script ?? program;

@@ -8,6 +8,7 @@ export const MARKER = /amplihack-hooks|tools[\\/]+amplihack[\\/]/;
 export function mayHoldAmplihackHooks(file: JsonFile): boolean {
   if (file.state === "absent") return false;
   if (file.state === "unreadable") return true;
+  if (!file.text.includes("amplihack") && !file.text.includes("\\u")) return false;
   if (file.state !== "parsed") return MARKER.test(file.text);
   return MARKER.test(JSON.stringify(asObject(file.value).hooks ?? null));
 }

@@ -1,7 +1,6 @@
-import { actionText } from "../client/handlers.ts";
-import { asObject, asText } from "../client/json.ts";
-import { maskValue } from "../text/mask.ts";
+import { asText } from "../client/json.ts";
 import type { Hook } from "../inventory/model.ts";
+import { maskedAction } from "../inventory/report.ts";
 import type { Screen } from "./screen.ts";
 
 export function sourceLabel({ scope, name }: { scope: string; name?: string }): string {
@@ -10,7 +9,7 @@ export function sourceLabel({ scope, name }: { scope: string; name?: string }): 
 
 /** What a hook does, with its type in front unless it is a command. */
 export function actionLabel({ handler }: Hook): string {
-  const action = actionText(asObject(maskValue(handler)));
+  const action = maskedAction(handler);
   if (handler.type === "command") return action;
   return `[${asText(handler.type) ?? "no type"}] ${action}`;
 }

@@ -5,8 +5,8 @@ import type { Inventory } from "../inventory/inventory.ts";
 import { hooksWithId } from "../inventory/lookup.ts";
 import type { Hook } from "../inventory/model.ts";
 import { hookReport, listReport } from "../inventory/report.ts";
-import { fieldText } from "../doctor/check.ts";
 import { CHECKS } from "../doctor/checks.ts";
+import { fieldText } from "../doctor/corrections.ts";
 import { chooseChecks, findingOf, observe, type Observed } from "../doctor/diagnose.ts";
 import { withCandidates } from "./candidates.ts";
 import { EXIT } from "./common.ts";
@@ -42,7 +42,9 @@ function drawFinding(screen: Screen, { severity, check, message, remedy, fix }: 
   if (fix) screen.line("    ", ["green", fix]);
 }
 
-/** Hides secrets in corrected text. Its quotes are escaped as JSON, so each string is masked alone. */
+/**
+ * Hides secrets in corrected text. Its quotes are escaped as JSON, so each string is masked alone.
+ */
 function maskedFix(fix: string): string {
   const whole = attempt<unknown>(() => JSON.parse(fix));
   if (whole) return JSON.stringify(maskValue(whole));

@@ -1,8 +1,10 @@
 import { isTerminal } from "../host/terminal.ts";
 import { column, widest } from "../text/layout.ts";
 import { counted } from "../text/words.ts";
-import type { History, LoggedRun, RanHook, SessionReport } from "../log/history.ts";
+import type { History, LoggedRun } from "../log/history.ts";
+import type { RanHook } from "../log/ran_hooks.ts";
 import { isFailure } from "../log/run.ts";
+import type { SessionReport } from "../log/session_runs.ts";
 import type { HookStats } from "../log/stats.ts";
 import { sourceLabel } from "./hook_lines.ts";
 import type { Screen } from "./screen.ts";

@@ -51,7 +51,9 @@ export class Screen {
     return this.paths(file) + (line ? `:${line}` : "");
   }
 
-  /** `text` with home shortened, cut to what is left of a line of which `used` columns are taken. */
+  /**
+   * `text` with home shortened, cut to what is left of a line of which `used` columns are taken.
+   */
   rest(used: number, text: string): string {
     return fit(this.short(text), Math.max(12, this.width - used));
   }

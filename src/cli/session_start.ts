@@ -7,7 +7,9 @@ import { type Memory, readMemory } from "../state/memory.ts";
 import { cleanUpAtSessionStart } from "../cleanup/gate.ts";
 import { announce, type Announcement } from "../cleanup/notices.ts";
 
-/** The client sends its one line at once. This only bounds the wait on a stdin that stays silent. */
+/**
+ * The client sends its one line at once. This only bounds the wait on a stdin that stays silent.
+ */
 const INPUT_TIMEOUT_MS = 500;
 
 async function startFolder(): Promise<string | undefined> {

@@ -26,14 +26,15 @@ export function decode(bytes: Uint8Array): string {
 }
 
 function isTooDeep(text: string): boolean {
+  const most = LIMITS.nesting + 2;
+  if (text.split("{", most).length + text.split("[", most).length <= most) return false;
   // Escapes go first: a pattern that repeats a group for each would overflow on a long string.
   const brackets = text.replace(/\\./g, "").replace(/"[^"]*"?|[^"[\]{}]+/g, "");
   let depth = 0;
-  for (const bracket of brackets) {
-    depth = bracket === "[" || bracket === "{" ? depth + 1 : Math.max(depth - 1, 0);
-    if (depth > LIMITS.nesting) return true;
+  for (let index = 0; index < brackets.length && depth <= LIMITS.nesting; index++) {
+    depth = "[{".includes(brackets.charAt(index)) ? depth + 1 : Math.max(depth - 1, 0);
   }
-  return false;
+  return depth > LIMITS.nesting;
 }
 
 /** Parses strict JSON, as the client does. The value may be nested to any depth. */

@@ -45,7 +45,7 @@ function startFolder(host: Host, folder: string | undefined): string {
   const { platform, files } = host;
   const base = folder && isAbsolute(platform, folder) ? "/" : attempt(() => host.cwd());
   if (base === undefined) throw new Failure("The working folder no longer exists");
-  const path = absolute(platform, base, folder ?? ".");
+  const path = folder ? absolute(platform, base, folder) : base;
   try {
     if (!files.stat(path).isDirectory) throw new Failure("it is not a folder");
     return files.realPath(path);

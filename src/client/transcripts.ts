@@ -21,7 +21,9 @@ export function debugDir(session: Session): string {
   return child(session.configDir, "debug");
 }
 
-/** Whether transcripts of sessions in `folder` go under this name. Several folders can share one. */
+/**
+ * Whether transcripts of sessions in `folder` go under this name. Several folders can share one.
+ */
 export function isSlugOf(folder: string, name: string): boolean {
   const slug = folder.replace(/[^a-zA-Z0-9]/g, "-");
   return slug.length > MAX_SLUG_LENGTH

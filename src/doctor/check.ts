@@ -1,5 +1,5 @@
 import type { JsonPath } from "../client/json.ts";
-import { type Analysis, type Obstacle, obstacleTo, type Target } from "../shell/analysis.ts";
+import type { Analysis } from "../shell/analysis.ts";
 import { type Place, placeIn } from "../text/document.ts";
 import type { Analyser } from "../inventory/analyses.ts";
 import type { Inventory } from "../inventory/inventory.ts";
@@ -45,11 +45,6 @@ export function fieldPlace({ set, entry }: Hook, field: string, inGroup = false)
   return placeIn(set.document, [...owner, field]);
 }
 
-/** One line of JSON, to paste over the faulty one. */
-export function fieldText(field: string, value: unknown): string {
-  return `"${field}": ${JSON.stringify(value)}`;
-}
-
 type Judge<T extends unknown[]> = (...given: T) => Observation | false | undefined;
 
 /** A check that looks at each hook on its own. */
@@ -71,39 +66,6 @@ export function commandCheck(id: string, judge: Judge<[Analysis, Hook, Examinati
     const observation = analysis && judge(analysis, hook, examination);
     return observation && { at: fieldPlace(hook, "command"), ...observation };
   });
-}
-
-/** The files that a command needs in order to succeed: those that no test or `||` guards. */
-export function requiredTargets({ starts }: Analysis): Target[] {
-  return starts.flatMap(({ call, targets }) => call.isGuarded ? [] : targets)
-    .filter(({ word }) => !word.losesBackslashes);
-}
-
-/** The first required file that has one of these obstacles. */
-export function blockedTarget(analysis: Analysis, ...obstacles: Obstacle[]) {
-  for (const target of requiredTargets(analysis)) {
-    const obstacle = obstacleTo(target, analysis.context);
-    if (obstacle && obstacles.includes(obstacle)) return { ...target, obstacle };
-  }
-  return undefined;
-}
-
-/** The hook's `command` line with each of `words` replaced. */
-export function commandWith({ handler }: Hook, words: ReadonlyMap<string, string>): string {
-  let command = String(handler.command);
-  // Only whole words are replaced, so that one which is already correct elsewhere stays so.
-  for (const [old, corrected] of words) {
-    const pieces = command.split(old);
-    command = pieces.reduce((before, after) =>
-      before + (/(^|[\s;&|(`])$/.test(before.slice(-1)) && /^($|[\s;&|)`<>])/.test(after)
-        ? corrected
-        : old) +
-      after
-    );
-  }
-  if (!Array.isArray(handler.args)) return fieldText("command", command);
-  const args = handler.args.map((arg) => words.get(arg) ?? arg);
-  return `${fieldText("command", command)}, ${fieldText("args", args)}`;
 }
 
 /** A check that reports the inventory's problems of some kinds. */
@@ -128,13 +90,13 @@ export function problemCheck(
 /** A check that reports once for each distinct reason among the hooks that it selects. */
 export function reasonCheck(
   id: string,
-  select: (hook: Hook, examination: Examination) => boolean,
+  select: (hook: Hook) => boolean,
   describe: (first: Hook, count: number) => Omit<Observation, "hook">,
 ): Check {
   return {
     id,
     run(examination) {
-      const hooks = examination.inventory.hooks.filter((hook) => select(hook, examination));
+      const hooks = examination.inventory.hooks.filter(select);
       const groups = Map.groupBy(
         hooks,
         ({ reason, place }) => `${reason?.message} ${(reason?.at ?? place).file}`,

@@ -40,7 +40,9 @@ export function holds(host: Host, path: string, bytes: Uint8Array | null): boole
   return content.state === "read" ? !!bytes && sameBytes(content.bytes, bytes) : bytes === null;
 }
 
-/** A killed process runs no clean-up. Under the lock, any temporary file of ours is such a one's. */
+/**
+ * A killed process runs no clean-up. Under the lock, any temporary file of ours is such a one's.
+ */
 function sweepLeftovers(host: Host, target: string): void {
   for (const { name, path } of entriesOf(host, parent(target))) {
     if (name.startsWith(tempPrefix(target))) attempt(() => host.files.remove(path));

@@ -34,7 +34,9 @@ export function removedEntries(before: unknown, operations: readonly Operation[]
   );
 }
 
-/** Puts handlers back, into their old group where that still stands, unless they are back already. */
+/**
+ * Puts handlers back, into their old group where that still stands, unless they are back already.
+ */
 function putBack(removed: readonly Entry[], current: unknown): Operation[] {
   const present = groupedEntries(current);
   const homes = new Map(present.map((entry) => [traitsOf(entry), entry]));

@@ -15,6 +15,9 @@ export function isAbsolute(platform: Platform, path: string): boolean {
 /** Resolves `path` against the absolute folder `base`, without touching the disk. */
 export function absolute(platform: Platform, base: string, path: string): string {
   const joined = withSlashes(platform, isAbsolute(platform, path) ? path : child(base, path));
+  // Nearly every path is normal already, and the first call into pathe is dear for the hook.
+  const isNormal = ["//", "/./", "/../"].every((oddity) => !`${joined}/`.includes(oddity));
+  if (isNormal && platform !== "windows") return joined;
   // pathe applies Windows rules everywhere, but on Unix a backslash is part of a name and // is /.
   const normal = platform === "windows"
     ? normalize(joined)
@@ -29,7 +32,7 @@ export function child(folder: string, name: string): string {
 /** The folder that holds `path`. A root is its own parent. */
 export function parent(path: string): string {
   const above = path.slice(0, path.lastIndexOf("/"));
-  return /^([a-z]:)?$/i.test(above) ? `${above}/` : above;
+  return above === "" || (above.length === 2 && above[1] === ":") ? `${above}/` : above;
 }
 
 export function baseName(path: string): string {

@@ -14,7 +14,7 @@ import { dropTogether, fatalDefect } from "./sets.ts";
 import { mayHaveHooks, ownershipOf, pluginOwnership } from "./skills.ts";
 
 /** Stands in for the file name of agents given on the command line. */
-export const INLINE_AGENTS = "--agents";
+const INLINE_AGENTS = "--agents";
 
 /** An agent file, with the folder that has to be trusted for its hooks to load. */
 export type AgentPage = Page & { owner?: string };

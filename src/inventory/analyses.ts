@@ -1,7 +1,7 @@
 import { asText } from "../client/json.ts";
 import { actionKey } from "../client/handlers.ts";
 import { analyse, type Analysis } from "../shell/analysis.ts";
-import type { ShellContext } from "../shell/context.ts";
+import type { ShellContext } from "../shell/model.ts";
 import type { Hook, Settings } from "./model.ts";
 import { shellContextOf } from "./shell_context.ts";
 

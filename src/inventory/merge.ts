@@ -42,7 +42,9 @@ interface Copy {
   matcher: Matcher;
 }
 
-/** Of copies that match the same occurrences, the last one counts; it is the one with the timeout. */
+/**
+ * Of copies that match the same occurrences, the last one counts; it is the one with the timeout.
+ */
 function mergeWithinPool(hooks: readonly Hook[], allMatch: boolean): void {
   const standsFor = (wide: Copy, narrow: Copy) =>
     (!wide.hook.set.invokedAs || wide.hook.set === narrow.hook.set) &&

@@ -1,4 +1,4 @@
-import { argsOf, unknownFields } from "../client/handlers.ts";
+import { actionText, argsOf, unknownFields } from "../client/handlers.ts";
 import { asObject, asText, type JsonObject } from "../client/json.ts";
 import type { Place } from "../text/document.ts";
 import { maskText, maskValue } from "../text/mask.ts";
@@ -58,6 +58,11 @@ export function located(at: Place | undefined): { file?: string; line?: number }
 
 function reasonReport({ code, message, at }: Reason): HookReport["reason"] {
   return { code, message: at ? `${message} (${at.file}:${at.line})` : message, ...located(at) };
+}
+
+/** What a handler does, on one line and fit to show. */
+export function maskedAction(handler: JsonObject): string {
+  return actionText(asObject(maskValue(handler)));
 }
 
 export function sourceOf({ set: { scope, name }, place }: Hook): HookReport["source"] {

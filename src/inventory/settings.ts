@@ -26,7 +26,7 @@ import type { Reason, Settings, SettingsFile } from "./model.ts";
 import { dropTogether, jsonContents, placeOf } from "./sets.ts";
 
 /** Stands in for the file name of JSON given on the command line. */
-export const INLINE_SETTINGS = "--settings";
+const INLINE_SETTINGS = "--settings";
 
 /** Reads one settings file. An absent one gives nothing. */
 export function settingsFile(
@@ -128,7 +128,7 @@ export interface MachineFiles {
   managed: SettingsFile[];
 }
 
-export function readMachineFiles(session: Session): MachineFiles {
+function readMachineFiles(session: Session): MachineFiles {
   const user = readSettingsFile(session.host, "user", userFile(session), omitted(session, "user"));
   return { user, managed: readManaged(session) };
 }

@@ -1,5 +1,5 @@
 import { settingsVariable } from "../client/switches.ts";
-import type { ShellContext } from "../shell/context.ts";
+import type { ShellContext } from "../shell/model.ts";
 import type { HookSet, Settings } from "./model.ts";
 
 /** The surroundings in which the client would run the commands of `set`. */

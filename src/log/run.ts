@@ -16,7 +16,9 @@ export interface Run {
   subject?: string;
   /** As the client spells it. A transcript puts the hook's `statusMessage` here, if it has one. */
   command: string;
-  /** The plugin's id; "" when the record says that it is no plugin's; undefined when it is silent. */
+  /**
+   * The plugin's id; "" when the record says that it is no plugin's; undefined when it is silent.
+   */
   plugin?: string;
   outcome: Outcome;
   exitCode?: number;
@@ -45,4 +47,9 @@ export function splitHookName(name: string): Pick<Run, "event" | "subject"> {
   return colon < 0
     ? { event: name }
     : { event: name.slice(0, colon), subject: name.slice(colon + 1) };
+}
+
+/** Copies text that is kept for long, since a cut of a long line keeps all of that line alive. */
+export function detached(text: string): string {
+  return JSON.parse(JSON.stringify(text));
 }

@@ -122,7 +122,10 @@ export function selectRecordings(session: Session, selection: Selection): Record
   return chosen.reverse();
 }
 
-/** The transcript of this folder that began while a `--debug-file` was being written, if only one did. */
+/**
+ * The transcript of this folder that began while a `--debug-file` was being written, if only one
+ * did.
+ */
 export function transcriptDuring(session: Session, start: number, end: number): string | undefined {
   const [only, another] = listRecordings(session, false).filter(({ transcript, modified }) => {
     const began = transcript && modified >= start &&

@@ -1,4 +1,5 @@
-import type { LoggedRun, RanHook } from "./history.ts";
+import type { LoggedRun } from "./history.ts";
+import type { RanHook } from "./ran_hooks.ts";
 import { isFailure } from "./run.ts";
 
 export interface HookStats extends RanHook {

@@ -57,7 +57,10 @@ function summaryRuns(record: JsonObject, time: number, reported: string[]): Run[
   });
 }
 
-/** A `PreToolUse` hook that blocks leaves only the tool's error. What follows the command is output. */
+/**
+ * A `PreToolUse` hook that blocks leaves only the tool's error. What follows the command is
+ * output.
+ */
 function blockedRuns({ message }: JsonObject, time: number): Run[] {
   return asList(asObject(message).content).flatMap((block): Run[] => {
     const { type, is_error: isError, content } = asObject(block);

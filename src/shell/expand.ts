@@ -1,5 +1,5 @@
 import type { Word as WordNode, WordPart } from "unbash";
-import type { Word } from "./context.ts";
+import type { Word } from "./model.ts";
 
 /** The variable that a part reads as a whole, and whether it names a default for it. */
 export function variableOf(part: WordPart): { name: string; hasDefault: boolean } | undefined {

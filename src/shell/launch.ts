@@ -1,4 +1,4 @@
-import type { Word } from "./context.ts";
+import type { Word } from "./model.ts";
 
 /** What one call starts. */
 export interface Launch {

@@ -14,7 +14,9 @@ export function mayBeOwnCommand(text: string): boolean {
   return text.includes(SUBCOMMAND);
 }
 
-/** The start of our own hook in a command: by the binary's name, or by its path if it is renamed. */
+/**
+ * The start of our own hook in a command: by the binary's name, or by its path if it is renamed.
+ */
 export function ownStart(analysis: Analysis | undefined, binary?: string): Start | undefined {
   return analysis?.starts.find(({ program, args }) =>
     args[0]?.value === SUBCOMMAND &&

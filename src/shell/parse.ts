@@ -2,7 +2,7 @@ import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from "
 import { attempt } from "../host/errors.ts";
 import { LIMITS } from "../host/limits.ts";
 import { absolute, isAbsolute } from "../host/paths.ts";
-import type { Call, CommandLine, ShellContext, Word } from "./context.ts";
+import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
 import { expandWord, variableOf } from "./expand.ts";
 import { isInterpreter, launchOf, nameOf } from "./launch.ts";
 

@@ -2,8 +2,8 @@ import { Failure } from "../host/errors.ts";
 import { isMissing } from "../host/files.ts";
 import { own } from "../client/json.ts";
 import { fromCwd, type Session } from "../client/session.ts";
+import { maskedAction } from "../inventory/report.ts";
 import type { Audit, AuditedItem } from "../audit/audit.ts";
-import { actionOf } from "../audit/item.ts";
 import { capture, type Captured, captureFolder } from "./capture.ts";
 import { readSnapshot, type SnapshotEntry } from "./format.ts";
 import { storedSnapshotPath } from "./store.ts";
@@ -54,7 +54,7 @@ const LIKENESSES: readonly ((entry: SnapshotEntry) => unknown[])[] = [
 
 function present({ entry: { id, kind, name, source }, item }: Captured): Difference {
   const { file, line } = item.place;
-  return { id, kind, name, action: actionOf(item), source: { ...source, file, line } };
+  return { id, kind, name, action: maskedAction(item.handler), source: { ...source, file, line } };
 }
 
 /** Compares the folder with its stored snapshot, or with the one in `baselineFile`. */

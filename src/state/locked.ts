@@ -9,7 +9,7 @@ import { FORMAT_VERSION } from "./stored.ts";
 const LOCK_TIMEOUT_MS = 3000;
 const MAX_TOLD = 300;
 const MAX_SETTLED = 50;
-const MAX_REMOVALS = 50;
+const MAX_REMOVALS = 20;
 
 /** Runs a step that writes to the state folder, and names that folder if it fails. */
 export function inStateDir<T>(session: Session, step: (folder: string) => T): T {

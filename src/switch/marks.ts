@@ -7,7 +7,9 @@ import type { Current } from "../edit/editor.ts";
 const OPENING = `"${OFF_RULE}(`;
 const CLOSING = ')"';
 
-/** The `if` as the file spells it. Wrapping that, not its value, lets `enable` restore the bytes. */
+/**
+ * The `if` as the file spells it. Wrapping that, not its value, lets `enable` restore the bytes.
+ */
 function spelledRule({ json, document }: Current, { path }: Entry): string {
   const root = document.tree();
   const node = root && valueNode(memberAt(root, [...path, "if"]));

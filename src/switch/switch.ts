@@ -120,7 +120,9 @@ export interface Switched {
   targets: Hook[];
   edits: Edit[];
   failures: string[];
-  /** After disabling, the copies that still run the same action, and which could not be switched. */
+  /**
+   * After disabling, the copies that still run the same action, and which could not be switched.
+   */
   survivors: Hook[];
   /** Whether a fresh inventory shows what was asked for. */
   isDone: boolean;

@@ -117,7 +117,9 @@ function cutsFor(text: string, root: Node, operations: readonly Operation[]): Cu
   );
 }
 
-/** Makes the same changes to the parsed value, in place, as a check that owes nothing to offsets. */
+/**
+ * Makes the same changes to the parsed value, in place, as a check that owes nothing to offsets.
+ */
 function applyToValue(root: unknown, operations: readonly Operation[]): unknown {
   const targets = operations.map((operation) => ({
     operation,

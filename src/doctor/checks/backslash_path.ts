@@ -1,5 +1,6 @@
-import type { Word } from "../../shell/context.ts";
-import { commandCheck, commandWith } from "../check.ts";
+import type { Word } from "../../shell/model.ts";
+import { commandCheck } from "../check.ts";
+import { commandWith } from "../corrections.ts";
 
 /** At least two names with a backslash between them. One escaped character is not a path. */
 const WINDOWS_PATH = /[\w%}:."]\\[\w.]/;

@@ -4,7 +4,8 @@ import { ruleOf } from "../../client/handlers.ts";
 import { parseMatcher } from "../../client/matchers.ts";
 import { miscasedTool } from "../../client/tools.ts";
 import { capitalised } from "../../text/words.ts";
-import { fieldPlace, fieldText, hookCheck } from "../check.ts";
+import { fieldPlace, hookCheck } from "../check.ts";
+import { fieldText } from "../corrections.ts";
 
 export const deadIf = hookCheck("dead-if", (hook) => {
   const { event, handler: { if: _, ...withoutIf } } = hook;

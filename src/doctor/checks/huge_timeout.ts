@@ -1,4 +1,5 @@
-import { fieldPlace, fieldText, hookCheck } from "../check.ts";
+import { fieldPlace, hookCheck } from "../check.ts";
+import { fieldText } from "../corrections.ts";
 
 export const hugeTimeout = hookCheck("huge-timeout", (hook) => {
   const { timeout } = hook.handler;

@@ -1,7 +1,8 @@
 import { unknownFields } from "../../client/handlers.ts";
 import { own } from "../../client/json.ts";
 import type { Hook } from "../../inventory/model.ts";
-import { type Check, fieldPlace, fieldText, type Observation } from "../check.ts";
+import { type Check, fieldPlace, type Observation } from "../check.ts";
+import { fieldText } from "../corrections.ts";
 
 const USE_DISABLE = "Delete it. To turn the hook off, use `hookwarden disable`.";
 const USE_TIMEOUT = 'Use "timeout", in seconds.';

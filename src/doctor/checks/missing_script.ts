@@ -1,4 +1,6 @@
-import { blockedTarget, commandCheck, commandWith } from "../check.ts";
+import { commandCheck } from "../check.ts";
+import { commandWith } from "../corrections.ts";
+import { blockedTarget } from "../targets.ts";
 import { ownProgram } from "./own_hook.ts";
 
 export const missingScript = commandCheck("missing-script", (analysis, hook, examination) => {

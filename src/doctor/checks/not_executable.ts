@@ -1,5 +1,6 @@
 import { quoted } from "../../shell/quote.ts";
-import { blockedTarget, commandCheck } from "../check.ts";
+import { commandCheck } from "../check.ts";
+import { blockedTarget } from "../targets.ts";
 
 export const notExecutable = commandCheck("not-executable", (analysis) => {
   const target = blockedTarget(analysis, "not-executable");

@@ -1,4 +1,5 @@
-import { blockedTarget, commandCheck } from "../check.ts";
+import { commandCheck } from "../check.ts";
+import { blockedTarget } from "../targets.ts";
 
 export const programNotFound = commandCheck("program-not-found", (analysis) => {
   const { starts } = analysis;

@@ -1,5 +1,7 @@
 import { staysInStartFolder } from "../../client/switches.ts";
-import { commandCheck, commandWith, requiredTargets } from "../check.ts";
+import { commandCheck } from "../check.ts";
+import { commandWith } from "../corrections.ts";
+import { requiredTargets } from "../targets.ts";
 
 export const relativePath = commandCheck("relative-path", (analysis, hook, { inventory }) => {
   // A path that starts with an unexpanded ~ or $ was meant to be absolute; it is simply missing.

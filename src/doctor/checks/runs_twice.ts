@@ -3,7 +3,7 @@ import { conditionCovers } from "../../client/conditions.ts";
 import { actionKey, copyKey, ruleOf } from "../../client/handlers.ts";
 import { overlap, parseMatcher } from "../../client/matchers.ts";
 import { type Analysis, fileOf } from "../../shell/analysis.ts";
-import type { Word } from "../../shell/context.ts";
+import type { Word } from "../../shell/model.ts";
 import { poolOf } from "../../inventory/merge.ts";
 import { type Hook, isLive } from "../../inventory/model.ts";
 import { type Check, fieldPlace } from "../check.ts";

@@ -1,7 +1,8 @@
 import { settingsVariable } from "../../client/switches.ts";
 import { inventedVariable } from "../../client/variables.ts";
 import { capitalised } from "../../text/words.ts";
-import { commandCheck, fieldText } from "../check.ts";
+import { commandCheck } from "../check.ts";
+import { fieldText } from "../corrections.ts";
 
 export const unsetVariable = commandCheck("unset-variable", ({ reads }, hook, { inventory }) => {
   if (hook.reason?.code === "placeholder") {

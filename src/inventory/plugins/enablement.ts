@@ -15,7 +15,9 @@ export interface Choice {
 
 export type Choices = ReadonlyMap<string, Choice>;
 
-/** The merged `enabledPlugins`, in the order in which the ids first appear from the lowest scope. */
+/**
+ * The merged `enabledPlugins`, in the order in which the ids first appear from the lowest scope.
+ */
 export function readChoices({ session, layers }: Settings): Choices {
   const added = (session.flags.addDirs ?? []).flatMap((given) => {
     const folder = fromCwd(session, given);
