@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { audit, diagnose, Failure, inventory, planCleanup } from "../mod.ts";
 import { denoHost } from "../src/host/deno_host.ts";
 import { findFrontmatter } from "../src/client/frontmatter.ts";
+import { membersOf } from "../src/client/json.ts";
 import { parseJson } from "../src/client/json_file.ts";
 import { analyse, obstacleTo } from "../src/shell/analysis.ts";
 import { quoted } from "../src/shell/quote.ts";
@@ -9,12 +11,25 @@ import { fit, widthOf, wrap } from "../src/text/layout.ts";
 import { parsePage } from "../src/inventory/pages.ts";
 import { placeOf } from "../src/inventory/sets.ts";
 import { settingsFile } from "../src/inventory/settings.ts";
+import { saveSnapshot } from "../src/snapshot/store.ts";
 import { debugRuns } from "../src/log/debug_log.ts";
 import { transcriptRuns } from "../src/log/transcript.ts";
 import { PROJECT } from "../scripts/lib/process.ts";
-import { ALL } from "./support/amplihack.ts";
+import { ALL, STOP } from "./support/amplihack.ts";
 import { holdsFor } from "./support/generators.ts";
-import { page, sandbox } from "./support/sandbox.ts";
+import {
+  command,
+  enabling,
+  group,
+  installedPlugins,
+  MANAGED,
+  on,
+  page,
+  pluginRoot,
+  PROJECT_FILE,
+  sandbox,
+  USER,
+} from "./support/sandbox.ts";
 
 /** `text` with pieces cut out and `tokens` put in. */
 function mutated(text, tokens) {
@@ -79,6 +94,72 @@ Deno.test("the frontmatter reader takes any text, and points at real lines", () 
       assertLinesExist(await parsePage({ file: "/f", frontmatter: findFrontmatter(text) }), text);
     },
   ));
+
+const HOOKS = {
+  PreToolUse: [group("Bash", command("sh x.sh", { args: ["a"], if: "Bash(x)", timeout: 5 }))],
+  Stop: [group(undefined, { type: "http", url: "https://a.test", headers: { A: "b" } })],
+};
+
+const EVERY_FILE = {
+  ...installedPlugins({ p: HOOKS }),
+  [`${pluginRoot("p")}/.claude-plugin/plugin.json`]: {
+    name: "p",
+    hooks: [HOOKS],
+    skills: ["./s"],
+    dependencies: [{ name: "p" }],
+  },
+  [USER]: { ...enabling("p"), ...on("Stop", STOP), agent: "a" },
+  [PROJECT_FILE]: {
+    ...enabling("p"),
+    hooks: { ...HOOKS, Stop: [group(undefined, STOP)] },
+    env: { PATH: "/bin", BASH_ENV: "x" },
+    statusLine: command("x"),
+    extraKnownMarketplaces: { m: { source: { source: "directory", path: "." } } },
+  },
+  [MANAGED]: {
+    blockedMarketplaces: [{ source: "hostPattern", hostPattern: "x" }],
+    env: { CLAUDE_CODE_PLUGIN_DIRS: "x" },
+  },
+  "project/.mcp.json": { mcpServers: { s: { command: "x", args: ["y"], url: "https://a.test" } } },
+  "home/.claude.json": { projects: { "@ROOT@/project": { hasTrustDialogAccepted: true } } },
+};
+
+const ODD_VALUES = [null, 5, true, "", "\0", "\ud800", "constructor", [], [[]], [null], {}, {
+  toString: 1,
+}, [{ toString: 1 }]];
+
+function pathsIn(value, path = []) {
+  return [path, ...membersOf(value).flatMap(([key, member]) => pathsIn(member, [...path, key]))];
+}
+
+function replaced(value, [key, ...rest], odd) {
+  if (key === undefined) return odd;
+  const inner = replaced(value[key], rest, odd);
+  return Array.isArray(value) ? value.with(key, inner) : { ...value, [key]: inner };
+}
+
+Deno.test("a value of any kind, anywhere in any file, ends in a report or a plain refusal", async () => {
+  using box = sandbox({ files: EVERY_FILE });
+  const places = Object.entries(EVERY_FILE).flatMap(([file, value]) =>
+    pathsIn(value).map((path) => ({ file, path }))
+  );
+  const snapshot = () => saveSnapshot(box.session(), { dryRun: true });
+  await holdsFor(
+    300,
+    fc.constantFrom(...places),
+    fc.constantFrom(...ODD_VALUES),
+    async ({ file, path }, odd) => {
+      box.write(file, JSON.stringify(replaced(EVERY_FILE[file], path, odd)));
+      for (const call of [inventory, diagnose, audit, planCleanup, snapshot]) {
+        await call(box.options).then(
+          JSON.stringify,
+          (error) => assert.ok(error instanceof Failure, error),
+        );
+      }
+      box.write(file, EVERY_FILE[file]);
+    },
+  );
+});
 
 const context = {
   host: denoHost,

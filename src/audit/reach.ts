@@ -1,5 +1,6 @@
 import { readFile, realOrGiven, statOf } from "../host/files.ts";
 import { absolute, baseName, child, isWithin, parent } from "../host/paths.ts";
+import { asText } from "../client/json.ts";
 import { decode } from "../client/json_file.ts";
 import { analyse, type Analysis } from "../shell/analysis.ts";
 import type { ShellContext } from "../shell/model.ts";
@@ -115,7 +116,7 @@ export function reachFinder(settings: Settings, bounds?: string): (item: Item) =
     }
     return {
       scripts,
-      runsDownload: analysis?.runsDownload ?? PIPED_DOWNLOAD.test(String(handler.command)),
+      runsDownload: analysis?.runsDownload ?? PIPED_DOWNLOAD.test(asText(handler.command) ?? ""),
       isIncomplete: !analysis || queue.size > MAX_SCRIPTS,
       programs: [
         ...new Set(analysis?.starts.map(({ script, program }) => nameOf(script ?? program))),

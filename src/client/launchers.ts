@@ -63,8 +63,7 @@ export function launchersIn(settings: JsonObject): Launcher[] {
       : [];
   });
   const variables = Object.entries(asObject(settings.env)).flatMap(([name, given]): Launcher[] => {
-    // The client turns any value into text, so a list of one path works as that path.
-    const value = Array.isArray(given) ? given.flat(Infinity).map(asText).join() : asText(given);
+    const value = asText(given);
     const rule = VARIABLES.find((one) =>
       one.name.test(name) && (one.value?.test(value ?? "") ?? true)
     );

@@ -42,8 +42,8 @@ export function managedSetting(layers: readonly Layer[], key: string): unknown {
 
 /** A variable as the settings set it, with the layer that has the last word. */
 export function settingsVariable<L extends Layer>(layers: readonly L[], name: string) {
-  const valueIn = ({ settings }: Layer) => own(asObject(settings.env), name) ?? undefined;
-  const layer = layers.findLast((candidate) => valueIn(candidate) !== undefined);
+  const valueIn = ({ settings }: Layer) => own(asObject(settings.env), name) ?? null;
+  const layer = layers.findLast((candidate) => typeof valueIn(candidate) !== "object");
   return layer && { layer, value: String(valueIn(layer)) };
 }
 

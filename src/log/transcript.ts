@@ -51,7 +51,7 @@ function summaryRuns(record: JsonObject, time: number, reported: string[]): Run[
     const index = reported.indexOf(command);
     if (index >= 0) return reported.splice(index, 1), [];
     const durationMs = asNumber(duration);
-    const isBlocked = errors.some((error) => error?.startsWith(`[${written}]: `));
+    const isBlocked = errors.some((error) => error?.startsWith(`[${asText(written)}]: `));
     const outcome = isBlocked ? "blocked" : durationMs === undefined ? "unknown" : "ok";
     return [{ time, event: "Stop", command, outcome, durationMs }];
   });

@@ -1,6 +1,7 @@
 import { readFile } from "../host/files.ts";
 import { LIMITS } from "../host/limits.ts";
 import { below } from "../host/paths.ts";
+import { asText } from "../client/json.ts";
 import type { Session } from "../client/session.ts";
 import { sha256, shortHash } from "../text/hash.ts";
 import { maskText } from "../text/mask.ts";
@@ -54,7 +55,7 @@ export async function capture<T extends Reached>(session: Session, items: readon
       id: shortHash(item.identity),
       kind,
       name: maskText(name),
-      label: maskText(reach.programs[0] ?? hostOf(item) ?? String(handler.type)),
+      label: maskText(reach.programs[0] ?? hostOf(item) ?? asText(handler.type) ?? ""),
       source: {
         scope: hook?.set.scope ?? "project",
         name: hook?.set.name,

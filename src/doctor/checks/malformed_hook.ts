@@ -1,12 +1,12 @@
 import { HANDLER_TYPES, handlerFault } from "../../client/handlers.ts";
-import type { JsonObject } from "../../client/json.ts";
+import { asText, type JsonObject } from "../../client/json.ts";
 import { nearest } from "../../text/suggest.ts";
 import type { Hook } from "../../inventory/model.ts";
 import { problemCheck } from "../check.ts";
 
 /** Mends the slips that have only one reading: the type's spelling, and a quoted number. */
 function mended({ matcher: _, ...handler }: JsonObject): JsonObject {
-  const type = nearest(String(handler.type), HANDLER_TYPES) ?? "command";
+  const type = nearest(asText(handler.type) ?? "", HANDLER_TYPES) ?? "command";
   const timeout = typeof handler.timeout === "string" ? { timeout: Number(handler.timeout) } : {};
   return { ...handler, type, ...timeout };
 }
