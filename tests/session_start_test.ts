@@ -56,6 +56,22 @@ Deno.test("session-start cleans the file under CLAUDE_CONFIG_DIR, and no other",
   assert.equal(box.text(USER), before);
 });
 
+Deno.test("session-start sees the folders recorded at home when the user file moves the rest", () => {
+  const env = { CLAUDE_CONFIG_DIR: "@ROOT@/config" };
+  const files = {
+    "config/settings.json": ALL,
+    "home/.claude.json": { projects: { "@ROOT@/other": {} } },
+    "other/README.md": "",
+  };
+  using box = sandbox(machine({ env }, ALL, { env, files }));
+  const before = box.text("config/settings.json");
+  assert.notEqual(box.start(), REMOVED);
+  assert.equal(box.text("config/settings.json"), before);
+  box.write(USER, {});
+  assert.equal(box.run(["cleanup"]).code, 0);
+  assert.deepEqual(box.value("config/settings.json"), { hooks: {} });
+});
+
 Deno.test("session-start exits 0 with no home, no folder, or wrong arguments", () => {
   using box = sandbox(machine(ALL, ALL));
   assert.equal(box.start({ env: { HOME: undefined, USERPROFILE: undefined } }), "");

@@ -54,6 +54,11 @@ function startFolder(host: Host, folder: string | undefined): string {
   }
 }
 
+/** Where the user's files are without `CLAUDE_CONFIG_DIR`. */
+export function placesIn(home: string): Pick<Session, "configDir" | "projectsFile"> {
+  return { configDir: child(home, ".claude"), projectsFile: child(home, ".claude.json") };
+}
+
 export function openSession(host: Host, folder?: string, flags: ClientFlags = {}): Session {
   const cwd = startFolder(host, folder);
   const homeVariable = host.platform === "windows" ? "USERPROFILE" : "HOME";
@@ -61,23 +66,17 @@ export function openSession(host: Host, folder?: string, flags: ClientFlags = {}
   if (!given) throw new Failure(`Cannot find the home folder: ${homeVariable} is not set`);
   const home = absolute(host.platform, cwd, given);
   const managed = host.env("HOOKWARDEN_MANAGED_DIR");
-  const session: Session = {
+  // Empty is unset, and `~` is not expanded.
+  const variable = host.env("CLAUDE_CONFIG_DIR");
+  const configDir = variable && absolute(host.platform, cwd, variable);
+  return {
     host,
     flags,
     cwd,
     home,
-    configDir: child(home, ".claude"),
-    projectsFile: child(home, ".claude.json"),
+    ...configDir ? { configDir, projectsFile: child(configDir, ".claude.json") } : placesIn(home),
     managedDir: managed ? absolute(host.platform, cwd, managed) : MANAGED_DIRS[host.platform],
   };
-  return withConfigDir(session, host.env("CLAUDE_CONFIG_DIR"));
-}
-
-/** Applies a value of `CLAUDE_CONFIG_DIR`: empty is unset, and `~` is not expanded. */
-export function withConfigDir(session: Session, value: string | undefined): Session {
-  if (!value) return session;
-  const configDir = fromCwd(session, value);
-  return { ...session, configDir, projectsFile: child(configDir, ".claude.json") };
 }
 
 export function fromCwd(session: Session, path: string): string {

@@ -13,7 +13,6 @@ import {
   type Session,
   type SettingSource,
   userFile,
-  withConfigDir,
 } from "../client/session.ts";
 import {
   omission,
@@ -128,9 +127,12 @@ export interface MachineFiles {
   managed: SettingsFile[];
 }
 
+function readUser(session: Session): SettingsFile[] {
+  return readSettingsFile(session.host, "user", userFile(session), omitted(session, "user"));
+}
+
 function readMachineFiles(session: Session): MachineFiles {
-  const user = readSettingsFile(session.host, "user", userFile(session), omitted(session, "user"));
-  return { user, managed: readManaged(session) };
+  return { user: readUser(session), managed: readManaged(session) };
 }
 
 /** A managed file keeps its switches when it loses its hooks. */
@@ -152,9 +154,15 @@ export function readSettings(session: Session, machine = readMachineFiles(sessio
   return { session, repository, files, layers, switches, refusal: refusalOver(machine.managed) };
 }
 
-/** As {@linkcode readSettings}, following a `CLAUDE_CONFIG_DIR` that the user file itself sets. */
+/** Follows a `CLAUDE_CONFIG_DIR` that the user file itself sets. `.claude.json` stays behind. */
+export function followRedirect(session: Session, user = readUser(session)): Session {
+  const moved = settingsVariable(user.filter(takesEffect), "CLAUDE_CONFIG_DIR")?.value;
+  return moved ? { ...session, configDir: fromCwd(session, moved) } : session;
+}
+
+/** As {@linkcode readSettings}, after {@linkcode followRedirect}. */
 export function readSessionSettings(session: Session): Settings {
   const machine = readMachineFiles(session);
-  const moved = settingsVariable(machine.user.filter(takesEffect), "CLAUDE_CONFIG_DIR")?.value;
-  return moved ? readSettings(withConfigDir(session, moved)) : readSettings(session, machine);
+  const moved = followRedirect(session, machine.user);
+  return moved === session ? readSettings(session, machine) : readSettings(moved);
 }
