@@ -7,7 +7,9 @@ import sarifSchema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.jso
 import { audit } from "../mod.ts";
 import {
   command,
+  enabling,
   group,
+  installedPlugins,
   on,
   page,
   posixTest,
@@ -88,6 +90,21 @@ Deno.test("audit finds everything that would start a program or send data, and w
     projects: { "@ROOT@/project": { hasTrustDialogAccepted: true } },
   });
   assert.equal((await audit(box.options)).unreviewed, 15);
+});
+
+Deno.test("audit finds the installed plugins where the user file moves them", async () => {
+  const plugins = Object.entries(installedPlugins({ notes: on("Stop", "note").hooks }));
+  const moved = (path) => path.replace(/^home\/\.claude\/(?=plugins\/\w+\.json)/, "config/");
+  using box = sandbox({
+    files: {
+      ...Object.fromEntries(plugins.map(([path, content]) => [moved(path), content])),
+      [PROJECT_FILE]: enabling("notes"),
+    },
+  });
+  const wouldRun = async () => byAction(await audit(box.options))["turns the plugin on"].wouldRun;
+  assert.equal(await wouldRun(), false);
+  box.write(USER, { env: { CLAUDE_CONFIG_DIR: "@ROOT@/config" } });
+  assert.equal(await wouldRun(), true);
 });
 
 posixTest("audit follows scripts, states its facts, and ends with the safe flag", () => {

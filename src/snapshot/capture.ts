@@ -8,9 +8,9 @@ import { maskText } from "../text/mask.ts";
 import { takeInventory } from "../inventory/inventory.ts";
 import { isDormant } from "../inventory/model.ts";
 import { FORMAT_VERSION } from "../state/stored.ts";
-import { auditFolder } from "../audit/audit.ts";
 import { hookItem, hostOf, type Item } from "../audit/item.ts";
 import { type Reach, reachFinder, type Script } from "../audit/reach.ts";
+import { surveyFolder } from "../audit/survey.ts";
 import type { Snapshot, SnapshotEntry } from "./format.ts";
 
 type Reached = Item & { reach: Reach };
@@ -75,13 +75,16 @@ export async function captureFolder(
   session: Session,
   covers: Snapshot["covers"],
 ): Promise<Captured[]> {
-  const { items } = await auditFolder(session, covers === "repository");
-  if (covers === "repository") return capture(session, items);
+  const reached = (items: readonly Item[], reachOf: (item: Item) => Reach) =>
+    items.map((item) => ({ ...item, reach: reachOf(item) }));
+  const { items, reachOf } = await surveyFolder(session, covers === "repository");
+  if (covers === "repository") return capture(session, reached(items, reachOf));
   const inventory = await takeInventory(session);
-  const reachOf = reachFinder(inventory);
-  const hooks = inventory.hooks.filter(({ set }) => !isDormant(set)).map(hookItem)
-    .map((item) => ({ ...item, reach: reachOf(item) }));
-  return capture<Reached>(session, [...hooks, ...items.filter(({ kind }) => kind !== "hook")]);
+  const hooks = inventory.hooks.filter(({ set }) => !isDormant(set)).map(hookItem);
+  return capture(session, [
+    ...reached(hooks, reachFinder(inventory)),
+    ...reached(items.filter(({ kind }) => kind !== "hook"), reachOf),
+  ]);
 }
 
 export function snapshotOf(covers: Snapshot["covers"], captured: readonly Captured[]): Snapshot {
