@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { shortHash } from "../../src/text/hash.ts";
 
 const GNU_TIME = "/usr/bin/time";
+const MEMORY_ROUNDS = 5;
 
 export interface Surroundings {
   cwd: string;
@@ -55,12 +56,14 @@ export function timeAll(
   return new Map([...times].map(([name, values]) => [name, median(values)]));
 }
 
-/** Peak resident memory in MB, or NaN on a machine without GNU time. */
+/** Median peak resident memory in MB, or NaN on a machine without GNU time. */
 export function peakMemory({ program, args, prepare }: Trial, where: Surroundings): number {
   if (Deno.build.os !== "linux" || !existsSync(GNU_TIME)) return NaN;
-  prepare?.();
-  const { stderr } = runOnce(GNU_TIME, ["-f", "%M", program, ...args], where);
-  return Number(stderr.trim().split("\n").at(-1)) / 1024;
+  return median(Array.from({ length: MEMORY_ROUNDS }, () => {
+    prepare?.();
+    const { stderr } = runOnce(GNU_TIME, ["-f", "%M", program, ...args], where);
+    return Number(stderr.trim().split("\n").at(-1)) / 1024;
+  }));
 }
 
 export async function timeCall(
