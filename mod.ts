@@ -34,6 +34,7 @@
 import { denoHost } from "./src/host/deno_host.ts";
 import { type ClientFlags, openSession, type Session } from "./src/client/session.ts";
 import { takeInventory } from "./src/inventory/inventory.ts";
+import { occurrenceOf } from "./src/inventory/model.ts";
 import { resolveHooks } from "./src/inventory/resolve.ts";
 import {
   type HookReport,
@@ -112,7 +113,7 @@ function sessionOf({ folder, env }: Options, flags?: ClientFlags): Session {
  */
 export async function inventory(options: InventoryOptions = {}): Promise<ListReport> {
   const { event, match, flags } = options;
-  const occurrence = (event ?? match) === undefined ? undefined : { event, value: match };
+  const occurrence = occurrenceOf(event, match);
   const taken = await takeInventory(sessionOf(options, flags), { occurrence });
   return listReport(taken, taken.hooks);
 }

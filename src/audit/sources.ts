@@ -10,7 +10,7 @@ import {
 } from "../client/json.ts";
 import { decode, readJsonFile, valueOf } from "../client/json_file.ts";
 import { inlineCommands, launchersIn } from "../client/launchers.ts";
-import { MANIFEST_FILE } from "../client/plugin_rules.ts";
+import { MANIFEST_FILE, splitPluginId } from "../client/plugin_rules.ts";
 import { type Document, jsonDocument, placeIn } from "../text/document.ts";
 import { lineFinder } from "../text/positions.ts";
 import type { Inventory } from "../inventory/inventory.ts";
@@ -74,7 +74,7 @@ function enabledPluginItems(
         place: placeIn(document, ["enabledPlugins", id]),
         needsTrust: !isReady,
         inactive: off?.message,
-      }, marketplaces[id.slice(id.lastIndexOf("@") + 1)]);
+      }, marketplaces[splitPluginId(id).marketplace]);
     },
   );
 }

@@ -80,14 +80,12 @@ export async function surveyFolder(given: Session, searchesSubfolders = true): P
       `Cannot audit ${cwd}: it declares more than the limit of ${LIMITS.auditItems} items`,
     );
   }
-  const byFile = Map.groupBy(declared, ({ place }) => place.file);
-  const isOutside = new Map(
-    [...byFile.keys()].map((file) => [file, !within(cwd, realOrGiven(host, file))]),
-  );
+  const files = new Set(declared.map(({ place }) => place.file));
+  const outside = new Set([...files].filter((file) => !within(cwd, realOrGiven(host, file))));
   const items = declared
     .filter(({ place: { file }, hook }) =>
       (within(top, file) || within(main, file)) && hook?.reason?.code !== "not-start-folder"
     )
-    .map((item) => isOutside.get(item.place.file) ? withheld(item) : item);
+    .map((item) => outside.has(item.place.file) ? withheld(item) : item);
   return { session, top, items, reachOf: reachFinder(inventory, cwd) };
 }

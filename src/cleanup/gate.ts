@@ -57,10 +57,10 @@ export async function cleanUpAtSessionStart(
   if (!memory) return announce([NOTICES.failed], ["Hook cleanup failed: its state cannot be read"]);
 
   const dependant = stillOpened(session, memory);
-  const isSettled = dependant && memory.settled.includes(sessionPrint(session, global, project)) &&
+  const print = () => sessionPrint(session, global, project);
+  const isSettled = dependant && memory.settled.includes(print()) &&
     hasNoHooksOfItsOwn(session, dependant.folder);
   if (isSettled) return announce();
   const { cleanUpAutomatically } = await import("./automatic.ts");
-  const print = () => sessionPrint(session, global, project);
   return cleanUpAutomatically(session, global, memory, { dependant, print });
 }

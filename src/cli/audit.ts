@@ -82,8 +82,9 @@ function draw(screen: Screen, session: Session, report: AuditReport, hasBaseline
 }
 
 export async function run(flags: AuditFlags, folder?: string): Promise<number> {
-  const session = sessionFor({ folder: givenPath(flags, folder) ?? flags.folder });
-  const baseline = givenPath(flags, flags.baseline);
+  const here = sessionFor(flags);
+  const session = folder === undefined ? here : sessionFor({ folder: givenPath(here, folder) });
+  const baseline = givenPath(here, flags.baseline);
   const audit = await auditFolder(session);
   const report = auditReport(
     audit,

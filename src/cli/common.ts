@@ -1,6 +1,5 @@
 import { denoHost } from "../host/deno_host.ts";
-import { absolute } from "../host/paths.ts";
-import { type ClientFlags, openSession, type Session } from "../client/session.ts";
+import { type ClientFlags, fromCwd, openSession, type Session } from "../client/session.ts";
 
 export interface CommonFlags {
   folder?: string;
@@ -18,9 +17,6 @@ export function sessionFor({ folder }: { folder?: string }, flags?: ClientFlags)
 }
 
 /** A path from the command line. It starts at `-C` if that is given, as for git. */
-export function givenPath(
-  flags: { folder?: string },
-  path: string | undefined,
-): string | undefined {
-  return path === undefined ? undefined : absolute(denoHost.platform, sessionFor(flags).cwd, path);
+export function givenPath(session: Session, path: string | undefined): string | undefined {
+  return path === undefined ? undefined : fromCwd(session, path);
 }

@@ -18,7 +18,7 @@ function drawDifference(screen: Screen, mark: Span, difference: Difference): voi
 
 export async function run(flags: DiffFlags): Promise<number> {
   const session = sessionFor(flags);
-  const report = await diffFolder(session, givenPath(flags, flags.baseline));
+  const report = await diffFolder(session, givenPath(session, flags.baseline));
   const { added, removed, changed } = report;
   const isSame = added.length + removed.length + changed.length === 0;
   if (flags.json) showJson(report);

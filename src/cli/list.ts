@@ -2,7 +2,7 @@ import { attempt, Failure, UsageError } from "../host/errors.ts";
 import { EVENTS } from "../client/events.ts";
 import { SETTING_SOURCES, type SettingSource } from "../client/session.ts";
 import { type Inventory, takeInventory } from "../inventory/inventory.ts";
-import type { Hook } from "../inventory/model.ts";
+import { type Hook, occurrenceOf } from "../inventory/model.ts";
 import { listReport } from "../inventory/report.ts";
 import { readMemory } from "../state/memory.ts";
 import { hasDrifted } from "../state/plugin_switches.ts";
@@ -63,7 +63,7 @@ export async function run(flags: ListFlags, id?: string): Promise<number> {
     safeMode,
     restricted,
   });
-  const occurrence = (event ?? match) === undefined ? undefined : { event, value: match };
+  const occurrence = occurrenceOf(event, match);
   const inventory = await takeInventory(session, { occurrence });
   if (id !== undefined) {
     return (await import("./list_detail.ts")).showHook(inventory, id, flags.json ?? false);

@@ -122,7 +122,7 @@ export async function run(flags: LogFlags): Promise<number> {
   const options = {
     ...flags,
     since,
-    file: givenPath(flags, flags.file),
+    file: givenPath(session, flags.file),
     onProgress: meter.advance,
   };
   const read: Reader = ({ onRuns }) =>

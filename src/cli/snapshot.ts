@@ -10,7 +10,7 @@ export interface SnapshotFlags extends WritingFlags {
 export async function run(flags: SnapshotFlags): Promise<number> {
   const session = sessionFor(flags);
   const { dryRun = false } = flags;
-  const output = givenPath(flags, flags.output);
+  const output = givenPath(session, flags.output);
   const { file, snapshot } = await saveSnapshot(session, { output, dryRun });
   if (flags.json) {
     showJson({ schema: 1, dryRun, file, snapshot });

@@ -39,7 +39,7 @@ export async function run(flags: WritingFlags): Promise<number> {
       ...edit && editReport(edit),
     }));
     const time = new Date(undone.time).toISOString();
-    showJson({ schema: 1, dryRun: dryRun, command: undone.command, time, files });
+    showJson({ schema: 1, dryRun, command: undone.command, time, files });
   } else show(session, (screen) => draw(screen, undone, dryRun));
   return EXIT.fine;
 }

@@ -36,8 +36,12 @@ export function lastSetting<L extends Layer>(layers: readonly L[], key: string):
   return layers.findLast(({ settings }) => (settings[key] ?? null) !== null);
 }
 
+function lastManaged<L extends Layer>(layers: readonly L[], key: string): L | undefined {
+  return lastSetting(layers.filter(({ scope }) => scope === "managed"), key);
+}
+
 export function managedSetting(layers: readonly Layer[], key: string): unknown {
-  return lastSetting(layers.filter(({ scope }) => scope === "managed"), key)?.settings[key];
+  return lastManaged(layers, key)?.settings[key];
 }
 
 /** A variable as the settings set it, with the layer that has the last word. */
@@ -137,7 +141,7 @@ export function switchesInForce<L extends Layer>(
     }
   }
   const key = "allowManagedHooksOnly";
-  const layer = lastSetting(layers.filter(({ scope }) => scope === "managed"), key);
+  const layer = lastManaged(layers, key);
   if (layer && layer.settings[key] !== false && layer.settings[key] !== "false") {
     const message = `"${key}" is on`;
     switches.push({ code: "managed-hooks-only", message, spares, layer, path: [key] });

@@ -1,9 +1,13 @@
 import { type Analysis, type Obstacle, obstacleTo, type Target } from "../shell/analysis.ts";
 
-/** The files that a command needs in order to succeed: those that no test or `||` guards. */
-export function requiredTargets({ starts }: Analysis): Target[] {
-  return starts.flatMap(({ call, targets }) => call.isGuarded ? [] : targets)
-    .filter(({ word }) => !word.losesBackslashes);
+/** The files that a command starts with no test or `||` to guard them. */
+export function unguardedTargets({ starts }: Analysis): Target[] {
+  return starts.flatMap(({ call, targets }) => call.isGuarded ? [] : targets);
+}
+
+/** The files that a command needs in order to succeed, less those whose path the shell mangles. */
+export function requiredTargets(analysis: Analysis): Target[] {
+  return unguardedTargets(analysis).filter(({ word }) => !word.losesBackslashes);
 }
 
 /** The first required file that has one of these obstacles. */

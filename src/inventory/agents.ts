@@ -27,12 +27,11 @@ export function findAgents(reading: Reading, plugins: readonly Plugin[]): AgentP
     ...rootsOf(reading, "agents").flatMap((root) => {
       const ownership = { ...ownershipOf(root), needsTrust: root.source === "project" };
       // Within one folder the file that is read last wins.
-      return readPageTree(host, { kind: "agent", file: root.folder, ownership }).reverse()
+      return readPageTree(host, { file: root.folder, ownership }).reverse()
         .map((page) => ({ ...page, owner: root.owner }));
     }),
     ...plugins.flatMap((plugin) =>
       readPageTree(host, {
-        kind: "agent",
         file: child(plugin.root, "agents"),
         ownership: pluginOwnership(plugin, ignored),
       }, `${plugin.name}:`)

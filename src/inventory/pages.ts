@@ -19,7 +19,6 @@ export type Ownership = Pick<
 
 /** A Markdown file that defines a skill, command or agent. Its YAML is not parsed yet. */
 export interface Page {
-  kind: "skill" | "agent";
   file: string;
   name: string;
   ownership: Ownership;

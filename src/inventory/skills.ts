@@ -36,11 +36,10 @@ export function pluginOwnership(plugin: Plugin, ignored?: string): Ownership {
 export function skillsIn(host: Host, folder: string, ownership: Ownership, prefix = ""): Page[] {
   const listed = listFolder(host, folder);
   if (!Array.isArray(listed)) {
-    return [{ kind: "skill", file: folder, name: baseName(folder), ownership, failure: listed }];
+    return [{ file: folder, name: baseName(folder), ownership, failure: listed }];
   }
   return listed.filter(({ isFolder }) => isFolder).flatMap(({ name, path }) =>
     readPage(host, {
-      kind: "skill",
       file: child(path, SKILL_FILE),
       name: prefix + name,
       ownership: ownership.root ? ownership : { ...ownership, root: path },
@@ -54,7 +53,7 @@ function pluginSkills(host: Host, plugin: Plugin): Page[] {
   const ownership = pluginOwnership(plugin);
   // A skill that is a whole declared folder goes by the name in its frontmatter.
   const whole = (folder: string) =>
-    readPage(host, { kind: "skill", file: child(folder, SKILL_FILE), name: "", ownership })
+    readPage(host, { file: child(folder, SKILL_FILE), name: "", ownership })
       .map((page) => {
         const declared = /^name:[ \t]*["']?([^"'\r\n]+)/m.exec(page.frontmatter?.yaml ?? "")?.[1];
         return { ...page, name: prefix + (declared?.trim() ?? baseName(folder)) };
@@ -66,7 +65,6 @@ function pluginSkills(host: Host, plugin: Plugin): Page[] {
     return itself.length > 0 ? itself : skillsIn(host, folder, ownership, prefix);
   });
   const commands = readPageTree(host, {
-    kind: "skill",
     file: child(root, "commands"),
     ownership: pluginOwnership(plugin, "the client ignores hooks in a plugin's commands"),
   }, prefix);
@@ -79,7 +77,7 @@ export function findSkills(settings: Settings, roots: readonly Root[], plugins: 
   const pages = [
     ...roots.flatMap((root) => skillsIn(host, root.folder, ownershipOf(root))),
     ...rootsOf(settings, "commands").flatMap((root) =>
-      readPageTree(host, { kind: "skill", file: root.folder, ownership: ownershipOf(root) })
+      readPageTree(host, { file: root.folder, ownership: ownershipOf(root) })
     ),
     ...plugins.flatMap((plugin) => pluginSkills(host, plugin)),
   ];

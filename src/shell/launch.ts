@@ -68,8 +68,13 @@ export function nameOf(word: Word): string {
   return word.text.replace(/["']/g, "").split(/[\\/]/).at(-1)?.replace(/\.exe$/i, "") ?? "";
 }
 
+function interpreterOf(word: Word): Interpreter | undefined {
+  const program = nameOf(word);
+  return INTERPRETERS.find(({ name }) => name.test(program));
+}
+
 export function isInterpreter(word: Word): boolean {
-  return INTERPRETERS.some(({ name }) => name.test(nameOf(word)));
+  return interpreterOf(word) !== undefined;
 }
 
 function scriptIndex(interpreter: Interpreter, args: readonly Word[]): number {
@@ -96,7 +101,7 @@ export function launchOf(words: readonly Word[]): Launch | undefined {
   // An option here belongs to a wrapper, and what it does to the rest is not known.
   if (!program || program.text.startsWith("-")) return undefined;
   const launch = { program, args, isWrapped: start > 0 };
-  const interpreter = INTERPRETERS.find(({ name }) => name.test(nameOf(program)));
+  const interpreter = interpreterOf(program);
   if (!interpreter) return launch;
   const index = scriptIndex(interpreter, args);
   if (index >= 0) return { ...launch, script: args[index], args: args.slice(index + 1) };

@@ -4,7 +4,7 @@ import { LIMITS } from "../host/limits.ts";
 import { absolute, isAbsolute } from "../host/paths.ts";
 import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
 import { expandWord, variableOf } from "./expand.ts";
-import { isInterpreter, launchOf, nameOf } from "./launch.ts";
+import { isInterpreter, type Launch, launchOf, nameOf } from "./launch.ts";
 
 const TESTS = ["[", "test", "command", "which", "type", "hash", "grep"];
 const DOWNLOADERS = ["curl", "wget", "fetch", "iwr", "irm"];
@@ -130,8 +130,8 @@ class Walker {
     if (name === "exit" || name === "return") this.#mayHaveExited = true;
     if (name === "cd" || name === "pushd") this.#changeFolder(words[1]);
     if (name === "read") { for (const { text } of words) this.#assign(text); }
-    this.follow(words, position);
     const launch = launchOf(words);
+    this.follow(launch, position);
     const code = name === "eval" ? words[1] : launch?.inline ?? launch?.script ?? launch?.args[0];
     const evaluates = name === "eval" || (launch && isInterpreter(launch.program));
     this.runsDownload ||= !!evaluates && /^"?(\$\(|<\(|`)/.test(code?.text ?? "") &&
@@ -139,8 +139,8 @@ class Walker {
   }
 
   /** Goes on into the text of `sh -c`. */
-  follow(words: readonly Word[], position: Position): void {
-    const inline = launchOf(words)?.inline?.value;
+  follow(launch: Launch | undefined, position: Position): void {
+    const inline = launch?.inline?.value;
     if (inline === undefined || position.depth >= MAX_INLINE_DEPTH) return;
     this.visit(parse(inline), { ...position, depth: position.depth + 1 });
   }
@@ -189,7 +189,7 @@ export function parseArguments(texts: readonly string[], context: ShellContext):
     isAnchored: false,
   });
   if (texts.every(({ length }) => length <= LIMITS.commandChars)) {
-    attempt(() => walker.follow(words, TOP));
+    attempt(() => walker.follow(launchOf(words), TOP));
   }
   return walker.result(walker.calls.length === 1);
 }

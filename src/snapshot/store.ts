@@ -56,7 +56,7 @@ export async function saveSnapshot(
   { output, dryRun }: { output?: string; dryRun?: boolean },
 ): Promise<{ file: string; snapshot: Snapshot }> {
   const covers = output === undefined ? "session" : "repository";
-  const file = output === undefined ? storedSnapshotPath(session) : output;
+  const file = output ?? storedSnapshotPath(session);
   if (output !== undefined) assertOverwritable(session, file);
   const snapshot = snapshotOf(covers, await captureFolder(session, covers));
   const write = output === undefined ? keepInState : writeOutput;

@@ -32,8 +32,8 @@ export function jsonDocument(file: string, text: string): JsonDocument {
 }
 
 /** Stands for a file or folder that has no lines to point at. */
-export function wholeFile(file: string, line = 1): Document {
-  return { file, lineOf: () => line };
+export function wholeFile(file: string): Document {
+  return { file, lineOf: () => 1 };
 }
 
 /** A class, since a getter on each of many thousand object literals costs kilobytes apiece. */
