@@ -137,3 +137,13 @@ posixTest("the source refuses to register Deno in its place", () => {
   using box = sandbox();
   assert.match(box.run(["install"]).stderr, /runs from source/);
 }, !program.isCompiled);
+
+Deno.test("install and uninstall work on the file that the user file moves the settings to", () => {
+  using box = sandbox(withBinary({ [USER]: { env: { CLAUDE_CONFIG_DIR: "@ROOT@/config" } } }));
+  const before = box.text(USER);
+  box.run(INSTALL);
+  assert.deepEqual(box.value("config/settings.json"), { hooks: { SessionStart: [ours(box)] } });
+  assert.equal(box.text(USER), before);
+  box.run(["uninstall"]);
+  assert.equal(box.exists("config/settings.json"), false);
+});

@@ -72,6 +72,15 @@ Deno.test("session-start sees the folders recorded at home when the user file mo
   assert.deepEqual(box.value("config/settings.json"), { hooks: {} });
 });
 
+Deno.test("cleanup works on the file that the user file moves the settings to", () => {
+  const user = { ...ALL, env: { CLAUDE_CONFIG_DIR: "@ROOT@/config" } };
+  using box = sandbox(machine(user, ALL, { files: { "config/settings.json": ALL } }));
+  const before = box.text(USER);
+  assert.equal(box.run(["cleanup"]).code, 0);
+  assert.deepEqual(box.value("config/settings.json"), { hooks: {} });
+  assert.equal(box.text(USER), before);
+});
+
 Deno.test("session-start exits 0 with no home, no folder, or wrong arguments", () => {
   using box = sandbox(machine(ALL, ALL));
   assert.equal(box.start({ env: { HOME: undefined, USERPROFILE: undefined } }), "");

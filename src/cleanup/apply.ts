@@ -1,6 +1,7 @@
 import { attempt, Failure } from "../host/errors.ts";
 import { type JsonFile, readJsonFile } from "../client/json_file.ts";
 import { type Session, userFile } from "../client/session.ts";
+import { followRedirect } from "../inventory/settings.ts";
 import { updateMemory } from "../state/locked.ts";
 import { type Edit, withEditor } from "../edit/editor.ts";
 import { hookKey, removeHandlers } from "../edit/hook_edits.ts";
@@ -56,7 +57,7 @@ export async function runCleanupByHand(
   session: Session,
   options: CleanupOptions,
 ): Promise<Cleanup> {
-  const cleanup = await runCleanup(session, options);
+  const cleanup = await runCleanup(followRedirect(session), options);
   if (cleanup.fault) throw new Failure(`Left ${cleanup.file} unchanged: ${cleanup.fault}`);
   return cleanup;
 }

@@ -16,7 +16,7 @@ import { mayBeOwnCommand, ownCommand, ownStart } from "../shell/own_command.ts";
 import { findOnPath, programFile } from "../shell/programs.ts";
 import type { Reason } from "../inventory/model.ts";
 import { resolveHooks } from "../inventory/resolve.ts";
-import { readSettings } from "../inventory/settings.ts";
+import { followRedirect, readSettings } from "../inventory/settings.ts";
 import { shellContextOf } from "../inventory/shell_context.ts";
 import { readBackup, readJournal } from "../state/journal.ts";
 import { type Current, currentOf, type Edit, type Plan, withEditor } from "../edit/editor.ts";
@@ -97,7 +97,8 @@ function planInstall(session: Session, current: Current, binary: string): Plan {
 }
 
 /** Registers our session-start hook, or points an existing entry at the binary's new place. */
-export async function install(session: Session, options: InstallOptions): Promise<Registration> {
+export async function install(given: Session, options: InstallOptions): Promise<Registration> {
+  const session = followRedirect(given);
   const file = fileOf(session, options.scope);
   const binary = lastingPath(session, options.binary);
   const edit = await withEditor(
@@ -134,7 +135,8 @@ function planUninstall(session: Session, file: string, current: Current, binary?
 }
 
 /** Takes our hook out. A file that has not changed since `install` gets its earlier bytes back. */
-export async function uninstall(session: Session, options: InstallOptions): Promise<Registration> {
+export async function uninstall(given: Session, options: InstallOptions): Promise<Registration> {
+  const session = followRedirect(given);
   const file = fileOf(session, options.scope);
   const binary = options.binary ? fromCwd(session, options.binary) : session.host.binary();
   const edit = await withEditor(
