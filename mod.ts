@@ -35,28 +35,28 @@ import { denoHost } from "./src/host/deno_host.ts";
 import { type ClientFlags, openSession, type Session } from "./src/client/session.ts";
 import { takeInventory } from "./src/inventory/inventory.ts";
 import { occurrenceOf } from "./src/inventory/model.ts";
-import { resolveHooks } from "./src/inventory/resolve.ts";
 import {
   type HookReport,
   hookReport,
   type ListReport,
   listReport,
 } from "./src/inventory/report.ts";
-import { readSessionSettings } from "./src/inventory/settings.ts";
-import { undoLatest } from "./src/edit/undo.ts";
-import { runCleanupByHand } from "./src/cleanup/apply.ts";
-import { amplihackFiles } from "./src/cleanup/amplihack.ts";
-import { type CleanupReport, cleanupReport } from "./src/cleanup/report.ts";
-import { chooseChecks, type DoctorReport, doctorReport } from "./src/doctor/diagnose.ts";
-import { auditFolder } from "./src/audit/audit.ts";
-import { type AuditReport, auditReport } from "./src/audit/report.ts";
+import { resolveHooks } from "./src/inventory/resolve.ts";
+import { followRedirect, readSettings } from "./src/inventory/settings.ts";
+import { undoLatest } from "./src/change/undo.ts";
+import { amplihackFiles } from "./src/features/amplihack/amplihack.ts";
+import { runCleanupByHand } from "./src/features/amplihack/apply.ts";
+import { type CleanupReport, cleanupReport } from "./src/features/amplihack/report.ts";
+import { auditFolder } from "./src/features/audit/audit.ts";
+import { type AuditReport, auditReport } from "./src/features/audit/report.ts";
+import { chooseChecks, type DoctorReport, doctorReport } from "./src/features/doctor/diagnose.ts";
 
 export { Failure } from "./src/host/errors.ts";
 export type { ClientFlags } from "./src/client/session.ts";
 export type { HookReport, ListReport } from "./src/inventory/report.ts";
-export type { CleanupReport, VerdictReport } from "./src/cleanup/report.ts";
-export type { DoctorReport, Finding } from "./src/doctor/diagnose.ts";
-export type { AuditReport, ItemReport } from "./src/audit/report.ts";
+export type { CleanupReport, VerdictReport } from "./src/features/amplihack/report.ts";
+export type { DoctorReport, Finding } from "./src/features/doctor/diagnose.ts";
+export type { AuditReport, ItemReport } from "./src/features/audit/report.ts";
 
 /** Which session to answer for. */
 export interface Options {
@@ -89,7 +89,9 @@ export interface DiagnoseOptions extends Options {
 }
 
 function sessionOf({ folder, env }: Options, flags?: ClientFlags): Session {
-  return openSession(env ? { ...denoHost, env: (name) => env[name] } : denoHost, folder, flags);
+  return followRedirect(
+    openSession(env ? { ...denoHost, env: (name) => env[name] } : denoHost, folder, flags),
+  );
 }
 
 /**
@@ -120,7 +122,7 @@ export async function inventory(options: InventoryOptions = {}): Promise<ListRep
 
 /** Finds amplihack's hooks in the global and the project settings file. */
 export function detect(options: Options = {}): { global: HookReport[]; project: HookReport[] } {
-  const settings = readSessionSettings(sessionOf(options));
+  const settings = readSettings(sessionOf(options));
   const hooksIn = (scope: "user" | "project") =>
     resolveHooks(settings, amplihackFiles(settings, scope)).map(hookReport);
   return { global: hooksIn("user"), project: hooksIn("project") };

@@ -3,9 +3,8 @@ import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { PROJECT } from "../scripts/lib/process.ts";
 
-const FLOW =
-  "host client shell text inventory state edit cleanup doctor audit snapshot switch install log cli main.ts"
-    .split(" ");
+const FLOW = "host text client shell inventory state change features cli main.ts"
+  .split(" ");
 
 const sources = new Map(
   readdirSync(`${PROJECT}/src`, { recursive: true }).filter((name) => name.endsWith(".ts"))

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { diagnose } from "../mod.ts";
-import { membersOf } from "../src/client/json.ts";
+import { membersOf } from "../src/text/json.ts";
 import { takeInventory } from "../src/inventory/inventory.ts";
-import { chooseChecks, doctorReport } from "../src/doctor/diagnose.ts";
+import { chooseChecks, doctorReport } from "../src/features/doctor/diagnose.ts";
 import { ALL, machine, STOP } from "./support/amplihack.ts";
 import { watchedHost } from "./support/hosts.ts";
 import {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { PROJECT } from "../scripts/lib/process.ts";
 import { CASES_DIR, readCase } from "../scripts/recorder/case.ts";
-import { readHistory } from "../src/log/history.ts";
+import { readHistory } from "../src/features/log/history.ts";
 import { watchedHost } from "./support/hosts.ts";
 import { on, posixTest, PROJECT_FILE, sandbox, unwrapped } from "./support/sandbox.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import fc from "fast-check";
 import { applyCleanup, undo } from "../mod.ts";
-import { membersOf } from "../src/client/json.ts";
+import { membersOf } from "../src/text/json.ts";
 import { splice } from "../src/text/splice.ts";
 import { machine } from "./support/amplihack.ts";
 import { EVENTS, holdsFor, OURS, settings, spell, style } from "./support/generators.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { applyCleanup, inventory, undo } from "../mod.ts";
-import { switchHook } from "../src/switch/switch.ts";
+import { switchHook } from "../src/features/switches/switch.ts";
 import { machine, STOP } from "./support/amplihack.ts";
 import { holdsFor } from "./support/generators.ts";
 import {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { denoHost } from "../src/host/deno_host.ts";
 import { EMPTY_MEMORY } from "../src/state/memory.ts";
-import { undoLatest } from "../src/edit/undo.ts";
-import { cleanUpAtSessionStart } from "../src/cleanup/gate.ts";
+import { undoLatest } from "../src/change/undo.ts";
+import { cleanUpAtSessionStart } from "../src/features/amplihack/gate.ts";
 import { ALL, FAILED, machine, REMOVED, UNCONFIRMED } from "./support/amplihack.ts";
 import { systemError, watchedHost } from "./support/hosts.ts";
 import { finished, isRoot, posixTest, program, sandbox, STATE, USER } from "./support/sandbox.ts";

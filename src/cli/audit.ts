@@ -1,10 +1,10 @@
 import { below } from "../host/paths.ts";
 import type { Session } from "../client/session.ts";
 import { counted } from "../text/words.ts";
-import { auditFolder } from "../audit/audit.ts";
-import { type AuditReport, auditReport, type ItemReport } from "../audit/report.ts";
-import { toSarif } from "../audit/sarif.ts";
-import { coveredBy } from "../snapshot/compare.ts";
+import { auditFolder } from "../features/audit/audit.ts";
+import { type AuditReport, auditReport, type ItemReport } from "../features/audit/report.ts";
+import { toSarif } from "../features/audit/sarif.ts";
+import { coveredBy } from "../features/diff/compare.ts";
 import { type CommonFlags, EXIT, givenPath, sessionFor } from "./common.ts";
 import { type Screen, show, showJson } from "./screen.ts";
 import { VERSION } from "./version.ts";

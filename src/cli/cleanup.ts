@@ -1,10 +1,10 @@
 import { denoHost } from "../host/deno_host.ts";
 import { counted } from "../text/words.ts";
 import { readMemory } from "../state/memory.ts";
-import { previewOf } from "../edit/preview.ts";
-import { type Cleanup, runCleanupByHand } from "../cleanup/apply.ts";
-import { NOTICES } from "../cleanup/notices.ts";
-import { cleanupReport } from "../cleanup/report.ts";
+import { previewOf } from "../change/preview.ts";
+import { type Cleanup, runCleanupByHand } from "../features/amplihack/apply.ts";
+import { NOTICES } from "../features/amplihack/notices.ts";
+import { cleanupReport } from "../features/amplihack/report.ts";
 import { EXIT, sessionFor, type WritingFlags } from "./common.ts";
 import { actionLabel } from "./hook_lines.ts";
 import { type Screen, show, showJson } from "./screen.ts";

@@ -1,5 +1,6 @@
 import { denoHost } from "../host/deno_host.ts";
 import { type ClientFlags, fromCwd, openSession, type Session } from "../client/session.ts";
+import { followRedirect } from "../inventory/settings.ts";
 
 export interface CommonFlags {
   folder?: string;
@@ -13,7 +14,7 @@ export interface WritingFlags extends CommonFlags {
 export const EXIT = { fine: 0, failed: 1, usage: 2 } as const;
 
 export function sessionFor({ folder }: { folder?: string }, flags?: ClientFlags): Session {
-  return openSession(denoHost, folder, flags);
+  return followRedirect(openSession(denoHost, folder, flags));
 }
 
 /** A path from the command line. It starts at `-C` if that is given, as for git. */

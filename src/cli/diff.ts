@@ -1,4 +1,4 @@
-import { type Difference, diffFolder } from "../snapshot/compare.ts";
+import { type Difference, diffFolder } from "../features/diff/compare.ts";
 import { type CommonFlags, EXIT, givenPath, sessionFor } from "./common.ts";
 import { sourceLabel } from "./hook_lines.ts";
 import { type Screen, show, showJson, type Span } from "./screen.ts";

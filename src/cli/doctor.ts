@@ -1,7 +1,12 @@
 import { counted } from "../text/words.ts";
 import { takeInventory } from "../inventory/inventory.ts";
-import type { Severity } from "../doctor/check.ts";
-import { chooseChecks, type DoctorReport, doctorReport, type Finding } from "../doctor/diagnose.ts";
+import type { Severity } from "../features/doctor/check.ts";
+import {
+  chooseChecks,
+  type DoctorReport,
+  doctorReport,
+  type Finding,
+} from "../features/doctor/diagnose.ts";
 import { type CommonFlags, EXIT, sessionFor } from "./common.ts";
 import { type Screen, show, showJson, type Span } from "./screen.ts";
 

@@ -1,5 +1,5 @@
-import type { Edit } from "../edit/editor.ts";
-import { previewOf } from "../edit/preview.ts";
+import type { Edit } from "../change/editor.ts";
+import { previewOf } from "../change/preview.ts";
 import type { Screen } from "./screen.ts";
 
 /** The JSON fields that every command reports for a file that it changed. */

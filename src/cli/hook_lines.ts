@@ -1,4 +1,4 @@
-import { asText } from "../client/json.ts";
+import { asText } from "../text/json.ts";
 import type { Hook } from "../inventory/model.ts";
 import { maskedAction } from "../inventory/report.ts";
 import type { Screen } from "./screen.ts";

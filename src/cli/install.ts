@@ -1,5 +1,5 @@
 import type { Session, SettingSource } from "../client/session.ts";
-import { install, type Registration, uninstall } from "../install/install.ts";
+import { install, type Registration, uninstall } from "../features/install/install.ts";
 import { EXIT, sessionFor, type WritingFlags } from "./common.ts";
 import { drawDryRun, editReport } from "./edit_view.ts";
 import { show, showJson } from "./screen.ts";

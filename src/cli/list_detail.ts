@@ -1,13 +1,13 @@
 import { attempt } from "../host/errors.ts";
-import { asObject } from "../client/json.ts";
+import { asObject } from "../text/json.ts";
 import { maskText, maskValue } from "../text/mask.ts";
 import type { Inventory } from "../inventory/inventory.ts";
 import { hooksWithId } from "../inventory/lookup.ts";
 import type { Hook } from "../inventory/model.ts";
 import { hookReport, listReport } from "../inventory/report.ts";
-import { CHECKS } from "../doctor/checks.ts";
-import { fieldText } from "../doctor/corrections.ts";
-import { chooseChecks, findingOf, observe, type Observed } from "../doctor/diagnose.ts";
+import { CHECKS } from "../features/doctor/checks.ts";
+import { fieldText } from "../features/doctor/corrections.ts";
+import { chooseChecks, findingOf, observe, type Observed } from "../features/doctor/diagnose.ts";
 import { withCandidates } from "./candidates.ts";
 import { EXIT } from "./common.ts";
 import { SEVERITIES } from "./doctor.ts";

@@ -2,8 +2,13 @@ import { UsageError } from "../host/errors.ts";
 import { isTerminal, write } from "../host/terminal.ts";
 import type { Session } from "../client/session.ts";
 import { printableJson } from "../text/escape.ts";
-import { type History, type HistoryOptions, type LoggedRun, readHistory } from "../log/history.ts";
-import { StatsCollector } from "../log/stats.ts";
+import {
+  type History,
+  type HistoryOptions,
+  type LoggedRun,
+  readHistory,
+} from "../features/log/history.ts";
+import { StatsCollector } from "../features/log/stats.ts";
 import { type CommonFlags, EXIT, givenPath, sessionFor } from "./common.ts";
 import { DEBUG_HINT, drawClosing, drawRuns, drawStats, needsHint } from "./log_view.ts";
 import { Screen, showJson } from "./screen.ts";

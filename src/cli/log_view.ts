@@ -1,11 +1,11 @@
 import { isTerminal } from "../host/terminal.ts";
 import { column, widest } from "../text/layout.ts";
 import { counted } from "../text/words.ts";
-import type { History, LoggedRun } from "../log/history.ts";
-import type { RanHook } from "../log/ran_hooks.ts";
-import { isFailure } from "../log/run.ts";
-import type { SessionReport } from "../log/session_runs.ts";
-import type { HookStats } from "../log/stats.ts";
+import type { History, LoggedRun } from "../features/log/history.ts";
+import type { RanHook } from "../features/log/ran_hooks.ts";
+import { isFailure } from "../features/log/run.ts";
+import type { SessionReport } from "../features/log/session_runs.ts";
+import type { HookStats } from "../features/log/stats.ts";
 import { sourceLabel } from "./hook_lines.ts";
 import type { Screen } from "./screen.ts";
 

@@ -1,7 +1,7 @@
 import { EVENTS } from "../client/events.ts";
 import { fit } from "../text/layout.ts";
 import { takeInventory } from "../inventory/inventory.ts";
-import { CHECKS } from "../doctor/checks.ts";
+import { CHECKS } from "../features/doctor/checks.ts";
 import { sessionFor } from "./common.ts";
 import { actionLabel } from "./hook_lines.ts";
 

@@ -1,11 +1,11 @@
 import { denoHost } from "../host/deno_host.ts";
 import { attempt, causeOf } from "../host/errors.ts";
 import { isTerminal, readJsonInput, write } from "../host/terminal.ts";
-import { asObject, asText } from "../client/json.ts";
+import { asObject, asText } from "../text/json.ts";
 import { openSession, type Session } from "../client/session.ts";
 import { type Memory, readMemory } from "../state/memory.ts";
-import { cleanUpAtSessionStart } from "../cleanup/gate.ts";
-import { announce, type Announcement } from "../cleanup/notices.ts";
+import { cleanUpAtSessionStart } from "../features/amplihack/gate.ts";
+import { announce, type Announcement } from "../features/amplihack/notices.ts";
 
 /**
  * The client sends its one line at once. This only bounds the wait on a stdin that stays silent.
@@ -25,7 +25,10 @@ async function keepPluginHooksOff(
   if (!memory?.pluginSwitches.length) return announce();
   const { hasUnseenVersion } = await import("../state/plugin_switches.ts");
   if (!hasUnseenVersion(session.host, memory.pluginSwitches)) return announce();
-  return (await import("../switch/drift.ts")).switchOffAgain(session, memory.pluginSwitches);
+  return (await import("../features/switches/drift.ts")).switchOffAgain(
+    session,
+    memory.pluginSwitches,
+  );
 }
 
 async function failure(error: unknown): Promise<Announcement> {

@@ -1,5 +1,5 @@
 import { counted } from "../text/words.ts";
-import { saveSnapshot } from "../snapshot/store.ts";
+import { saveSnapshot } from "../features/diff/store.ts";
 import { EXIT, givenPath, sessionFor, type WritingFlags } from "./common.ts";
 import { show, showJson } from "./screen.ts";
 

@@ -2,7 +2,7 @@ import { Failure } from "../host/errors.ts";
 import { counted } from "../text/words.ts";
 import type { Hook } from "../inventory/model.ts";
 import { hookReport } from "../inventory/report.ts";
-import { type Direction, type Switched, switchHook } from "../switch/switch.ts";
+import { type Direction, type Switched, switchHook } from "../features/switches/switch.ts";
 import { withCandidates } from "./candidates.ts";
 import { EXIT, sessionFor, type WritingFlags } from "./common.ts";
 import { drawDryRun, editReport } from "./edit_view.ts";

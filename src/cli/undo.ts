@@ -1,5 +1,5 @@
 import { Failure } from "../host/errors.ts";
-import { undoLatest, type Undone } from "../edit/undo.ts";
+import { undoLatest, type Undone } from "../change/undo.ts";
 import { EXIT, sessionFor, type WritingFlags } from "./common.ts";
 import { drawDryRun, editReport } from "./edit_view.ts";
 import { type Screen, show, showJson } from "./screen.ts";

@@ -1,4 +1,4 @@
-import { BOM } from "./json_file.ts";
+import { BOM } from "../text/json_text.ts";
 
 export interface Frontmatter {
   yaml: string;

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { earlierRule } from "./conditions.ts";
-import { asList, asText, canonical, type JsonObject, own } from "./json.ts";
+import { asList, asText, canonical, type JsonObject, own } from "../text/json.ts";
 import {
   anyObject,
   checkFields,

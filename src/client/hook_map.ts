@@ -1,6 +1,6 @@
 import { EVENTS } from "./events.ts";
 import { HANDLER_TYPES, handlerFault } from "./handlers.ts";
-import { asText, isObject, type JsonObject, type JsonPath, membersOf } from "./json.ts";
+import { asText, isObject, type JsonObject, type JsonPath, membersOf } from "../text/json.ts";
 import { findStray, isGroup } from "./strays.ts";
 
 export type DefectCode =

@@ -1,5 +1,5 @@
 import { child } from "../host/paths.ts";
-import { asObject, asText, type JsonObject, type JsonPath, membersOf } from "./json.ts";
+import { asObject, asText, type JsonObject, type JsonPath, membersOf } from "../text/json.ts";
 
 export const RECORDS_FILE = "installed_plugins.json";
 

@@ -1,18 +1,9 @@
-import { readFile, type Unreadable, unreadable } from "../host/files.ts";
+import { once } from "../host/cached.ts";
+import { readFile, type Unreadable } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
-import { LIMITS } from "../host/limits.ts";
-
-export const BOM = "\ufeff";
+import { type JsonText, parseJson } from "../text/json_text.ts";
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
-
-export interface JsonText {
-  state: "empty" | "invalid" | "parsed";
-  /** Without its byte order mark. */
-  text: string;
-  hasBom: boolean;
-  value: unknown;
-}
 
 export type JsonFile = { state: "absent" } | Unreadable | JsonText;
 
@@ -25,39 +16,11 @@ export function decode(bytes: Uint8Array): string {
   return (isUtf16(bytes) ? new TextDecoder("utf-16le", { ignoreBOM: true }) : utf8).decode(bytes);
 }
 
-function isTooDeep(text: string): boolean {
-  const most = LIMITS.nesting + 2;
-  if (text.split("{", most).length + text.split("[", most).length <= most) return false;
-  // Escapes go first: a pattern that repeats a group for each would overflow on a long string.
-  const brackets = text.replace(/\\./g, "").replace(/"[^"]*"?|[^"[\]{}]+/g, "");
-  let depth = 0;
-  for (let index = 0; index < brackets.length && depth <= LIMITS.nesting; index++) {
-    depth = "[{".includes(brackets.charAt(index)) ? depth + 1 : Math.max(depth - 1, 0);
-  }
-  return depth > LIMITS.nesting;
-}
-
-/** Parses strict JSON, as the client does. The value may be nested to any depth. */
-export function parseUnbounded(source: string): JsonText {
-  const hasBom = source.startsWith(BOM);
-  const text = hasBom ? source.slice(1) : source;
-  try {
-    return { state: "parsed", text, hasBom, value: JSON.parse(text) };
-  } catch {
-    return { state: text.trim() === "" ? "empty" : "invalid", text, hasBom, value: undefined };
-  }
-}
-
-/** Parses strict JSON that is safe to walk by recursion. */
-export function parseJson(source: string): JsonText | Unreadable {
-  return isTooDeep(source)
-    ? unreadable(`it is nested deeper than the limit of ${LIMITS.nesting} levels`, true)
-    : parseUnbounded(source);
-}
-
 export function readJsonFile(host: Host, path: string, limit?: number): JsonFile {
-  const content = readFile(host, path, limit);
-  return content.state === "read" ? parseJson(decode(content.bytes)) : content;
+  return once(host, `json ${limit} ${path}`, () => {
+    const content = readFile(host, path, limit);
+    return content.state === "read" ? parseJson(decode(content.bytes)) : content;
+  });
 }
 
 /** The file's value, or undefined when it has none. */

@@ -1,4 +1,4 @@
-import { asObject, asText, type JsonObject, type JsonPath, own } from "./json.ts";
+import { asObject, asText, type JsonObject, type JsonPath, own } from "../text/json.ts";
 
 /** Something besides a hook with which a settings file starts a program or directs data. */
 export interface Launcher {

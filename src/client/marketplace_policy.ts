@@ -1,7 +1,7 @@
 import { attempt } from "../host/errors.ts";
-import { asList, asObject, asText, type JsonObject } from "./json.ts";
+import { asList, asObject, asText, type JsonObject } from "../text/json.ts";
 import { isCheapPattern } from "./patterns.ts";
-import { lastSetting, type Layer } from "./switches.ts";
+import { lastSetting, type Layer } from "./restrictions.ts";
 
 /** One spelling for a source, so that a GitHub repository equals its git URL. */
 function address(source: JsonObject): string {

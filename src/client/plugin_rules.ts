@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Defect } from "./hook_map.ts";
-import { asList, asObject, asText, isObject, type JsonObject } from "./json.ts";
+import { asList, asObject, asText, isObject, type JsonObject } from "../text/json.ts";
 import {
   anyObject,
   checkFields,

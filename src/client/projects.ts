@@ -1,23 +1,33 @@
+import { once, uncached } from "../host/cached.ts";
 import { readFile, realOrGiven, type Unreadable, unreadable } from "../host/files.ts";
 import { LIMITS } from "../host/limits.ts";
 import { ancestors, withSlashes } from "../host/paths.ts";
-import { asObject } from "./json.ts";
-import { decode, parseUnbounded } from "./json_file.ts";
+import { asObject, isObject } from "../text/json.ts";
+import { parseUnbounded } from "../text/json_text.ts";
+import { decode } from "./json_file.ts";
 import { findRepository } from "./repository.ts";
 import type { Session } from "./session.ts";
 
 /** The folders that interactive sessions have opened, each with whether it is trusted. */
-export function openedProjects({ host, projectsFile }: Session): Map<string, boolean> | Unreadable {
-  const content = readFile(host, projectsFile, LIMITS.largeFileBytes);
+export function openedProjects(session: Session): Map<string, boolean> | Unreadable {
+  return once(session.host, `projects ${session.projectsFile}`, () => readProjects(session));
+}
+
+function readProjects({ host, projectsFile }: Session): Map<string, boolean> | Unreadable {
+  const content = readFile(uncached(host), projectsFile, LIMITS.largeFileBytes);
   if (content.state !== "read") return content.state === "absent" ? new Map() : content;
   // Only its top levels are looked at, and measuring its depth would double the time to read it.
   const file = parseUnbounded(decode(content.bytes));
+  if (file.state === "empty") return unreadable("it is empty");
   if (file.state === "invalid") return unreadable("it is not valid JSON");
-  const projects = Object.entries(asObject(asObject(file.value).projects));
-  return new Map(projects.map(([folder, project]) => [
-    withSlashes(host.platform, folder),
-    asObject(project).hasTrustDialogAccepted === true,
-  ]));
+  const { projects = {} } = asObject(file.value);
+  if (!isObject(file.value) || !isObject(projects)) return unreadable("it is damaged");
+  return new Map(
+    Object.entries(projects).map(([folder, project]) => [
+      withSlashes(host.platform, folder),
+      asObject(project).hasTrustDialogAccepted === true,
+    ]),
+  );
 }
 
 export interface Trust {
@@ -29,9 +39,8 @@ export interface Trust {
 
 /** The file can be megabytes long, so it is read only when a question is asked. */
 export function readTrust(session: Session): Trust {
-  let projects: ReturnType<typeof openedProjects> | undefined;
   const isTrusted = (key: string) => {
-    projects ??= openedProjects(session);
+    const projects = openedProjects(session);
     return projects instanceof Map && projects.get(key) === true;
   };
   const rootOf = (folder: string) => findRepository(session.host, folder)?.main;

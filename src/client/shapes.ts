@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isObject, type JsonObject, type JsonPath } from "./json.ts";
+import { isObject, type JsonObject, type JsonPath } from "../text/json.ts";
 
 /** Builds a schema. A file uses few of them, and building them all would slow every start. */
 export type Shape = () => v.GenericSchema;
@@ -54,6 +54,14 @@ export interface FieldCheck {
   unknown: JsonPath[];
 }
 
+const built = new Map<Shape, v.GenericSchema>();
+
+function schemaOf(shape: Shape): v.GenericSchema {
+  const schema = built.get(shape) ?? shape();
+  built.set(shape, schema);
+  return schema;
+}
+
 export function checkFields(object: JsonObject, table: Fields): FieldCheck {
   const check: FieldCheck = { wrong: [], unknown: [] };
   for (const name of Object.keys(object)) {
@@ -63,7 +71,7 @@ export function checkFields(object: JsonObject, table: Fields): FieldCheck {
       continue;
     }
     let isWrong = false;
-    for (const issue of v.safeParse(shape(), object[name]).issues ?? []) {
+    for (const issue of v.safeParse(schemaOf(shape), object[name]).issues ?? []) {
       const path = [name, ...issue.path?.map(({ key }) => key as string | number) ?? []];
       if (issue.expected === "never") check.unknown.push(path);
       else if (!isWrong) isWrong = check.wrong.push({ name, path }) > 0;

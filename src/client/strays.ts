@@ -1,6 +1,6 @@
 import { EVENTS, GUARD_EVENTS } from "./events.ts";
 import type { Defect } from "./hook_map.ts";
-import { isObject, type JsonObject, type JsonPath, membersOf } from "./json.ts";
+import { isObject, type JsonObject, type JsonPath, membersOf } from "../text/json.ts";
 
 /** How many levels the client looks below a top-level key or an event. */
 const SEARCH_DEPTH = 3;

@@ -2,7 +2,7 @@ import { attempt } from "../host/errors.ts";
 import type { Host } from "../host/host.ts";
 import { readLines } from "../host/lines.ts";
 import { child, withSlashes } from "../host/paths.ts";
-import { asObject, asText } from "./json.ts";
+import { asObject, asText } from "../text/json.ts";
 import type { Session } from "./session.ts";
 
 export const TRANSCRIPT_SUFFIX = ".jsonl";

@@ -1,6 +1,6 @@
 import { EVENTS } from "./events.ts";
 import { type Defect, type HookMap, looseEntries, readHookMap } from "./hook_map.ts";
-import { type JsonObject, type JsonPath, valueAt } from "./json.ts";
+import { type JsonObject, type JsonPath, valueAt } from "../text/json.ts";
 import { SETTINGS } from "./settings_schema.ts";
 import { checkFields, isAnnotation } from "./shapes.ts";
 import { findStray, strayGuard } from "./strays.ts";

@@ -1,5 +1,5 @@
 import { argsOf } from "./handlers.ts";
-import { asText, type JsonObject } from "./json.ts";
+import { asText, type JsonObject } from "../text/json.ts";
 
 /** The variables that name a folder, whose path may hold a space. */
 export const ROOT_VARIABLES: readonly string[] = [

@@ -2,7 +2,7 @@ import { Failure } from "./errors.ts";
 import type { FileSystem, Host, OpenFile, Platform } from "./host.ts";
 import { withSlashes } from "./paths.ts";
 
-const { os } = Deno.build;
+const { os, arch } = Deno.build;
 const platform: Platform = os === "windows" || os === "darwin" ? os : "linux";
 
 function wrap(file: Deno.FsFile): OpenFile {
@@ -51,10 +51,12 @@ const files: FileSystem = {
 /** The real machine. */
 export const denoHost: Host = {
   platform,
+  arch,
   files,
   env: (name) => Deno.env.get(name),
   cwd: () => withSlashes(platform, Deno.cwd()),
   uid: () => Deno.uid(),
+  gid: () => Deno.gid(),
   // Only the compiled bundle has a JavaScript entry point; from source, execPath() is Deno itself.
   binary: () =>
     import.meta.url.endsWith(".ts") ? undefined : withSlashes(platform, Deno.execPath()),

@@ -55,10 +55,13 @@ export interface FileSystem {
 /** Everything that hookwarden asks of the machine. Paths use forward slashes on every platform. */
 export interface Host {
   platform: Platform;
+  /** The processor, as in a Rust target: `x86_64` or `aarch64`. */
+  arch: string;
   files: FileSystem;
   env(name: string): string | undefined;
   cwd(): string;
   uid(): number | null;
+  gid(): number | null;
   /** The running binary, or undefined when hookwarden runs from source or as a library. */
   binary(): string | undefined;
   now(): number;

@@ -1,4 +1,4 @@
-import { asText } from "../client/json.ts";
+import { asText } from "../text/json.ts";
 import { actionKey } from "../client/handlers.ts";
 import { analyse, type Analysis } from "../shell/analysis.ts";
 import type { ShellContext } from "../shell/model.ts";

@@ -1,8 +1,8 @@
 import { statOf } from "../host/files.ts";
 import { child } from "../host/paths.ts";
-import { asObject } from "../client/json.ts";
+import { asObject } from "../text/json.ts";
 import { readJsonFile, valueOf } from "../client/json_file.ts";
-import { managedSetting } from "../client/switches.ts";
+import { managedSetting } from "../client/restrictions.ts";
 import type { Note, Settings } from "./model.ts";
 import type { Plugin } from "./plugins/plugin.ts";
 
@@ -22,7 +22,9 @@ export function doubtsAbout(settings: Settings, plugins: readonly Plugin[]): Not
   const notes: Note[] = [];
   const mod = plugins.find(({ off, modFile, sets }) =>
     !off && modFile &&
-    settings.switches.every(({ spares }) => sets.some(({ standing }) => spares.includes(standing)))
+    settings.restrictions.every(({ spares }) =>
+      sets.some(({ standing }) => spares.includes(standing))
+    )
   );
   if (mod?.modFile) {
     const message = "A plugin loads a mod, which can add, change or swallow any hook.";

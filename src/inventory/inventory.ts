@@ -1,14 +1,14 @@
 import { readTrust, type Trust } from "../client/projects.ts";
 import type { Session } from "../client/session.ts";
+import type { Plugin } from "./plugins/plugin.ts";
+import { readPlugins } from "./plugins/plugins.ts";
 import { type AgentPage, findAgents, readAgentHooks } from "./agents.ts";
 import { doubtsAbout } from "./doubts.ts";
 import type { Hook, HookSet, Occurrence, Reading } from "./model.ts";
 import type { Page } from "./pages.ts";
-import type { Plugin } from "./plugins/plugin.ts";
-import { readPlugins } from "./plugins/plugins.ts";
 import { resolveHooks } from "./resolve.ts";
 import { projectRoot, rootsOf } from "./roots.ts";
-import { readSessionSettings } from "./settings.ts";
+import { readSettings } from "./settings.ts";
 import { findSkills, ownershipOf, readSkillHooks, skillsIn } from "./skills.ts";
 
 /** Everything that decides which hooks run in a session. */
@@ -33,7 +33,7 @@ export async function takeInventory(
   session: Session,
   { occurrence, trust, visitedFolders = [] }: InventoryOptions = {},
 ): Promise<Inventory> {
-  const settings = readSessionSettings(session);
+  const settings = readSettings(session);
   const reading: Reading = { ...settings, trust: trust ?? readTrust(settings.session), notes: [] };
   const skillRoots = rootsOf(settings, "skills");
   const plugins = readPlugins(reading, skillRoots);

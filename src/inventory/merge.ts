@@ -1,5 +1,5 @@
 import { copyKey, knownFields } from "../client/handlers.ts";
-import { asList, asObject, canonical, type JsonObject } from "../client/json.ts";
+import { asList, asObject, canonical, type JsonObject } from "../text/json.ts";
 import { covers, type Matcher, parseMatcher } from "../client/matchers.ts";
 import { type Hook, isLive } from "./model.ts";
 

@@ -1,16 +1,16 @@
 import type { Defect, Entry, HookMap } from "../client/hook_map.ts";
-import type { JsonObject, JsonPath } from "../client/json.ts";
+import type { JsonObject, JsonPath } from "../text/json.ts";
 import type { Trust } from "../client/projects.ts";
 import type { Repository } from "../client/repository.ts";
 import type { Session } from "../client/session.ts";
-import type { Layer, SettingsScope, Standing, Switch } from "../client/switches.ts";
+import type { Layer, Restriction, SettingsScope, Standing } from "../client/restrictions.ts";
 import type { Document, Place } from "../text/document.ts";
 
 export type Scope = SettingsScope | "plugin" | "skill" | "agent";
 
 export type ReasonCode =
   | Defect["code"]
-  | Switch<Layer>["code"]
+  | Restriction<Layer>["code"]
   | "dropped"
   | "client-refuses-to-start"
   | "source-omitted"
@@ -28,13 +28,16 @@ export type ReasonCode =
   | "url-not-allowed"
   | "identical-copy";
 
-/** Why a hook is off or merged. The message quotes nothing from a file. */
-export interface Reason {
-  code: ReasonCode;
+/** A remark with a stable code. Its message quotes nothing from a file. */
+export interface Note<Code extends string = string> {
+  code: Code;
   message: string;
-  /** The entry, switch or copy that is responsible. */
+  /** What is responsible. */
   at?: Place;
 }
+
+/** The note that says why a hook is off or merged. */
+export type Reason = Note<ReasonCode>;
 
 /** The hooks that one file, or one frontmatter block, declares. */
 export interface HookSet extends HookMap {
@@ -89,13 +92,6 @@ export interface Hook {
   entry: Entry;
 }
 
-/** Something that bears on the whole answer. The message quotes nothing from a file. */
-export interface Note {
-  code: "mod" | "outside-policy" | "unlisted-plugins" | "plugin-missing";
-  message: string;
-  at?: Place;
-}
-
 /** The settings of a session, which every other source depends on. */
 export interface Settings {
   session: Session;
@@ -103,7 +99,7 @@ export interface Settings {
   files: SettingsFile[];
   /** The files that take effect, from the lowest precedence up. */
   layers: SettingsFile[];
-  switches: Switch<SettingsFile>[];
+  restrictions: Restriction<SettingsFile>[];
   /** Why the client would not start at all. */
   refusal?: Reason;
 }
@@ -111,6 +107,7 @@ export interface Settings {
 /** What the readers of plugins, skills and agents share. */
 export interface Reading extends Settings {
   trust: Trust;
+  /** What bears on the whole answer. */
   notes: Note[];
 }
 

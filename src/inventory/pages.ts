@@ -1,13 +1,14 @@
+import { once } from "../host/cached.ts";
 import { readFile, realOrGiven, type Unreadable, unreadable } from "../host/files.ts";
 import { type Listed, listFolder, TOO_MANY_ENTRIES } from "../host/folders.ts";
 import type { Host } from "../host/host.ts";
 import { LIMITS } from "../host/limits.ts";
+import { wholeFile } from "../text/document.ts";
+import { asObject, type JsonObject, type JsonPath } from "../text/json.ts";
 import { findFrontmatter, type Frontmatter, repairYaml } from "../client/frontmatter.ts";
 import { type HookMap, readHookMap } from "../client/hook_map.ts";
-import { asObject, type JsonObject, type JsonPath } from "../client/json.ts";
 import { decode } from "../client/json_file.ts";
 import { strayGuard } from "../client/strays.ts";
-import { wholeFile } from "../text/document.ts";
 import type { HookSet } from "./model.ts";
 import { type Contents, fatalDefect, rejectedContents, unreadableContents } from "./sets.ts";
 
@@ -29,11 +30,12 @@ export interface Page {
 
 /** Reads a page's frontmatter. Gives nothing when there is no such file. */
 export function readPage(host: Host, page: Page): Page[] {
-  const content = readFile(host, page.file);
-  if (content.state === "absent") return [];
-  return content.state === "read"
-    ? [{ ...page, frontmatter: findFrontmatter(decode(content.bytes)) }]
-    : [{ ...page, failure: content }];
+  const found = once(host, `page ${page.file}`, () => {
+    const content = readFile(host, page.file);
+    if (content.state === "read") return { frontmatter: findFrontmatter(decode(content.bytes)) };
+    return content.state === "absent" ? undefined : { failure: content };
+  });
+  return found ? [{ ...page, ...found }] : [];
 }
 
 /** Reads every `.md` file below a folder. Each is named by its path, with `:` between the parts. */

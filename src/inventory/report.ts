@@ -1,10 +1,10 @@
 import { actionText, argsOf, unknownFields } from "../client/handlers.ts";
-import { asObject, asText, type JsonObject } from "../client/json.ts";
+import { asObject, asText, type JsonObject } from "../text/json.ts";
 import type { Place } from "../text/document.ts";
 import { maskText, maskValue } from "../text/mask.ts";
 import type { Inventory } from "./inventory.ts";
 import { type Hook, isDormant, type Note, type Reason, type Scope, type Status } from "./model.ts";
-import { problemsIn } from "./problems.ts";
+import { defectsIn } from "./defects.ts";
 
 /** One hook as `list --json` gives it. Token-like values and header values are masked. */
 export interface HookReport {
@@ -101,11 +101,11 @@ export function summaryOf(hooks: readonly Hook[]): Summary {
 }
 
 /** The inventory's notes, the defects that no listed hook shows, and a lack of trust. */
-export function notesOn(inventory: Inventory): (Omit<Note, "code"> & { code: string })[] {
+export function notesOn(inventory: Inventory): Note[] {
   const shown = new Set(
     inventory.sets.flatMap(({ entries }) => entries.map(({ defect }) => defect)),
   );
-  const unlisted = problemsIn(inventory)
+  const unlisted = defectsIn(inventory)
     .filter(({ defect, set }) => defect.fatal ? set.entries.length === 0 : !shown.has(defect))
     .map(({ defect: { code }, message, at }) => ({ code, message, at }));
   const message = "This folder is not trusted yet. An interactive session holds its hooks until " +

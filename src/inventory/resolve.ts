@@ -8,15 +8,15 @@ import {
 import { isToolEvent, NOT_IN_SKILL, NOT_IN_SUBAGENT } from "../client/events.ts";
 import { ruleOf } from "../client/handlers.ts";
 import type { Entry } from "../client/hook_map.ts";
-import { canonical } from "../client/json.ts";
+import { canonical } from "../text/json.ts";
 import { deadMatcher, type Matcher, matches, parseMatcher } from "../client/matchers.ts";
-import { skipsSessionStart, urlVeto } from "../client/switches.ts";
+import { skipsSessionStart, urlVeto } from "../client/restrictions.ts";
 import { unfilledPlaceholder } from "../client/variables.ts";
 import { placeIn } from "../text/document.ts";
 import { shortHash } from "../text/hash.ts";
 import { mergeCopies } from "./merge.ts";
 import type { Hook, HookSet, Occurrence, Reason, Settings } from "./model.ts";
-import { placeOf, switchReason } from "./sets.ts";
+import { placeOf, restrictionReason } from "./sets.ts";
 
 /** One entry, with what every rule below needs to know about it. */
 interface Candidate {
@@ -53,12 +53,12 @@ function outsideLifetime({ set, event, matcher, value }: Candidate): string | un
 
 /** What in the settings stops this hook. */
 function stoppedBySettings(settings: Settings, { set, entry, event }: Candidate) {
-  const { switches, layers } = settings;
-  const stopping = switches.find(({ code, spares }) =>
+  const { restrictions, layers } = settings;
+  const stopping = restrictions.find(({ code, spares }) =>
     !spares.includes(set.standing) ||
-    (code === "bare" && event === "SessionStart" && skipsSessionStart(switches, layers))
+    (code === "bare" && event === "SessionStart" && skipsSessionStart(restrictions, layers))
   );
-  if (stopping) return switchReason(stopping);
+  if (stopping) return restrictionReason(stopping);
   const veto = entry.handler.type === "http" && urlVeto(layers, String(entry.handler.url));
   if (!veto) return undefined;
   const at = placeIn(veto.document, ["allowedHttpHookUrls"]);

@@ -1,9 +1,9 @@
 import { isFolder, realOrGiven } from "../host/files.ts";
 import { ancestors, child } from "../host/paths.ts";
 import { fromCwd } from "../client/session.ts";
-import { pluginOnly } from "../client/switches.ts";
+import { pluginOnly } from "../client/restrictions.ts";
 import type { Reason, Settings } from "./model.ts";
-import { switchReason } from "./sets.ts";
+import { restrictionReason } from "./sets.ts";
 import { omitted } from "./settings.ts";
 
 export type Kind = "skills" | "commands" | "agents";
@@ -35,7 +35,7 @@ function projectFolders({ session, repository }: Settings, kind: Kind): string[]
 
 function confinement({ layers }: Settings, kind: Kind): Reason | undefined {
   const confined = pluginOnly(layers, kind === "agents" ? "agents" : "skills");
-  return confined && switchReason(confined);
+  return confined && restrictionReason(confined);
 }
 
 export function projectRoot(settings: Settings, kind: Kind, owner: string): Root {

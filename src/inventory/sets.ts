@@ -1,9 +1,7 @@
 import type { Unreadable } from "../host/files.ts";
-import { type Defect, type Entry, type HookMap, looseEntries } from "../client/hook_map.ts";
-import { isObject, type JsonObject, type JsonPath } from "../client/json.ts";
-import type { JsonText } from "../client/json_file.ts";
-import type { Switch } from "../client/switches.ts";
 import { type Document, jsonDocument, type Place, placeIn, wholeFile } from "../text/document.ts";
+import { isObject, type JsonObject, type JsonPath } from "../text/json.ts";
+import type { JsonText } from "../text/json_text.ts";
 import {
   hiddenValues,
   mayRepeatKeys,
@@ -12,6 +10,8 @@ import {
   syntaxFault,
   valueNode,
 } from "../text/json_tree.ts";
+import { type Defect, type Entry, type HookMap, looseEntries } from "../client/hook_map.ts";
+import type { Restriction } from "../client/restrictions.ts";
 import type { HookSet, Reason, SettingsFile } from "./model.ts";
 
 /** What a file holds, before it is known whose it is. */
@@ -22,7 +22,9 @@ export function placeOf(set: Contents, item: Entry | Defect): Place {
   return line ? { file: set.document.file, line } : placeIn(set.document, item.path);
 }
 
-export function switchReason({ code, message, layer, path }: Switch<SettingsFile>): Reason {
+export function restrictionReason(
+  { code, message, layer, path }: Restriction<SettingsFile>,
+): Reason {
   return { code, message, at: layer && placeIn(layer.document, path) };
 }
 

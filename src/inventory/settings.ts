@@ -1,11 +1,19 @@
+import { once } from "../host/cached.ts";
 import { UsageError } from "../host/errors.ts";
 import { isSameFile } from "../host/files.ts";
 import { listFolder } from "../host/folders.ts";
 import type { Host } from "../host/host.ts";
 import { child } from "../host/paths.ts";
-import { asObject } from "../client/json.ts";
-import { type JsonFile, parseJson, readJsonFile, valueOf } from "../client/json_file.ts";
+import { asObject } from "../text/json.ts";
+import { parseJson } from "../text/json_text.ts";
+import { type JsonFile, readJsonFile, valueOf } from "../client/json_file.ts";
 import { findRepository, readsRootLocalFile, type Repository } from "../client/repository.ts";
+import {
+  omission,
+  restrictionsInForce,
+  type SettingsScope,
+  settingsVariable,
+} from "../client/restrictions.ts";
 import {
   fromCwd,
   localFile,
@@ -14,12 +22,6 @@ import {
   type SettingSource,
   userFile,
 } from "../client/session.ts";
-import {
-  omission,
-  type SettingsScope,
-  settingsVariable,
-  switchesInForce,
-} from "../client/switches.ts";
 import { validateSettings } from "../client/validation.ts";
 import type { Reason, Settings, SettingsFile } from "./model.ts";
 import { dropTogether, jsonContents, placeOf } from "./sets.ts";
@@ -50,7 +52,11 @@ export function settingsFile(
 }
 
 export function readSettingsFile(host: Host, scope: SettingsScope, path: string, off?: Reason) {
-  return settingsFile(scope, path, readJsonFile(host, path), off);
+  return once(
+    host,
+    `settings ${scope} ${off?.code} ${path}`,
+    () => settingsFile(scope, path, readJsonFile(host, path), off),
+  );
 }
 
 /** Why the client leaves out a source's settings, skills and agents, if it does. */
@@ -69,7 +75,7 @@ function readFlag(session: Session): SettingsFile[] {
   return settingsFile("flag", path, file);
 }
 
-export function readManaged({ host, managedDir }: Session): SettingsFile[] {
+function readManaged({ host, managedDir }: Session): SettingsFile[] {
   const folder = child(managedDir, "managed-settings.d");
   const listed = listFolder(host, folder);
   const dropIns = Array.isArray(listed)
@@ -121,48 +127,32 @@ function readProject(session: Session, repository: Repository | undefined): Sett
   return files;
 }
 
-/** The files that are the same in every folder. */
-export interface MachineFiles {
-  user: SettingsFile[];
-  managed: SettingsFile[];
-}
-
 function readUser(session: Session): SettingsFile[] {
   return readSettingsFile(session.host, "user", userFile(session), omitted(session, "user"));
 }
 
-function readMachineFiles(session: Session): MachineFiles {
-  return { user: readUser(session), managed: readManaged(session) };
-}
-
-/** A managed file keeps its switches when it loses its hooks. */
+/** A managed file keeps its restrictions when it loses its hooks. */
 function takesEffect(file: SettingsFile): boolean {
   return file.scope === "managed" || !file.off;
 }
 
-/** Reads the settings of a session. A caller that looks at many folders passes `machine`. */
-export function readSettings(session: Session, machine = readMachineFiles(session)): Settings {
+/** Reads the settings of a session. */
+export function readSettings(session: Session): Settings {
   const repository = findRepository(session.host, session.cwd);
+  const managed = readManaged(session);
   const files = [
-    ...machine.user,
+    ...readUser(session),
     ...readProject(session, repository),
     ...readFlag(session),
-    ...machine.managed,
+    ...managed,
   ];
   const layers = files.filter(takesEffect);
-  const switches = switchesInForce(session, layers);
-  return { session, repository, files, layers, switches, refusal: refusalOver(machine.managed) };
+  const restrictions = restrictionsInForce(session, layers);
+  return { session, repository, files, layers, restrictions, refusal: refusalOver(managed) };
 }
 
 /** Follows a `CLAUDE_CONFIG_DIR` that the user file itself sets. `.claude.json` stays behind. */
-export function followRedirect(session: Session, user = readUser(session)): Session {
-  const moved = settingsVariable(user.filter(takesEffect), "CLAUDE_CONFIG_DIR")?.value;
+export function followRedirect(session: Session): Session {
+  const moved = settingsVariable(readUser(session).filter(takesEffect), "CLAUDE_CONFIG_DIR")?.value;
   return moved ? { ...session, configDir: fromCwd(session, moved) } : session;
-}
-
-/** As {@linkcode readSettings}, after {@linkcode followRedirect}. */
-export function readSessionSettings(session: Session): Settings {
-  const machine = readMachineFiles(session);
-  const moved = followRedirect(session, machine.user);
-  return moved === session ? readSettings(session, machine) : readSettings(moved);
 }

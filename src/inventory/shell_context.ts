@@ -1,4 +1,4 @@
-import { settingsVariable } from "../client/switches.ts";
+import { settingsVariable } from "../client/restrictions.ts";
 import type { ShellContext } from "../shell/model.ts";
 import type { HookSet, Settings } from "./model.ts";
 

@@ -2,7 +2,7 @@ import { listFolder } from "../host/folders.ts";
 import type { Host } from "../host/host.ts";
 import { baseName, child } from "../host/paths.ts";
 import { declaresHooks } from "../client/frontmatter.ts";
-import { asObject, asText, own } from "../client/json.ts";
+import { asObject, asText, own } from "../text/json.ts";
 import { placeIn } from "../text/document.ts";
 import type { HookSet, Reason, Settings } from "./model.ts";
 import { type Ownership, type Page, parsePage, readPage, readPageTree } from "./pages.ts";

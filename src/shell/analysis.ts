@@ -1,7 +1,7 @@
 import { isMissing, statOf } from "../host/files.ts";
 import { baseName, child, isAbsolute, withSlashes } from "../host/paths.ts";
 import { argsOf } from "../client/handlers.ts";
-import { asText, type JsonObject } from "../client/json.ts";
+import { asText, type JsonObject } from "../text/json.ts";
 import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
 import { type Launch, launchOf } from "./launch.ts";
 import { parseArguments, parseShell } from "./parse.ts";

@@ -1,5 +1,5 @@
 import { Failure } from "../host/errors.ts";
-import { isObject } from "../client/json.ts";
+import { isObject } from "../text/json.ts";
 import { readJsonFile } from "../client/json_file.ts";
 import type { Session } from "../client/session.ts";
 import { configFile } from "./places.ts";

@@ -1,5 +1,5 @@
 import { child } from "../host/paths.ts";
-import { asList, isObject } from "../client/json.ts";
+import { asList, isObject } from "../text/json.ts";
 import type { Session } from "../client/session.ts";
 import { stateDir } from "./places.ts";
 import { readStored } from "./stored.ts";

@@ -1,6 +1,6 @@
 import { Failure } from "../host/errors.ts";
 import type { Host } from "../host/host.ts";
-import { asObject, type JsonObject } from "../client/json.ts";
+import { asObject, type JsonObject } from "../text/json.ts";
 import { readJsonFile, valueOf } from "../client/json_file.ts";
 
 /** The format of the journal, the memory and snapshots. */

@@ -1,4 +1,4 @@
-import type { JsonPath } from "../client/json.ts";
+import type { JsonPath } from "./json.ts";
 import { memberAt, type Node, treeOf } from "./json_tree.ts";
 import { lineFinder } from "./positions.ts";
 

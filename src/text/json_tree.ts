@@ -1,6 +1,6 @@
 import { type Node, type ParseError, parseTree } from "jsonc-parser";
 import { attempt } from "../host/errors.ts";
-import type { JsonPath } from "../client/json.ts";
+import type { JsonPath } from "./json.ts";
 
 export type { Node };
 

@@ -1,5 +1,5 @@
 import { attempt, Failure } from "../host/errors.ts";
-import { asObject, type JsonPath, valueAt } from "../client/json.ts";
+import { asObject, type JsonPath, valueAt } from "./json.ts";
 import { memberAt, type Node, treeOf, valueNode } from "./json_tree.ts";
 
 /**

@@ -9,7 +9,7 @@ import {
   YAMLException,
 } from "js-yaml";
 import { LIMITS } from "../host/limits.ts";
-import { type JsonPath, membersOf } from "../client/json.ts";
+import { type JsonPath, membersOf } from "./json.ts";
 import { lineFinder } from "./positions.ts";
 
 export type Yaml =

@@ -1,7 +1,7 @@
 import type { Host } from "../../host/host.ts";
 import { absolute, baseName, child, isWithin } from "../../host/paths.ts";
 import { type HookMap, readHookMap } from "../../client/hook_map.ts";
-import { asList, asObject, asText, isObject, type JsonObject } from "../../client/json.ts";
+import { asList, asObject, asText, isObject, type JsonObject } from "../../text/json.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import {
   ENTRY_COMPONENTS,

@@ -1,6 +1,6 @@
-import { asObject } from "../../client/json.ts";
+import { asObject } from "../../text/json.ts";
 import { marketplaceBan } from "../../client/marketplace_policy.ts";
-import type { JsonObject } from "../../client/json.ts";
+import type { JsonObject } from "../../text/json.ts";
 import { fromCwd, localFile, projectFile } from "../../client/session.ts";
 import { type Place, placeIn } from "../../text/document.ts";
 import type { Reason, Settings, SettingsFile } from "../model.ts";

@@ -7,7 +7,7 @@ import {
   installRecords,
   RECORDS_FILE,
 } from "../../client/install_records.ts";
-import { isObject } from "../../client/json.ts";
+import { isObject } from "../../text/json.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import {
   FILELESS_MARKETPLACES,

@@ -1,5 +1,5 @@
 import { absolute, child, isAbsolute, isWithin, parent } from "../../host/paths.ts";
-import { asObject, asText, type JsonObject, membersOf, own } from "../../client/json.ts";
+import { asObject, asText, type JsonObject, membersOf, own } from "../../text/json.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import { isValidMarketplace, MARKETPLACE_FILE } from "../../client/plugin_rules.ts";
 import { fromCwd } from "../../client/session.ts";

@@ -1,4 +1,4 @@
-import type { JsonObject, JsonPath } from "../../client/json.ts";
+import type { JsonObject, JsonPath } from "../../text/json.ts";
 import type { Document } from "../../text/document.ts";
 import type { HookSet, Reason } from "../model.ts";
 

@@ -2,7 +2,7 @@ import { entriesOf } from "../../host/folders.ts";
 import { child } from "../../host/paths.ts";
 import { dependenciesOf, INLINE, SKILLS_DIR, splitPluginId } from "../../client/plugin_rules.ts";
 import { fromCwd } from "../../client/session.ts";
-import { startUpVariable } from "../../client/switches.ts";
+import { startUpVariable } from "../../client/restrictions.ts";
 import type { Reading, Reason, Settings } from "../model.ts";
 import type { Root } from "../roots.ts";
 import { readPlugin } from "./contents.ts";

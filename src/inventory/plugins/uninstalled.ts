@@ -4,10 +4,10 @@ import type { Host } from "../../host/host.ts";
 import { child, splitPathList } from "../../host/paths.ts";
 import { INLINE, MANIFEST_FILE, PLUGIN_CONTENT, SKILLS_DIR } from "../../client/plugin_rules.ts";
 import { fromCwd } from "../../client/session.ts";
-import { pluginOnly, startUpVariable } from "../../client/switches.ts";
+import { pluginOnly, startUpVariable } from "../../client/restrictions.ts";
 import type { Reading } from "../model.ts";
 import type { Root } from "../roots.ts";
-import { switchReason } from "../sets.ts";
+import { restrictionReason } from "../sets.ts";
 import { whyBanned } from "./enablement.ts";
 import type { Location } from "./plugin.ts";
 
@@ -34,7 +34,9 @@ export function locateInline({ session, layers }: Reading): Location[] {
 export function locateInSkills(reading: Reading, skillRoots: readonly Root[]): Location[] {
   const { session, layers, trust } = reading;
   const confined = pluginOnly(layers);
-  const forbidden = confined ? switchReason(confined) : whyBanned(reading, { source: SKILLS_DIR });
+  const forbidden = confined
+    ? restrictionReason(confined)
+    : whyBanned(reading, { source: SKILLS_DIR });
   return skillRoots
     .filter(({ source, owner }) => source === "user" || owner === session.cwd)
     .flatMap(({ source, folder, off }) =>

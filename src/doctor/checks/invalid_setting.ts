@@ -1,7 +1,0 @@
-import { problemCheck } from "../check.ts";
-
-export const invalidSetting = problemCheck(
-  "invalid-setting",
-  ({ defect }) => defect.code === "invalid-setting" || defect.code === "invalid-manifest",
-  () => ({ remedy: "Correct the value on this line, or delete it." }),
-);

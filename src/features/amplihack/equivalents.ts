@@ -1,0 +1,117 @@
+import { isMissing } from "../../host/files.ts";
+import { defaultTimeout } from "../../client/events.ts";
+import { canonical } from "../../text/json.ts";
+import {
+  type Analysis,
+  isSplit,
+  type Obstacle,
+  obstacleTo,
+  type Start,
+} from "../../shell/analysis.ts";
+import { nameOf } from "../../shell/launch.ts";
+import { analyserFor } from "../../inventory/analyses.ts";
+import type { Hook, Settings } from "../../inventory/model.ts";
+
+/** Each row is one hook: its subcommand of `amplihack-hooks`, the aliases, and its script. */
+const HOOKS: readonly (readonly string[])[] = [
+  ["session-start", "session_start.py"],
+  ["stop", "agentStop", "stop.py"],
+  ["pre-tool-use", "pre_tool_use.py"],
+  ["post-tool-use", "post_tool_use.py"],
+  ["workflow-classification-reminder", "workflow_classification_reminder.py"],
+  ["user-prompt-submit", "user-prompt", "user_prompt_submit.py"],
+  ["pre-compact", "pre_compact.py"],
+  ["session-stop-event", "session-end", "session-stop", "sessionEnd", "session_stop.py"],
+];
+
+const SCRIPT_PATH = /tools[\\/]+amplihack[\\/]+hooks[\\/]+[^\\/]+$/;
+
+const OBSTACLES: Readonly<Record<Obstacle, string>> = {
+  "missing": "names a file that does not exist",
+  "not-a-file": "names a folder",
+  "empty": "names an empty file",
+  "not-on-path": "names a program that is not on PATH",
+  "not-executable": "names a file with no execute bit",
+  "crlf-shebang": "names a script whose #! line ends in CRLF",
+  "no-shebang": "names a script with no #! line",
+  "missing-interpreter": "names a script whose interpreter does not exist",
+  "interpreter-not-on-path": "names a script whose interpreter is not on PATH",
+  "unknown": "cannot be shown to start",
+};
+
+/**
+ * Equal for two starts of the same amplihack hook with the same arguments, however it is spelled.
+ */
+function amplihackIdentity({ program, script, args }: Start): string | undefined {
+  const isBinary = !script && nameOf(program) === "amplihack-hooks";
+  const file = script ?? program;
+  if (!isBinary && !SCRIPT_PATH.test(file.text.replace(/["']/g, ""))) return undefined;
+  const words = args.map(({ value, text }) => value ?? text);
+  const [name, ...rest] = isBinary ? words : [nameOf(file), ...words];
+  return name && canonical([HOOKS.find((names) => names.includes(name))?.[0] ?? name, rest]);
+}
+
+function weakness({ handler: copy }: Hook, { handler: global, event }: Hook): string | undefined {
+  const [copyTimeout = 0, globalTimeout = 0] = [copy, global]
+    .map(({ timeout }) => typeof timeout === "number" ? timeout : defaultTimeout(event));
+  const [copyIsAsync, globalIsAsync] = [copy, global].map((one) => one.async || one.asyncRewake);
+  if (copyIsAsync && (!globalIsAsync || (global.asyncRewake && !copy.asyncRewake))) {
+    return "runs in the background";
+  }
+  if (copyTimeout < globalTimeout) return "has a shorter timeout";
+  const losesBlock = global.onFailure === "block" && copy.onFailure !== "block";
+  return losesBlock ? "does not block on failure" : undefined;
+}
+
+/** Why a command is not sure to start. Anything short of certainty counts. */
+function startingTrouble({ isSimple, starts: [start], context }: Analysis): string | undefined {
+  if (!isSimple || !start || start.isWrapped) return "is not one simple command";
+  if (start.call.words.some((word) => isSplit(word, context))) {
+    return "has an unquoted variable that holds a space";
+  }
+  if (start.script && !/^(python[\d.]*|py|uv)$/.test(nameOf(start.program))) {
+    return OBSTACLES.unknown;
+  }
+  for (const target of start.targets) {
+    if (target.isRelative) return "has a path that depends on the working folder";
+    const obstacle = obstacleTo(target, context);
+    if (obstacle) return OBSTACLES[obstacle];
+  }
+  return undefined;
+}
+
+/** Whether the command names, in a way that holds in every folder, a file that is not there. */
+function isDeadEverywhere({ starts: [start], context }: Analysis): boolean {
+  const target = start?.targets.at(-1);
+  return !!target?.path && !target.isRelative && !target.word.text.includes("CLAUDE_PROJECT_DIR") &&
+    isMissing(context.host, target.path);
+}
+
+/** Compares hooks that are the same amplihack hook, but spelled differently. */
+export interface Equivalence {
+  sameHookAs(global: Hook, most: number): Hook[];
+  /** Why `hook` cannot be trusted to do the global one's work, if so. */
+  shortfall(hook: Hook, global: Hook): string | undefined;
+}
+
+export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equivalence {
+  const analyse = analyserFor(settings);
+  const identitiesOf = (hook: Hook) => analyse(hook)?.starts.map(amplihackIdentity) ?? [];
+  const byIdentity = Map.groupBy(
+    project.flatMap((hook) => identitiesOf(hook).map((identity) => ({ hook, identity }))),
+    ({ hook, identity }) => hook.event + identity,
+  );
+  return {
+    sameHookAs(global, most) {
+      // A global command that does more than start the hook has no equal but itself.
+      const identity = analyse(global)?.isSimple && identitiesOf(global)[0];
+      const found = identity ? byIdentity.get(global.event + identity) : undefined;
+      return found?.slice(0, most).map(({ hook }) => hook) ?? [];
+    },
+    shortfall(hook, global) {
+      const [copy, original] = [analyse(hook), analyse(global)];
+      if (original && isDeadEverywhere(original)) return undefined;
+      return weakness(hook, global) ?? (copy ? startingTrouble(copy) : OBSTACLES.unknown);
+    },
+  };
+}

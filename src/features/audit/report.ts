@@ -1,0 +1,71 @@
+import { shortHash } from "../../text/hash.ts";
+import { maskText } from "../../text/mask.ts";
+import { maskedAction } from "../../inventory/report.ts";
+import type { Audit, AuditedItem, Fact } from "./audit.ts";
+import type { ItemKind } from "./item.ts";
+
+const SAFE_FLAG = "--setting-sources user";
+
+export interface ItemReport {
+  /** For a hook, the id that `list` shows. */
+  id: string;
+  kind: ItemKind;
+  name: string;
+  when: string;
+  /** The command, URL or value, with token-like text masked. */
+  action: string;
+  file: string;
+  line: number;
+  /** The files in the folder that it runs, directly or through other scripts. */
+  scripts: string[];
+  /** The programs that its command starts, as the shell parses it. Masking cannot hide one here. */
+  programs: string[];
+  facts: Fact[];
+  needsTrust: boolean;
+  wouldRun: boolean;
+  /** Why it would not run even in a trusted folder. */
+  inactive?: string;
+  /** Whether the baseline has it, unchanged. Absent without a baseline. */
+  inBaseline?: boolean;
+}
+
+export interface AuditReport {
+  schema: 1;
+  folder: string;
+  trusted: boolean;
+  items: ItemReport[];
+  /** How many items would run and are not in the baseline. */
+  unreviewed: number;
+  notes: string[];
+  /** The client's flag that stops all of it. */
+  safeFlag: string;
+}
+
+/** `covered` holds the items that a baseline vouches for, when one was given. */
+export function auditReport(audit: Audit, covered?: ReadonlySet<AuditedItem>): AuditReport {
+  const items = audit.items.map((item): ItemReport => ({
+    id: shortHash(item.identity),
+    kind: item.kind,
+    name: maskText(item.name),
+    when: maskText(item.when),
+    action: maskedAction(item.handler),
+    file: item.place.file,
+    line: item.place.line,
+    scripts: item.reach.scripts.filter(({ isMissing }) => !isMissing).map(({ path }) => path),
+    programs: item.reach.programs.map(maskText),
+    facts: item.facts,
+    needsTrust: item.needsTrust,
+    wouldRun: item.wouldRun,
+    inactive: item.inactive,
+    inBaseline: covered?.has(item),
+  }));
+  return {
+    schema: 1,
+    folder: audit.session.cwd,
+    trusted: audit.isTrusted,
+    items,
+    unreviewed: items.filter(({ wouldRun, inBaseline }) => wouldRun && !inBaseline).length,
+    notes: audit.notes,
+    safeFlag: SAFE_FLAG,
+  };
+}

@@ -1,0 +1,107 @@
+import { Failure } from "../../host/errors.ts";
+import { isMissing } from "../../host/files.ts";
+import { own } from "../../text/json.ts";
+import { fromCwd, type Session } from "../../client/session.ts";
+import { maskedAction } from "../../inventory/report.ts";
+import type { Audit, AuditedItem } from "../audit/audit.ts";
+import { capture, type Captured, captureFolder } from "./capture.ts";
+import { readSnapshot, type SnapshotEntry } from "./format.ts";
+import { storedSnapshotPath } from "./store.ts";
+
+export interface Difference {
+  id: string;
+  kind: string;
+  /** The event, server, setting or skill. */
+  name: string;
+  /** What it does now. Of a removed entry, only the program's name is known. */
+  action: string;
+  source: { scope: string; name?: string; file: string; line?: number };
+  /** For a changed entry, what about it has changed. */
+  changes?: string[];
+}
+
+export interface DiffReport {
+  schema: 1;
+  folder: string;
+  baseline: string;
+  added: Difference[];
+  removed: Difference[];
+  changed: Difference[];
+}
+
+function changesBetween(old: SnapshotEntry, now: SnapshotEntry): string[] {
+  const paths = new Set([...Object.keys(old.scripts), ...Object.keys(now.scripts)]);
+  const isRedefined = old.digest !== now.digest;
+  const scripts = [...paths].flatMap((path) => {
+    const [before, after] = [own(old.scripts, path), own(now.scripts, path)];
+    if (before === after || (isRedefined && (!before || !after))) return [];
+    const isGone = after === undefined || after === "absent";
+    return `the script ${path} ${isGone ? "is gone" : before ? "changed" : "is new"}`;
+  });
+  return [
+    ...isRedefined ? [`its definition changed (it was ${old.id})`] : [],
+    ...old.active === now.active ? [] : [now.active ? "it now runs" : "it no longer runs"],
+    ...scripts,
+  ];
+}
+
+/** From the strictest sign that two entries are the same hook to the loosest. */
+const LIKENESSES: readonly ((entry: SnapshotEntry) => unknown[])[] = [
+  ({ digest, active }) => [digest, active],
+  ({ digest }) => [digest],
+  ({ kind, name, label, source }) => [kind, name, label, source.scope, source.name],
+];
+
+function present({ entry: { id, kind, name, source }, item }: Captured): Difference {
+  const { file, line } = item.place;
+  return { id, kind, name, action: maskedAction(item.handler), source: { ...source, file, line } };
+}
+
+/** Compares the folder with its stored snapshot, or with the one in `baselineFile`. */
+export async function diffFolder(session: Session, baselineFile?: string): Promise<DiffReport> {
+  const baseline = baselineFile ?? storedSnapshotPath(session);
+  if (baselineFile === undefined && isMissing(session.host, baseline)) {
+    throw new Failure("This folder has no snapshot yet. Run `hookwarden snapshot` first.");
+  }
+  const snapshot = readSnapshot(session.host, baseline);
+  let olds = snapshot.entries;
+  let news = await captureFolder(session, snapshot.covers);
+  const changed: Difference[] = [];
+  for (const likeness of LIKENESSES) {
+    const keyOf = (entry: SnapshotEntry) => JSON.stringify(likeness(entry));
+    const unpaired = Map.groupBy(olds.toReversed(), keyOf);
+    news = news.filter((now) => {
+      const old = unpaired.get(keyOf(now.entry))?.pop();
+      const changes = old ? changesBetween(old, now.entry) : [];
+      if (changes.length > 0) changed.push({ ...present(now), changes });
+      return !old;
+    });
+    olds = [...unpaired.values()].flat().reverse();
+  }
+  const removed = olds.map(({ id, kind, name, label, source }) => {
+    return {
+      id,
+      kind,
+      name,
+      action: label,
+      source: { ...source, file: fromCwd(session, source.file) },
+    };
+  });
+  return { schema: 1, folder: session.cwd, baseline, added: news.map(present), removed, changed };
+}
+
+/** The items that a snapshot vouches for: active in it, with the same definition and scripts. */
+export async function coveredBy(audit: Audit, baselineFile: string): Promise<Set<AuditedItem>> {
+  const { entries } = readSnapshot(audit.session.host, baselineFile);
+  const reviewed = Map.groupBy(entries, ({ digest }) => digest);
+  const isCovered = ({ entry, item }: Captured) =>
+    // What could not be read may have changed in any way.
+    item.kind !== "unknown" && !Object.values(entry.scripts).includes("unreadable") &&
+    reviewed.get(entry.digest)?.some((old) =>
+      (old.active || !entry.active) &&
+      Object.entries(entry.scripts).every(([path, digest]) => own(old.scripts, path) === digest)
+    );
+  return new Set(
+    (await capture(audit.session, audit.items)).filter(isCovered).map(({ item }) => item),
+  );
+}

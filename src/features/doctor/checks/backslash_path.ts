@@ -1,0 +1,23 @@
+import type { Word } from "../../../shell/model.ts";
+import { commandCheck } from "../check.ts";
+import { commandWith } from "../corrections.ts";
+import { unguardedTargets } from "../targets.ts";
+
+/** At least two names with a backslash between them. One escaped character is not a path. */
+const WINDOWS_PATH = /[\w%}:."]\\[\w.]/;
+
+export const backslashPath = commandCheck("backslash-path", (analysis, hook) => {
+  // In quotes the backslashes survive, but only Windows takes them for separators.
+  const isBroken = ({ text, losesBackslashes }: Word) =>
+    WINDOWS_PATH.test(text) && (losesBackslashes || analysis.context.host.platform !== "windows");
+  const words = unguardedTargets(analysis)
+    .map(({ word }) => word).filter(isBroken);
+  const forward = (text: string) => text.replace(/\\+/g, "/").replace(/%(\w+)%/g, "$${$1}");
+  return words.length > 0 && {
+    severity: "error",
+    message: "A path has backslashes, which a POSIX shell (Git Bash too) removes or takes " +
+      "literally, so the hook fails.",
+    remedy: "Use forward slashes; they work on Windows as well.",
+    fix: commandWith(hook, new Map(words.map(({ text }) => [text, forward(text)]))),
+  };
+});

@@ -1,0 +1,28 @@
+import { ROOT_VARIABLES } from "../../../client/variables.ts";
+import { isSplit } from "../../../shell/analysis.ts";
+import { commandCheck } from "../check.ts";
+import { commandWith } from "../corrections.ts";
+
+export const unquotedVariable = commandCheck("unquoted-variable", ({ calls, context }, hook) => {
+  // `echo` joins the pieces of a split word together again.
+  const words = calls.flatMap(({ words }) => words[0]?.value === "echo" ? [] : words)
+    .filter((word) =>
+      isSplit(word, context) || word.unquoted.some((name) => ROOT_VARIABLES.includes(name))
+    );
+  const split = words.find((word) => isSplit(word, context));
+  const name = (split ?? words[0])?.unquoted[0];
+  if (!name) return undefined;
+  const inQuotes = (text: string) =>
+    text.replace(
+      /"[^"]*"|'[^']*'|\$\w+|\$\{[^}]*\}/g,
+      (part) => part.startsWith("$") ? `"${part}"` : part,
+    );
+  return {
+    severity: split ? "error" : "note",
+    message: split
+      ? `$${name} is not quoted and its path has a space, so the shell cuts it and the hook fails.`
+      : `$${name} is not quoted, so the hook would fail in a folder whose path has a space.`,
+    remedy: `Write "$${name}" in double quotes.`,
+    fix: commandWith(hook, new Map(words.map(({ text }) => [text, inQuotes(text)]))),
+  };
+});

@@ -1,0 +1,63 @@
+import { actionText } from "../../client/handlers.ts";
+import { asText } from "../../text/json.ts";
+import { matches, parseMatcher } from "../../client/matchers.ts";
+import { type Hook, isLive } from "../../inventory/model.ts";
+import type { Run } from "./run.ts";
+
+const ROOT = "${CLAUDE_PLUGIN_ROOT}";
+
+/** The client's logs expand the plugin's folder on some lines and not on others. */
+function withoutRoot(command: string, roots: readonly string[]): string {
+  const unexpanded = roots.reduce((text, root) => text.replaceAll(root, () => ROOT), command);
+  // A run may be from an earlier version of the plugin, in another folder of the cache.
+  return unexpanded.replaceAll("$CLAUDE_PLUGIN_ROOT", () => ROOT)
+    .replace(/(?<=^|[\s"'=])[^\s"'=]*\/plugins\/cache(?:\/[^/\s"']+){3}/g, () => ROOT);
+}
+
+function likelihood(hook: Hook, { event, subject }: Run): number {
+  const fits = subject === undefined ||
+    matches(event, parseMatcher(event, hook.matcher), subject) !== false;
+  return (fits ? 4 : 0) + (isLive(hook) ? 2 : 0) + (hook.set.invokedAs ? 0 : 1);
+}
+
+/** Bounds the memory for a log in which every command is different. */
+const MAX_REMEMBERED = 10_000;
+
+/** Returns a function that finds the hook behind a run, by its event and its command. */
+export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefined {
+  const roots = [...new Set(hooks.flatMap(({ set }) => set.root ?? []))].sort((a, b) =>
+    b.length - a.length
+  );
+  const spellings = hooks.flatMap((hook) => {
+    const { event, handler, set } = hook;
+    const command = withoutRoot(actionText(handler), set.root ? [set.root] : []);
+    // A transcript leaves the action out for a hook that is neither a command nor a prompt.
+    const unnamed = handler.type === "http" || handler.type === "mcp_tool" ? [""] : [];
+    return [command, asText(handler.statusMessage) ?? [], unnamed].flat().map((text) => ({
+      hook,
+      key: `${event} ${text}`,
+    }));
+  });
+  const bySpelling = Map.groupBy(spellings, ({ key }) => key);
+
+  const candidatesFor = (run: Run): Hook[] => {
+    const { event, command, plugin } = run;
+    const keys = [command, withoutRoot(command, roots)].map((text) => `${event} ${text}`);
+    const found = keys.flatMap((key) => bySpelling.get(key) ?? []).map(({ hook }) => hook)
+      .filter(({ set }) =>
+        plugin === undefined || (plugin ? set.plugin?.id === plugin : set.scope !== "plugin")
+      );
+    const best = found.reduce((most, hook) => Math.max(most, likelihood(hook, run)), 0);
+    const likeliest = [...new Set(found)].filter((hook) => likelihood(hook, run) === best);
+    return command === "" && likeliest.length > 1 ? [] : likeliest;
+  };
+
+  const known = new Map<string, { candidates: Hook[]; turn: number }>();
+  return (run) => {
+    const key = `${run.event} ${run.subject} ${run.plugin} ${run.command}`;
+    const entry = known.get(key) ?? { candidates: candidatesFor(run), turn: 0 };
+    if (known.size < MAX_REMEMBERED) known.set(key, entry);
+    // Hooks that the log cannot tell apart each run once per occurrence, so they take turns.
+    return entry.candidates[entry.turn++ % entry.candidates.length];
+  };
+}

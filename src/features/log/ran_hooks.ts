@@ -1,0 +1,49 @@
+import { maskText } from "../../text/mask.ts";
+import type { Hook } from "../../inventory/model.ts";
+import { type HookReport, maskedAction, sourceOf } from "../../inventory/report.ts";
+import { hookFinder } from "./join.ts";
+import { detached, type Run } from "./run.ts";
+
+/** What all the runs of one hook have in common. */
+export interface RanHook {
+  /** Absent when the hook is not in the inventory. */
+  id?: string;
+  event: string;
+  command: string;
+  source?: HookReport["source"];
+  /** The plugin that the log names, for a hook that is not in the inventory. */
+  plugin?: string;
+}
+
+/** Past this many distinct hooks, the rest that are not in the inventory count as one. */
+export const MAX_DISTINCT = 10_000;
+
+export type Describer = (run: Run) => RanHook;
+
+/** Returns a function that gives the one `RanHook` for all runs of a hook. */
+export function describer(ran: Map<string, RanHook>, hooks: readonly Hook[]): Describer {
+  const find = hookFinder(hooks);
+  return (run) => {
+    const hook = find(run);
+    const isOverflow = !hook && ran.size >= MAX_DISTINCT;
+    const command = isOverflow ? "(other commands)" : run.command;
+    const key = hook ? hook.id : `${run.event} ${command}`;
+    let described = ran.get(key);
+    if (!described) {
+      described = hook
+        ? {
+          id: hook.id,
+          event: hook.event,
+          command: maskedAction(hook.handler),
+          source: sourceOf(hook),
+        }
+        : {
+          event: detached(run.event),
+          command: maskText(detached(command)),
+          plugin: run.plugin ? detached(run.plugin) : undefined,
+        };
+      ran.set(key, described);
+    }
+    return described;
+  };
+}
