@@ -1,25 +1,13 @@
-import { isMissing, statOf } from "../host/files.ts";
-import { baseName, child, isAbsolute, withSlashes } from "../host/paths.ts";
+import { child, isAbsolute, withSlashes } from "../host/paths.ts";
 import { argsOf } from "../client/handlers.ts";
 import { asText, type JsonObject } from "../text/json.ts";
 import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
 import { type Launch, launchOf } from "./launch.ts";
 import { parseArguments, parseShell } from "./parse.ts";
-import { findOnPath, headerOf, isExecutable, programFile } from "./programs.ts";
+import { type Obstacle, programObstacle, scriptObstacle } from "./obstacles.ts";
+import { findOnPath } from "./programs.ts";
 
-/** What keeps a file from starting. */
-export type Obstacle =
-  | "missing"
-  | "not-a-file"
-  | "empty"
-  | "not-on-path"
-  | "not-executable"
-  | "crlf-shebang"
-  | "no-shebang"
-  | "missing-interpreter"
-  | "interpreter-not-on-path"
-  /** It cannot be told. */
-  | "unknown";
+export type { Obstacle };
 
 /** A file that a command would start or hand to an interpreter. */
 export interface Target {
@@ -83,34 +71,8 @@ export function analyse(handler: JsonObject, context: ShellContext): Analysis | 
   return { ...line, starts, usesShell: !args, context };
 }
 
-function headerObstacle(path: string, { host, searchPath }: ShellContext): Obstacle | undefined {
-  if (host.platform === "windows") return undefined;
-  const header = headerOf(host, path);
-  if (header.kind !== "shebang") {
-    return ({ native: undefined, plain: "no-shebang", unreadable: "unknown" } as const)[
-      header.kind
-    ];
-  }
-  if (header.endsInCarriageReturn) return "crlf-shebang";
-  const [interpreter = "", ...rest] = header.words;
-  const info = interpreter.startsWith("/") ? statOf(host, interpreter) : undefined;
-  if (!info?.isFile || !isExecutable(host, info)) return "missing-interpreter";
-  const name = baseName(interpreter) === "env" && rest.find((word) => !/^-|=/.test(word));
-  if (!name || name.includes("/")) return undefined;
-  if (!searchPath) return "unknown";
-  return findOnPath(host, searchPath, name) ? undefined : "interpreter-not-on-path";
-}
-
 function fileObstacle(role: Target["role"], path: string, context: ShellContext) {
-  const { host } = context;
-  const file = role === "program" ? programFile(host, path) ?? path : path;
-  const info = statOf(host, file);
-  if (!info) return isMissing(host, file) ? "missing" : "unknown";
-  // Python and Node can run a folder.
-  if (!info.isFile) return role === "program" ? "not-a-file" : "unknown";
-  if (role === "program" && !isExecutable(host, info)) return "not-executable";
-  if (info.size === 0) return "empty";
-  return role === "program" ? headerObstacle(file, context) : undefined;
+  return role === "program" ? programObstacle(path, context) : scriptObstacle(path, context);
 }
 
 const answers = new WeakMap<ShellContext, Map<string, { file?: string; obstacle?: Obstacle }>>();

@@ -1,14 +1,9 @@
 import { isMissing } from "../../host/files.ts";
-import { defaultTimeout } from "../../client/events.ts";
 import { canonical } from "../../text/json.ts";
-import {
-  type Analysis,
-  isSplit,
-  type Obstacle,
-  obstacleTo,
-  type Start,
-} from "../../shell/analysis.ts";
+import { defaultTimeout } from "../../client/events.ts";
+import { type Analysis, isSplit, obstacleTo, type Start } from "../../shell/analysis.ts";
 import { nameOf } from "../../shell/launch.ts";
+import type { Obstacle } from "../../shell/obstacles.ts";
 import { analyserFor } from "../../inventory/analyses.ts";
 import type { Hook, Settings } from "../../inventory/model.ts";
 
@@ -31,10 +26,17 @@ const OBSTACLES: Readonly<Record<Obstacle, string>> = {
   "not-a-file": "names a folder",
   "empty": "names an empty file",
   "not-on-path": "names a program that is not on PATH",
-  "not-executable": "names a file with no execute bit",
+  "not-executable": "names a file with no execute bit for this user",
+  "unreadable": "names a file that this user may not read",
+  "noexec": "names a file on a noexec mount",
+  "wrong-platform": "names a program for another system or processor",
+  "missing-loader": "names a program whose loader is missing or cannot start",
+  "not-a-program": "names a file that is cut off or is not a program",
+  "lfs-pointer": "names a Git LFS pointer",
   "crlf-shebang": "names a script whose #! line ends in CRLF",
   "no-shebang": "names a script with no #! line",
   "missing-interpreter": "names a script whose interpreter does not exist",
+  "broken-interpreter": "names a script whose interpreter cannot start",
   "interpreter-not-on-path": "names a script whose interpreter is not on PATH",
   "unknown": "cannot be shown to start",
 };

@@ -4,7 +4,13 @@ import { blockedTarget } from "../targets.ts";
 const NOT_SHELL = /\.(py|[cm]?[jt]s|rb|pl)$/;
 
 export const badShebang = commandCheck("bad-shebang", (analysis) => {
-  const target = blockedTarget(analysis, "crlf-shebang", "missing-interpreter", "no-shebang");
+  const target = blockedTarget(
+    analysis,
+    "crlf-shebang",
+    "missing-interpreter",
+    "broken-interpreter",
+    "no-shebang",
+  );
   if (!target) return undefined;
   const failure = (cause: string, remedy: string) =>
     ({ severity: "error", message: `${cause}, so the script cannot start.`, remedy }) as const;
@@ -14,6 +20,11 @@ export const badShebang = commandCheck("bad-shebang", (analysis) => {
   if (target.obstacle === "missing-interpreter") {
     const cause = "The interpreter on the script's #! line does not exist";
     return failure(cause, "Correct the line, as in #!/usr/bin/env bash.");
+  }
+  if (target.obstacle === "broken-interpreter") {
+    const cause =
+      "The interpreter on the script's #! line does not run for this user on this machine";
+    return failure(cause, "Reinstall the interpreter, or name another.");
   }
   // A shell falls back on running such a file as shell text, which suits a shell script.
   return (!analysis.usesShell || NOT_SHELL.test(target.path ?? "")) &&

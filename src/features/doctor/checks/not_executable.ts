@@ -1,13 +1,53 @@
+import { nameOf } from "../../../shell/launch.ts";
+import type { Obstacle } from "../../../shell/obstacles.ts";
 import { quoted } from "../../../shell/quote.ts";
 import { commandCheck } from "../check.ts";
 import { blockedTarget } from "../targets.ts";
 
+const FAULTS: ReadonlyMap<Obstacle, readonly [cause: string, remedy: string]> = new Map([
+  ["not-executable", [
+    "The script is run directly but has no execute bit",
+    "Run `chmod +x` on it, or put its interpreter in front of it.",
+  ]],
+  ["unreadable", [
+    "This user may not read the file that the command starts",
+    "Give this user access to the file and to the folders above it.",
+  ]],
+  ["noexec", [
+    "The file is run directly but is on a noexec mount",
+    "Move it to another file system or, if it is a script, put its interpreter in front of it.",
+  ]],
+  ["wrong-platform", [
+    "The program was built for another system or processor",
+    "Install the build for this machine.",
+  ]],
+  ["missing-loader", [
+    "The program needs a dynamic loader that is missing or cannot start",
+    "Install the build for this system's C library (glibc or musl), or a static one.",
+  ]],
+  ["not-a-program", [
+    "The file that the command starts is cut off or is not a program",
+    "Install it again, or correct the path.",
+  ]],
+  ["lfs-pointer", [
+    "The file that the command starts is only a Git LFS pointer",
+    "Run `git lfs pull` in its repository.",
+  ]],
+]);
+
 export const notExecutable = commandCheck("not-executable", (analysis) => {
-  const target = blockedTarget(analysis, "not-executable");
-  return target && {
+  const mayChangeUser = analysis.starts
+    .some(({ call }) => call.words.some((word) => nameOf(word) === "sudo"));
+  const certain = [...FAULTS.keys()].filter((one) => !mayChangeUser || one !== "unreadable");
+  const target = blockedTarget(analysis, ...certain);
+  const fault = target && FAULTS.get(target.obstacle);
+  if (!target || !fault) return undefined;
+  const [cause, remedy] = fault;
+  const lacksBit = target.obstacle === "not-executable";
+  return {
     severity: "error",
-    message: "The script is run directly but has no execute bit, so the hook fails every time.",
-    remedy: "Run `chmod +x` on it, or put its interpreter in front of it.",
-    fix: target.path && `chmod +x ${quoted(target.path)}`,
+    message: `${cause}, so the hook fails every time.`,
+    remedy,
+    fix: lacksBit ? target.path && `chmod +x ${quoted(target.path)}` : undefined,
   };
 });
