@@ -3,14 +3,17 @@ import { earlierRule } from "./conditions.ts";
 import { asList, asText, canonical, type JsonObject, own } from "../text/json.ts";
 import {
   anyObject,
+  anything,
   checkFields,
   type Fields,
   fields,
+  filledText,
   flag,
   mapOf,
   oneOf,
   text,
   texts,
+  url,
 } from "./shapes.ts";
 
 const COMMON = [
@@ -25,8 +28,10 @@ const TYPES: Readonly<Record<string, { required: readonly string[]; fields: Fiel
     required: ["command"],
     fields: fields(
       ...COMMON,
-      ["command rewakeMessage rewakeSummary", text],
-      ["async asyncRewake", flag],
+      ["command", text],
+      ["rewakeMessage rewakeSummary", filledText],
+      ["async asyncRewake holdsTools", flag],
+      ["cloud startsIn", anything],
       ["args", texts],
       ["shell", oneOf("bash powershell")],
       ON_FAILURE,
@@ -36,7 +41,8 @@ const TYPES: Readonly<Record<string, { required: readonly string[]; fields: Fiel
     required: ["url"],
     fields: fields(
       ...COMMON,
-      ["url", () => v.pipe(v.string(), v.url())],
+      ["url", url],
+      ["cloud", anything],
       ["headers", mapOf(text)],
       ["allowedEnvVars", texts],
       ON_FAILURE,
@@ -44,7 +50,7 @@ const TYPES: Readonly<Record<string, { required: readonly string[]; fields: Fiel
   },
   mcp_tool: {
     required: ["server", "tool"],
-    fields: fields(...COMMON, ["server tool", text], ["input", anyObject]),
+    fields: fields(...COMMON, ["server tool", text], ["input", anyObject], ["onFailure", anything]),
   },
   prompt: {
     required: ["prompt"],

@@ -1,7 +1,7 @@
 import { EVENTS } from "./events.ts";
 import { HANDLER_TYPES, handlerFault } from "./handlers.ts";
 import { asText, isObject, type JsonObject, type JsonPath, membersOf } from "../text/json.ts";
-import { findStray, isGroup } from "./strays.ts";
+import { findStray, isGroup, SEARCH_DEPTH } from "./strays.ts";
 
 export type DefectCode =
   | "unreadable"
@@ -116,17 +116,18 @@ export function readHookMap(value: unknown, path: JsonPath): HookMap {
   if (value === undefined || value === null) return map;
   if (!isObject(value)) {
     if (Array.isArray(value) && value.length === 0) return map;
-    const holdsGroups = Array.isArray(value) && value.some(isObject);
+    const holdsGroups = Array.isArray(value) &&
+      (value.some(isObject) || !!findStray(value, path, false, Infinity));
     return misshapen('"hooks" is not an object with events as its keys', holdsGroups);
   }
-  const namesEvents = Object.keys(value).some((key) => EVENTS.has(key));
-  if (isGroup(value) && ("matcher" in value || !namesEvents)) {
+  if (isGroup(value)) {
     return misshapen('"hooks" holds a group in place of events', true);
   }
   for (const [event, groups] of Object.entries(value)) {
     const at = [...path, event];
     const isKnown = EVENTS.has(event);
-    const stray = findStray(groups, at, isKnown || Array.isArray(groups));
+    const depth = SEARCH_DEPTH + Number(isKnown && Array.isArray(groups));
+    const stray = findStray(groups, at, isKnown || Array.isArray(groups), depth);
     if (stray) map.defects.push(stray);
     if (isKnown) {
       readEvent(map, event, groups, at);

@@ -8,10 +8,36 @@ export type Fields = ReadonlyMap<string, Shape>;
 // valibot's object schemas accept a list too; the client's do not.
 export const anyObject: Shape = () => v.custom(isObject);
 export const anything: Shape = v.unknown;
+/** For a value whose rules we do not have. It is reported as unknown, not as wrong. */
+export const unjudged: Shape = v.never;
 export const text: Shape = v.string;
 export const flag: Shape = v.boolean;
 export const number: Shape = v.number;
 export const texts: Shape = listOf(text);
+
+export const filledText: Shape = matching(/./s);
+export const url: Shape = () => v.pipe(v.string(), v.url());
+
+export function matching(pattern: RegExp): Shape {
+  return () => v.pipe(v.string(), v.regex(pattern));
+}
+
+export function wholeNumber(
+  least = Number.MIN_SAFE_INTEGER,
+  most = Number.MAX_SAFE_INTEGER,
+): Shape {
+  return () => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+}
+
+/** For a value whose shape depends on the value. Unlike `either`, it keeps each issue's path. */
+export function chosenBy(choose: (value: unknown) => Shape): Shape {
+  return () => v.lazy((value) => schemaOf(choose(value)));
+}
+
+/** An object of this shape whose fields must also agree with each other. */
+export function provided(agrees: (object: JsonObject) => boolean, shape: Shape): Shape {
+  return () => v.pipe(v.custom((value) => isObject(value) && agrees(value)), shape());
+}
 
 export function listOf(item: Shape): Shape {
   return () => v.array(item());
@@ -43,7 +69,8 @@ export function objectWith(optional: Fields, required: Fields = new Map()): Shap
     const entries: v.ObjectEntries = {};
     for (const [name, shape] of optional) entries[name] = v.optional(shape());
     for (const [name, shape] of required) entries[name] = shape();
-    return v.pipe(anyObject(), v.strictObject(entries));
+    // `strictObject` would report only the first unknown key.
+    return v.pipe(anyObject(), v.objectWithRest(entries, v.never()));
   };
 }
 

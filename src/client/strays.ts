@@ -2,21 +2,28 @@ import { EVENTS, GUARD_EVENTS } from "./events.ts";
 import type { Defect } from "./hook_map.ts";
 import { isObject, type JsonObject, type JsonPath, membersOf } from "../text/json.ts";
 
-/** How many levels the client looks below a top-level key or an event. */
-const SEARCH_DEPTH = 3;
+/** How many levels the client looks below a top-level key, an unknown event or a group. */
+export const SEARCH_DEPTH = 3;
 
 /** Settings whose keys are the user's own names, which the client does not search. */
 const NOT_SEARCHED: readonly (string | number | undefined)[] = [
   "enabledPlugins",
   "env",
   "extraKnownMarketplaces",
+  "lspServers",
+  "managedMcpServers",
   "mcpServers",
+  "modelSettings",
   "pluginConfigs",
   "skillOverrides",
 ];
 
-export function isGroup({ hooks }: JsonObject): boolean {
-  return Array.isArray(hooks) ? hooks.length > 0 : isObject(hooks) && "type" in hooks;
+export function isGroup(object: JsonObject): boolean {
+  const { hooks } = object;
+  const hasMatcher = "matcher" in object;
+  if (!hasMatcher && Object.keys(object).some((key) => EVENTS.has(key))) return false;
+  if (Array.isArray(hooks)) return hooks.length > 0;
+  return isObject(hooks) && (hasMatcher || typeof hooks.type === "string");
 }
 
 /** A guard event used as a key of `object`, where the client does not expect one. */
@@ -40,13 +47,16 @@ export function findStray(
   underEvent: boolean,
   depth = SEARCH_DEPTH,
 ): Defect | undefined {
-  if (typeof value !== "object" || NOT_SEARCHED.includes(path.at(-1))) return undefined;
+  if (typeof value !== "object") return undefined;
+  if (path[0] !== "hooks" && NOT_SEARCHED.includes(path.at(-1))) return undefined;
   if (isObject(value)) {
     const guard = strayGuard(value, path);
     if (guard) return guard;
     if (!underEvent && isGroup(value)) {
       return { code: "parked", cause: "a group of hooks is under no event", path, fatal: true };
     }
+    const isInHandlerList = path.at(-2) === "hooks" && typeof path.at(-1) === "number";
+    if (isInHandlerList && typeof value.type === "string") return undefined;
   }
   if (depth === 0) return undefined;
   for (const [key, member] of membersOf(value)) {

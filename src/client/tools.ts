@@ -4,7 +4,10 @@ export const KNOWN_TOOLS: readonly string[] = (
   "EnterWorktree ExitPlanMode ExitWorktree Glob Grep KillShell ListAgents LS LSP Monitor " +
   "MultiEdit NotebookEdit NotebookRead PowerShell Read ScheduleWakeup SendMessage Skill " +
   "SlashCommand Task TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite " +
-  "ToolSearch WebFetch WebSearch Workflow Write"
+  "ToolSearch WebFetch WebSearch Workflow Write Artifact ListMcpResourcesTool OfferChromeSetup " +
+  "Projects ProposeGoal propose_skills PushNotification ReadMcpResourceDirTool " +
+  "ReadMcpResourceTool ReadNotifications RefreshMcpTools RemoteTrigger ReportFindings " +
+  "ShowOnboardingRolePicker"
 ).split(" ");
 
 /** Every name under which the client tests a tool. */

@@ -1,7 +1,7 @@
 import { EVENTS } from "./events.ts";
 import { type Defect, type HookMap, looseEntries, readHookMap } from "./hook_map.ts";
 import { type JsonObject, type JsonPath, valueAt } from "../text/json.ts";
-import { SETTINGS } from "./settings_schema.ts";
+import { SETTING_ALIASES, SETTINGS } from "./settings_schema.ts";
 import { checkFields, isAnnotation } from "./shapes.ts";
 import { findStray, strayGuard } from "./strays.ts";
 
@@ -36,22 +36,43 @@ export interface ValidatedSettings extends HookMap {
 /** Managed keys that lock on a stray value, where others are dropped. */
 const FAIL_CLOSED: readonly string[] = ["allowManagedHooksOnly"];
 
+/** The key under which a file sets `name`, which may be an alias. */
+export function spellingOf(declared: JsonObject, name: string): string {
+  const alias = [...SETTING_ALIASES].find(([, meant]) => meant === name)?.[0];
+  const isSet = (key: string) => (declared[key] ?? null) !== null;
+  return alias && isSet(alias) && !isSet(name) ? alias : name;
+}
+
+/** A file's settings under their first names. */
+export function withoutAliases(declared: JsonObject): JsonObject {
+  const settings = { ...declared };
+  for (const [alias, name] of SETTING_ALIASES) {
+    if (spellingOf(declared, name) === alias) settings[name] = declared[alias];
+    delete settings[alias];
+  }
+  return settings;
+}
+
 /** Judges a settings file. A managed file loses only the key at fault; any other, everything. */
 export function validateSettings(object: JsonObject, isManaged: boolean): ValidatedSettings {
-  const { entries, defects } = readWrappedHooks(object, !isManaged);
-  const { wrong, unknown } = checkFields(object, SETTINGS);
-  const settings = { ...object };
+  const settings = withoutAliases(object);
+  const { entries, defects } = readWrappedHooks(settings, !isManaged);
+  const { wrong, unknown } = checkFields(settings, SETTINGS);
+  const asWritten = ([name, ...rest]: JsonPath) => [spellingOf(object, String(name)), ...rest];
   if (isManaged && defects.some(({ fatal }) => fatal)) delete settings.hooks;
-  for (const { name, path } of wrong) {
+  for (const { name, path: found } of wrong) {
     if (isManaged && FAIL_CLOSED.includes(name)) continue;
+    // A managed list of marketplaces loses only the entry at fault.
+    if (isManaged && name.endsWith("Marketplaces") && found.length > 1) continue;
     delete settings[name];
+    const path = asWritten(found);
     const fault = valueAt(object, path) === undefined
       ? "lacks a required field"
       : "has a bad value";
-    const cause = `the setting "${name}" ${fault}`;
+    const cause = `the setting "${path[0]}" ${fault}`;
     defects.push({ code: "invalid-setting", cause, path, fatal: !isManaged });
   }
   const isDropped = !isManaged && defects.some(({ fatal }) => fatal);
-  const unjudged = unknown.find((path) => !isAnnotation(path.at(-1)));
+  const unjudged = unknown.map(asWritten).find((path) => !isAnnotation(path.at(-1)));
   return { entries, defects, settings: isDropped ? {} : settings, unjudged };
 }

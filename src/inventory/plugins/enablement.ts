@@ -1,6 +1,7 @@
 import { asObject } from "../../text/json.ts";
 import { marketplaceBan } from "../../client/marketplace_policy.ts";
 import type { JsonObject } from "../../text/json.ts";
+import { spellingOf } from "../../client/validation.ts";
 import { fromCwd, localFile, projectFile } from "../../client/session.ts";
 import { type Place, placeIn } from "../../text/document.ts";
 import type { Reason, Settings, SettingsFile } from "../model.ts";
@@ -57,6 +58,6 @@ export function whyBanned({ layers }: Settings, source: JsonObject): Reason | un
   return ban && {
     code: "plugin-off",
     message: `the managed setting "${ban.key}" forbids its plugin's source`,
-    at: placeIn(ban.layer.document, [ban.key]),
+    at: placeIn(ban.layer.document, [spellingOf(ban.layer.declared, ban.key)]),
   };
 }
