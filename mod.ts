@@ -1,9 +1,9 @@
 /**
- * hookwarden as a library: the same inventory, cleanup and checks that the binary uses.
+ * hookwarden as a library: every operation of the binary.
  *
  * Each function answers for a session that would start in `options.folder`, and returns the report
- * that the matching command prints with `--json`. Only {@linkcode applyCleanup} and
- * {@linkcode undo} write.
+ * that the matching command prints with `--json`. One that writes takes `dryRun`, and throws a
+ * {@linkcode Failure} where the command would print an error.
  *
  * @example Clean up a sample home, and take it back
  * ```ts
@@ -31,32 +31,86 @@
  * @module
  */
 
+import * as amplihack from "./src/features/amplihack/cleanup.ts";
+import * as auditing from "./src/features/audit/report.ts";
+import * as diffing from "./src/features/diff/diff.ts";
+import * as doctor from "./src/features/doctor.ts";
+import * as installing from "./src/features/install.ts";
+import * as uninstalling from "./src/features/install/install.ts";
+import * as logging from "./src/features/log/log.ts";
+import * as switches from "./src/features/switches/switch.ts";
+import * as changes from "./src/features/undo/changes.ts";
+import * as undoing from "./src/features/undo/undo.ts";
+import { cached } from "./src/host/cached.ts";
 import { denoHost } from "./src/host/deno_host.ts";
-import { type ClientFlags, openSession, type Session } from "./src/client/session.ts";
-import { takeInventory } from "./src/inventory/inventory.ts";
-import { occurrenceOf } from "./src/inventory/model.ts";
+import type { Host } from "./src/host/host.ts";
+import { type ClientFlags, openSession } from "./src/client/session.ts";
+import { Machine } from "./src/inventory/machine.ts";
+import type { ListRequest } from "./src/inventory/occurrence.ts";
+import type { HookReport, ListReport } from "./src/inventory/report.ts";
+import { followRedirect } from "./src/inventory/settings.ts";
+import type { BaselineRequest } from "./src/state/snapshots/format.ts";
+import { type Operation, perform } from "./src/change/operation.ts";
+import type { CleanupRequest } from "./src/features/amplihack/cleanup.ts";
+import type { CleanupReport } from "./src/features/amplihack/report.ts";
+import type { AuditReport } from "./src/features/audit/report.ts";
+import type { DiffReport } from "./src/features/diff/diff.ts";
 import {
-  type HookReport,
-  hookReport,
-  type ListReport,
-  listReport,
-} from "./src/inventory/report.ts";
-import { resolveHooks } from "./src/inventory/resolve.ts";
-import { followRedirect, readSettings } from "./src/inventory/settings.ts";
-import { undoLatest } from "./src/change/undo.ts";
-import { amplihackFiles } from "./src/features/amplihack/amplihack.ts";
-import { runCleanupByHand } from "./src/features/amplihack/apply.ts";
-import { type CleanupReport, cleanupReport } from "./src/features/amplihack/report.ts";
-import { auditFolder } from "./src/features/audit/audit.ts";
-import { type AuditReport, auditReport } from "./src/features/audit/report.ts";
-import { chooseChecks, type DoctorReport, doctorReport } from "./src/features/doctor/diagnose.ts";
+  type SnapshotReport,
+  type SnapshotRequest,
+  takeSnapshot,
+} from "./src/features/diff/snapshot.ts";
+import type { DiagnoseRequest, DoctorReport } from "./src/features/doctor/diagnose.ts";
+import type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
+import type { InstallReport, InstallRequest } from "./src/features/install/install.ts";
+import { list } from "./src/features/list/list.ts";
+import type { LogReport, LogRequest } from "./src/features/log/log.ts";
+import {
+  type SessionReport,
+  type SessionRequest,
+  startSession,
+} from "./src/features/session_hook.ts";
+import type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";
+import type { ChangesReport } from "./src/features/undo/changes.ts";
+import type { UndoReport, UndoRequest } from "./src/features/undo/undo.ts";
 
-export { Failure } from "./src/host/errors.ts";
-export type { ClientFlags } from "./src/client/session.ts";
-export type { HookReport, ListReport } from "./src/inventory/report.ts";
-export type { CleanupReport, VerdictReport } from "./src/features/amplihack/report.ts";
-export type { DoctorReport, Finding } from "./src/features/doctor/diagnose.ts";
+export { Failure, UsageError } from "./src/host/errors.ts";
+export type { ClientFlags, SettingSource } from "./src/client/session.ts";
+export type { JsonObject } from "./src/text/json.ts";
+export type { Scope, Status } from "./src/inventory/model.ts";
+export type { ListRequest } from "./src/inventory/occurrence.ts";
+export type { HookReport, ListReport, NoteReport, Summary } from "./src/inventory/report.ts";
+export type { ItemKind } from "./src/inventory/runnables/item.ts";
+export type { BaselineRequest, Snapshot, SnapshotEntry } from "./src/state/snapshots/format.ts";
+export type { EditReport } from "./src/change/operation.ts";
+export type { Severity } from "./src/features/check.ts";
+export type { SessionReport, SessionRequest } from "./src/features/session_hook.ts";
+export type { CleanupRequest } from "./src/features/amplihack/cleanup.ts";
+export type { KeepReason } from "./src/features/amplihack/judge.ts";
+export type {
+  CleanupReport,
+  DependantReport,
+  VerdictReport,
+} from "./src/features/amplihack/report.ts";
 export type { AuditReport, ItemReport } from "./src/features/audit/report.ts";
+export type { Difference, DiffReport } from "./src/features/diff/diff.ts";
+export type { SnapshotReport, SnapshotRequest } from "./src/features/diff/snapshot.ts";
+export type {
+  DiagnoseRequest,
+  DoctorReport,
+  FindingReport as Finding,
+} from "./src/features/doctor/diagnose.ts";
+export type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
+export type { InstallReport, InstallRequest } from "./src/features/install/install.ts";
+export type { RunReport } from "./src/features/log/history.ts";
+export type { LogReport, LogRequest } from "./src/features/log/log.ts";
+export type { RanHook } from "./src/features/log/ran_hooks.ts";
+export type { Outcome } from "./src/features/log/run.ts";
+export type { LoggedSession } from "./src/features/log/session_runs.ts";
+export type { HookStats } from "./src/features/log/stats.ts";
+export type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";
+export type { ChangeReport, ChangesReport } from "./src/features/undo/changes.ts";
+export type { UndoneFile, UndoReport, UndoRequest } from "./src/features/undo/undo.ts";
 
 /** Which session to answer for. */
 export interface Options {
@@ -67,31 +121,27 @@ export interface Options {
 }
 
 /** Options of {@linkcode inventory}. */
-export interface InventoryOptions extends Options {
+export interface InventoryOptions extends Options, ListRequest {
   /** The flags that `claude` would be started with. */
   flags?: ClientFlags;
-  /** Only this event. */
-  event?: string;
-  /** Only what fires for this tool name or start source. */
-  match?: string;
 }
 
 /** Options of {@linkcode planCleanup} and {@linkcode applyCleanup}. */
-export interface CleanupOptions extends Options {
-  /** Removes a hook even if another folder relies on it. */
-  ignoreOtherFolders?: boolean;
-}
+export type CleanupOptions = Options & CleanupRequest;
 
 /** Options of {@linkcode diagnose}. */
-export interface DiagnoseOptions extends Options {
-  /** The ids of checks to leave out. */
-  skip?: readonly string[];
+export type DiagnoseOptions = Options & DiagnoseRequest;
+
+function hostOf({ env }: Options): Host {
+  return env ? { ...denoHost, env: (name) => env[name] } : denoHost;
 }
 
-function sessionOf({ folder, env }: Options, flags?: ClientFlags): Session {
-  return followRedirect(
-    openSession(env ? { ...denoHost, env: (name) => env[name] } : denoHost, folder, flags),
-  );
+async function call<Request extends object, Report>(
+  operation: Operation<Request, Report>,
+  options: NoInfer<Request> & Options & { flags?: ClientFlags },
+): Promise<Report> {
+  const machine = await Machine.open(hostOf(options), options.folder, options.flags);
+  return perform<Request, Report>(machine, operation, options);
 }
 
 /**
@@ -113,48 +163,13 @@ function sessionOf({ folder, env }: Options, flags?: ClientFlags): Session {
  * Deno.removeSync(folder);
  * ```
  */
-export async function inventory(options: InventoryOptions = {}): Promise<ListReport> {
-  const { event, match, flags } = options;
-  const occurrence = occurrenceOf(event, match);
-  const taken = await takeInventory(sessionOf(options, flags), { occurrence });
-  return listReport(taken, taken.hooks);
+export function inventory(options: InventoryOptions = {}): Promise<ListReport> {
+  return call(list, options);
 }
 
-/** Finds amplihack's hooks in the global and the project settings file. */
-export function detect(options: Options = {}): { global: HookReport[]; project: HookReport[] } {
-  const settings = readSettings(sessionOf(options));
-  const hooksIn = (scope: "user" | "project") =>
-    resolveHooks(settings, amplihackFiles(settings, scope)).map(hookReport);
-  return { global: hooksIn("user"), project: hooksIn("project") };
-}
-
-/**
- * Decides for each global amplihack hook whether it can go, and writes nothing.
- *
- * @throws {Failure} When the global file is not a JSON object, or could not be replaced.
- */
-export async function planCleanup(options: CleanupOptions = {}): Promise<CleanupReport> {
-  const { ignoreOtherFolders } = options;
-  return cleanupReport(
-    await runCleanupByHand(sessionOf(options), { ignoreOtherFolders, dryRun: true }),
-    true,
-  );
-}
-
-/**
- * Removes the redundant global hooks. It decides afresh, so a stale plan can never be applied.
- *
- * @throws {Failure} When the file was left as it was, or the change could not be confirmed.
- */
-export async function applyCleanup(options: CleanupOptions = {}): Promise<CleanupReport> {
-  const { ignoreOtherFolders } = options;
-  return cleanupReport(await runCleanupByHand(sessionOf(options), { ignoreOtherFolders }), false);
-}
-
-/** Reverses hookwarden's latest change, and returns the files that this changed. */
-export async function undo(options: Options = {}): Promise<string[]> {
-  const undone = await undoLatest(sessionOf(options), false);
-  return undone?.files.filter(({ edit }) => edit).map(({ file }) => file) ?? [];
+/** Shows one hook in full, with doctor's findings about it, as `list ID` does. */
+export function explain(options: InventoryOptions & ExplainRequest): Promise<ExplainReport> {
+  return call(doctor.explain, options);
 }
 
 /**
@@ -174,13 +189,85 @@ export async function undo(options: Options = {}): Promise<string[]> {
  * Deno.removeSync(folder);
  * ```
  */
-export async function diagnose(options: DiagnoseOptions = {}): Promise<DoctorReport> {
-  const session = sessionOf(options);
-  const checks = chooseChecks(session, options.skip ?? []);
-  return doctorReport(await takeInventory(session), checks);
+export function diagnose(options: DiagnoseOptions = {}): Promise<DoctorReport> {
+  return call(doctor.diagnose, options);
+}
+
+/** Switches a hook off. */
+export function disable(options: Options & SwitchRequest): Promise<SwitchReport> {
+  return call(switches.disable, options);
+}
+
+/** Switches a disabled hook on again. */
+export function enable(options: Options & SwitchRequest): Promise<SwitchReport> {
+  return call(switches.enable, options);
+}
+
+/** Reads what the client has recorded of the hooks that really ran. */
+export function log(options: Options & LogRequest = {}): Promise<LogReport> {
+  return call(logging.log, options);
 }
 
 /** Finds what the repository in `options.folder` would run with no prompt. It runs nothing. */
-export async function audit(options: Options = {}): Promise<AuditReport> {
-  return auditReport(await auditFolder(sessionOf(options)));
+export function audit(options: Options & BaselineRequest = {}): Promise<AuditReport> {
+  return call(auditing.audit, options);
+}
+
+/** Records the folder for {@linkcode diff}, or with `output` writes a baseline. */
+export function snapshot(options: Options & SnapshotRequest = {}): Promise<SnapshotReport> {
+  return call(takeSnapshot, options);
+}
+
+/** Compares the folder with its snapshot, or with a baseline. */
+export function diff(options: Options & BaselineRequest = {}): Promise<DiffReport> {
+  return call(diffing.diff, options);
+}
+
+/** Finds amplihack's hooks in the global and the project settings file. */
+export function detect(options: Options = {}): { global: HookReport[]; project: HookReport[] } {
+  const session = openSession(cached(hostOf(options)), options.folder);
+  return amplihack.detectHooks(new Machine(followRedirect(session)));
+}
+
+/** Decides for each global amplihack hook whether it can go, and writes nothing. */
+export function planCleanup(options: CleanupOptions = {}): Promise<CleanupReport> {
+  return applyCleanup({ ...options, dryRun: true });
+}
+
+/** Removes the redundant global hooks. It decides afresh, so a stale plan can never be applied. */
+export function applyCleanup(options: CleanupOptions = {}): Promise<CleanupReport> {
+  return call(amplihack.cleanUp, options);
+}
+
+/** Does what the `session-start` hook does. A step that fails is reported, not thrown. */
+export async function sessionStart(options: Options & SessionRequest = {}): Promise<SessionReport> {
+  return startSession(await Machine.open(hostOf(options), options.folder), options);
+}
+
+/** Registers the binary in `options.binary` as a hook of the client. */
+export function install(options: Options & InstallRequest = {}): Promise<InstallReport> {
+  return call(installing.install, options);
+}
+
+/** Takes hookwarden's own hook out again. */
+export function uninstall(options: Options & InstallRequest = {}): Promise<InstallReport> {
+  return call(uninstalling.uninstall, options);
+}
+
+/** Lists the changes that can be undone, the latest first. */
+export function listChanges(options: Options = {}): Promise<ChangesReport> {
+  return call(changes.listChanges, options);
+}
+
+/** Reverses one change, by default the latest. */
+export function undoChange(options: Options & UndoRequest = {}): Promise<UndoReport> {
+  return call(undoing.undo, options);
+}
+
+/** Reverses the latest change if there is one, and returns the files that this changed. */
+export async function undo(options: Options = {}): Promise<string[]> {
+  const { changes, damaged } = await listChanges(options);
+  if (changes.length + damaged.length === 0) return [];
+  const { files } = await undoChange(options);
+  return files.filter(({ result }) => result !== "unchanged").map(({ file }) => file);
 }

@@ -1,7 +1,7 @@
-import { commandLine, exit, skipStackTraces } from "./host/terminal.ts";
+import { commandLine, exit, setUpStackTraces } from "./host/terminal.ts";
 import { runSessionStart } from "./cli/session_start.ts";
 
-skipStackTraces();
+setUpStackTraces();
 const isHook = commandLine[0] === "session-start";
 
 // The hook runs at every session start, so it goes ahead of the argument parser and every library.

@@ -28,6 +28,19 @@ Deno.test("a folder imports only from those before it in the flow", () => {
   assert.deepEqual(upwards, []);
 });
 
+Deno.test("no feature imports another, or a list that joins them", () => {
+  const contracts = ["features/check.ts", "features/step.ts"];
+  const crossings = [...sources.keys()].flatMap((file) => {
+    const own = /^features\/\w+\//.exec(file)?.[0];
+    return !own && !contracts.includes(file) ? [] : importsOf(file, /(?:from |import\()"([^"]+)"/g)
+      .filter((name) =>
+        name.startsWith("features/") && !name.startsWith(own) && !contracts.includes(name)
+      )
+      .map((name) => `${file} -> ${name}`);
+  });
+  assert.deepEqual(crossings, []);
+});
+
 Deno.test("only src/host touches Deno, and nothing touches Node", () => {
   const offenders = [...sources].filter(([file, text]) =>
     /"node:/.test(text) || (!file.startsWith("host/") && /\bDeno\.[a-z]/.test(text))

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { diagnose } from "../mod.ts";
-import { CHECKS } from "../src/features/doctor/checks.ts";
+import { CHECKS } from "../src/features/doctor.ts";
 import {
   command,
   enabling,

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { diagnose } from "../mod.ts";
 import { membersOf } from "../src/text/json.ts";
-import { takeInventory } from "../src/inventory/inventory.ts";
-import { chooseChecks, doctorReport } from "../src/features/doctor/diagnose.ts";
+import { Machine } from "../src/inventory/machine.ts";
+import { perform } from "../src/change/operation.ts";
 import { ALL, machine, STOP } from "./support/amplihack.ts";
 import { watchedHost } from "./support/hosts.ts";
+import { diagnose as doctorOperation } from "../src/features/doctor.ts";
 import {
   command,
   group,
@@ -126,7 +127,7 @@ Deno.test("doctor makes no call that writes", async () => {
   using box = sandbox(machine(ALL, ALL));
   const calls = new Set();
   const session = box.session(watchedHost((name) => calls.add(name)));
-  await doctorReport(await takeInventory(session), chooseChecks(session, []));
+  await perform(new Machine(session), doctorOperation, {});
   assert.ok(calls.has("read"));
   assert.deepEqual(
     [...calls].filter((name) => !/^(stat|lstat|realPath|list|read|open|close)$/.test(name)),

@@ -8,10 +8,11 @@ import { fit, widthOf, wrap } from "../src/text/layout.ts";
 import { findFrontmatter } from "../src/client/frontmatter.ts";
 import { analyse, obstacleTo } from "../src/shell/analysis.ts";
 import { quoted } from "../src/shell/quote.ts";
+import { Machine } from "../src/inventory/machine.ts";
 import { parsePage } from "../src/inventory/pages.ts";
 import { placeOf } from "../src/inventory/sets.ts";
 import { settingsFile } from "../src/inventory/settings.ts";
-import { saveSnapshot } from "../src/features/diff/store.ts";
+import { takeSnapshot } from "../src/features/diff/snapshot.ts";
 import { debugRuns } from "../src/features/log/debug_log.ts";
 import { transcriptRuns } from "../src/features/log/transcript.ts";
 import { PROJECT } from "../scripts/lib/process.ts";
@@ -143,7 +144,7 @@ Deno.test("a value of any kind, anywhere in any file, ends in a report or a plai
   const places = Object.entries(EVERY_FILE).flatMap(([file, value]) =>
     pathsIn(value).map((path) => ({ file, path }))
   );
-  const snapshot = () => saveSnapshot(box.session(), { dryRun: true });
+  const snapshot = () => takeSnapshot(new Machine(box.session()), {});
   await holdsFor(
     300,
     fc.constantFrom(...places),

@@ -20,14 +20,25 @@ import { systemError } from "./support/hosts.ts";
 function fakeHost(platform, env, cwd, files = []) {
   const stat = (path) => {
     if (path !== cwd && !files.includes(path)) throw systemError("ENOENT");
-    return { isFile: path !== cwd, isDirectory: path === cwd, size: 1, mode: null, uid: null };
+    return { isFile: path !== cwd, isDirectory: path === cwd, size: 96, mode: null, uid: null };
   };
+  // The least that is a Windows program for x86_64: both headers and one empty section.
+  const open = () => ({
+    read(into) {
+      into.set([0x4d, 0x5a, 0, 0, 0x50, 0x45, 0, 0, 0x64, 0x86, 1]);
+      into[26] = 2;
+      into[60] = 4;
+      return 96;
+    },
+    close() {},
+  });
   return {
     platform,
+    arch: "x86_64",
     env: (name) => env[name],
     cwd: () => cwd,
     uid: () => null,
-    files: { stat, realPath: (path) => path },
+    files: { stat, open, realPath: (path) => path },
   };
 }
 

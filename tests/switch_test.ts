@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { applyCleanup, inventory, undo } from "../mod.ts";
-import { switchHook } from "../src/features/switches/switch.ts";
+import * as library from "../mod.ts";
 import { machine, STOP } from "./support/amplihack.ts";
 import { holdsFor } from "./support/generators.ts";
 import {
@@ -234,7 +234,7 @@ Deno.test("no sequence of commands and outside edits loses an edit or a third-pa
       else if (action.endsWith("able")) {
         const { hooks } = await inventory(box.options);
         assert.ok(
-          (await switchHook(box.session(), hooks[pick % hooks.length].id, action, false)).isDone,
+          await library[action]({ ...box.options, id: hooks[pick % hooks.length].id }),
         );
       } else {
         if (action === "setting") {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
+import { undoChange } from "../mod.ts";
 import { denoHost } from "../src/host/deno_host.ts";
-import { EMPTY_MEMORY } from "../src/state/memory.ts";
-import { undoLatest } from "../src/change/undo.ts";
-import { cleanUpAtSessionStart } from "../src/features/amplihack/gate.ts";
+import { Machine } from "../src/inventory/machine.ts";
+import { startSession } from "../src/features/session_hook.ts";
 import { ALL, FAILED, machine, REMOVED, UNCONFIRMED } from "./support/amplihack.ts";
 import { systemError, watchedHost } from "./support/hosts.ts";
 import { finished, isRoot, posixTest, program, sandbox, STATE, USER } from "./support/sandbox.ts";
@@ -11,7 +11,7 @@ const BOTH = machine({ model: "opus", ...ALL }, ALL);
 const CLEANED = '{\n  "model": "opus",\n  "hooks": {}\n}\n';
 
 async function noticesOn(box, host) {
-  return (await cleanUpAtSessionStart(box.session(host), EMPTY_MEMORY)).notices;
+  return (await startSession(await box.machine(host), {})).notices;
 }
 
 for (const isLasting of [false, true]) {
@@ -35,7 +35,7 @@ for (const isLasting of [false, true]) {
           notices[0] === REMOVED || notices[0] === UNCONFIRMED,
           `call ${failAt}: ${notices}`,
         );
-        await undoLatest(box.session(), false);
+        await undoChange(box.options);
         assert.equal(box.text(USER), before, `call ${failAt} left nothing to undo`);
       }
       if (!isLasting) assert.deepEqual(box.names("home/.claude"), ["settings.json"]);
@@ -135,11 +135,11 @@ Deno.test("a busy rename is retried on Windows only, and never becomes a write i
     const refuse = (name) => {
       if (name === "rename" && left-- > 0) throw systemError("EBUSY");
     };
-    const session = box.session(watchedHost(refuse, { sleep: () => Promise.resolve() }));
-    const { notices } = await cleanUpAtSessionStart({
-      ...session,
-      host: { ...session.host, platform },
-    }, EMPTY_MEMORY);
+    const { session } = await box.machine(watchedHost(refuse, { sleep: () => Promise.resolve() }));
+    const { notices } = await startSession(
+      new Machine({ ...session, host: { ...session.host, platform } }),
+      {},
+    );
     assert.deepEqual([notices, box.text(USER)], [[notice], notice === REMOVED ? CLEANED : before]);
   }
 });

@@ -1,14 +1,8 @@
 import { attempt, errorCode, Failure } from "../host/errors.ts";
-import { type FileContent, isMissing, readFile } from "../host/files.ts";
-import { entriesOf } from "../host/folders.ts";
+import { isMissing, readFile } from "../host/files.ts";
 import type { FileInfo, Host } from "../host/host.ts";
 import { parent } from "../host/paths.ts";
-import { tempPrefix, tempSibling, writeNewFile } from "../host/writing.ts";
-
-/** Windows virus scanners hold a fresh file open for a moment. */
-const WINDOWS_RETRIES = 20;
-const RETRY_DELAY_MS = 50;
-const TRANSIENT = ["EPERM", "EACCES", "EBUSY"];
+import { swapIn } from "../host/writing.ts";
 
 /** The file that a write to `path` must replace: its link's target, so that the link survives. */
 export function writeTarget(host: Host, path: string): string {
@@ -18,7 +12,10 @@ export function writeTarget(host: Host, path: string): string {
 }
 
 /** A rename needs only the folder's permission, so the file's own say is checked here. */
-export function assertReplaceable(host: Host, { mode, nlink, uid }: FileInfo): void {
+export function assertReplaceable(host: Host, path: string): void {
+  const target = writeTarget(host, path);
+  if (isMissing(host, target)) return;
+  const { mode, nlink, uid } = host.files.stat(target);
   const me = host.uid();
   const writeBits = !me ? 0o222 : me === uid ? 0o200 : 0o022;
   if (mode !== null && (mode & writeBits) === 0) throw new Failure("it is read-only");
@@ -38,15 +35,6 @@ export function holds(host: Host, path: string, bytes: Uint8Array | null): boole
   const content = readFile(host, path);
   if (content.state === "unreadable") throw new Failure(content.cause);
   return content.state === "read" ? !!bytes && sameBytes(content.bytes, bytes) : bytes === null;
-}
-
-/**
- * A killed process runs no clean-up. Under the lock, any temporary file of ours is such a one's.
- */
-function sweepLeftovers(host: Host, target: string): void {
-  for (const { name, path } of entriesOf(host, parent(target))) {
-    if (name.startsWith(tempPrefix(target))) attempt(() => host.files.remove(path));
-  }
 }
 
 function copyAccess(host: Host, temp: string, { mode, uid, gid }: FileInfo): void {
@@ -71,40 +59,22 @@ function syncFolder(host: Host, folder: string): void {
 
 /**
  * Replaces `target` in one step, or deletes it when `bytes` is null. Returns false, having changed
- * nothing, when another writer got there since `before` was read. When it throws, nothing changed.
+ * nothing, when another writer got there since `old` was read. When it throws, nothing changed.
  */
 export async function replaceFile(
   host: Host,
   target: string,
-  before: Exclude<FileContent, { state: "unreadable" }>,
+  old: Uint8Array | null,
   bytes: Uint8Array | null,
+  newMode?: number,
 ): Promise<boolean> {
-  const old = before.state === "read" ? before : undefined;
-  const temp = tempSibling(target);
-  let isTempThere = false;
-  try {
-    if (!old) host.files.makeFolder(parent(target));
-    sweepLeftovers(host, target);
-    if (bytes) {
-      writeNewFile(host, temp, bytes);
-      isTempThere = true;
-      if (old) copyAccess(host, temp, old.info);
-    }
-    for (let retries = host.platform === "windows" ? WINDOWS_RETRIES : 0;; retries--) {
-      if (!holds(host, target, old?.bytes ?? null)) return false;
-      try {
-        if (bytes) host.files.rename(temp, target);
-        else host.files.remove(target);
-        break;
-      } catch (error) {
-        if (retries === 0 || !TRANSIENT.includes(errorCode(error) ?? "")) throw error;
-        await host.sleep(RETRY_DELAY_MS);
-      }
-    }
-    isTempThere = false;
-    attempt(() => syncFolder(host, parent(target)));
-    return true;
-  } finally {
-    if (isTempThere) attempt(() => host.files.remove(temp));
-  }
+  const isReplaced = await swapIn(host, target, bytes, {
+    prepare(temp) {
+      const info = old && host.files.stat(target);
+      if (info) copyAccess(host, temp, { ...info, mode: newMode ?? info.mode });
+    },
+    isStillWanted: () => holds(host, target, old),
+  });
+  if (isReplaced) attempt(() => syncFolder(host, parent(target)));
+  return isReplaced;
 }

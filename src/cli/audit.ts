@@ -1,12 +1,11 @@
+import { denoHost } from "../host/deno_host.ts";
 import { below } from "../host/paths.ts";
-import type { Session } from "../client/session.ts";
 import { counted } from "../text/words.ts";
-import { auditFolder } from "../features/audit/audit.ts";
-import { type AuditReport, auditReport, type ItemReport } from "../features/audit/report.ts";
-import { toSarif } from "../features/audit/sarif.ts";
-import { coveredBy } from "../features/diff/compare.ts";
-import { type CommonFlags, EXIT, givenPath, sessionFor } from "./common.ts";
-import { type Screen, show, showJson } from "./screen.ts";
+import { fromCwd } from "../client/session.ts";
+import { audit, type AuditReport, type ItemReport } from "../features/audit/report.ts";
+import { type CommonFlags, exitCode, machineFor, present } from "./common.ts";
+import { toSarif } from "./sarif.ts";
+import { type Screen, showJson } from "./screen.ts";
 import { VERSION } from "./version.ts";
 
 export interface AuditFlags extends CommonFlags {
@@ -27,7 +26,7 @@ const SECTIONS: readonly { heading: string; holds(item: ItemReport): unknown }[]
   { heading: "Declared, but does not run", holds: (item) => item.inactive },
 ];
 
-function drawItem(screen: Screen, { host, cwd }: Session, item: ItemReport): void {
+function drawItem(screen: Screen, folder: string, item: ItemReport): void {
   const {
     id,
     kind,
@@ -42,7 +41,7 @@ function drawItem(screen: Screen, { host, cwd }: Session, item: ItemReport): voi
     needsTrust,
     wouldRun,
   } = item;
-  const inFolder = (path: string) => below(host.platform, cwd, path) ?? path;
+  const inFolder = (path: string) => below(denoHost.platform, folder, path) ?? path;
   const indent = " ".repeat(11);
   const subject = kind === "hook" || kind === "inline-command" ? `${kind} ` : `${kind} ${name}, `;
   screen.paragraph(
@@ -62,12 +61,12 @@ function drawItem(screen: Screen, { host, cwd }: Session, item: ItemReport): voi
   for (const { message } of facts) screen.paragraph(["yellow", `${indent}! `], message);
 }
 
-function draw(screen: Screen, session: Session, report: AuditReport, hasBaseline: boolean): void {
+function draw(screen: Screen, report: AuditReport, hasBaseline: boolean): void {
   for (const { heading, holds } of SECTIONS) {
     const items = report.items.filter(holds);
     if (items.length === 0) continue;
     screen.line(["bold", heading]);
-    for (const item of items) drawItem(screen, session, item);
+    for (const item of items) drawItem(screen, report.folder, item);
     screen.gap();
   }
   for (const note of report.notes) screen.paragraph(["yellow", "Note: "], note);
@@ -81,17 +80,16 @@ function draw(screen: Screen, session: Session, report: AuditReport, hasBaseline
   screen.line(["bold", `  claude -p ${report.safeFlag}`]);
 }
 
-export async function run(flags: AuditFlags, folder?: string): Promise<number> {
-  const here = sessionFor(flags);
-  const session = folder === undefined ? here : sessionFor({ folder: givenPath(here, folder) });
-  const baseline = givenPath(here, flags.baseline);
-  const audit = await auditFolder(session);
-  const report = auditReport(
-    audit,
-    baseline === undefined ? undefined : await coveredBy(audit, baseline),
+export async function run(flags: AuditFlags, target?: string): Promise<number> {
+  // Both paths start where the command is run, and not in the repository.
+  const { session: here } = await machineFor(flags);
+  const [folder, baseline] = [target ?? ".", flags.baseline].map((path) =>
+    path && fromCwd(here, path)
   );
-  if (flags.format === "sarif") showJson(toSarif(report, VERSION));
-  else if (flags.json || flags.format === "json") showJson(report);
-  else show(session, (screen) => draw(screen, session, report, baseline !== undefined));
-  return report.unreviewed > 0 ? EXIT.failed : EXIT.fine;
+  const json = flags.format ? flags.format === "json" : flags.json;
+  const { unreviewed } = await present(audit, { folder, baseline, json }, (screen, report) => {
+    if (flags.format === "sarif") showJson(toSarif(report, VERSION));
+    else draw(screen, report, baseline !== undefined);
+  });
+  return exitCode(unreviewed === 0);
 }

@@ -1,68 +1,88 @@
 import { denoHost } from "../host/deno_host.ts";
 import { counted } from "../text/words.ts";
-import { readMemory } from "../state/memory.ts";
-import { previewOf } from "../change/preview.ts";
-import { type Cleanup, runCleanupByHand } from "../features/amplihack/apply.ts";
+import { cleanUp, type CleanupRequest } from "../features/amplihack/cleanup.ts";
 import { NOTICES } from "../features/amplihack/notices.ts";
-import { cleanupReport } from "../features/amplihack/report.ts";
-import { EXIT, sessionFor, type WritingFlags } from "./common.ts";
+import { runsTwiceSentence } from "../features/amplihack/removal.ts";
+import type { CleanupReport, VerdictReport } from "../features/amplihack/report.ts";
+import { type CommonFlags, EXIT, present } from "./common.ts";
 import { actionLabel } from "./hook_lines.ts";
-import { type Screen, show, showJson } from "./screen.ts";
+import type { Screen } from "./screen.ts";
 
-export interface CleanupFlags extends WritingFlags {
-  ignoreOtherFolders?: boolean;
+export type CleanupFlags = CommonFlags & CleanupRequest;
+
+function drawVerdict(screen: Screen, { hook, action, reason, copy }: VerdictReport): void {
+  const { id, event } = hook;
+  screen.line(
+    action === "remove" ? ["red", "remove"] : ["green", "keep  "],
+    "  ",
+    ["cyan", id],
+    `  ${event}  `,
+    screen.rest(19 + event.length, actionLabel(hook)),
+  );
+  const why = reason?.message ?? "the project has a copy";
+  const { file, line } = reason ?? copy?.source ?? {};
+  screen.paragraph(" ".repeat(8), file ? `${why} (${screen.place({ file, line })})` : why, "dim");
 }
 
-function draw(screen: Screen, { file, verdicts, edit }: Cleanup, isDryRun: boolean): void {
-  if (verdicts.length === 0) return screen.line(`No amplihack hooks in ${screen.short(file)}.`);
-  for (const verdict of verdicts) {
-    const { id, event } = verdict.hook;
-    const action = verdict.action === "remove"
-      ? ["red", "remove"] as const
-      : ["green", "keep  "] as const;
-    screen.line(
-      action,
-      "  ",
-      ["cyan", id],
-      `  ${event}  `,
-      screen.rest(19 + event.length, actionLabel(verdict.hook)),
-    );
-    const [why, at] = verdict.action === "remove"
-      ? ["the project has a copy", verdict.copy.place]
-      : [verdict.message, verdict.at];
-    screen.paragraph(" ".repeat(8), at ? `${why} (${screen.place(at)})` : why, "dim");
+function drawOtherFolders(screen: Screen, report: CleanupReport): void {
+  const { otherFolders, unreadRecords, verdicts } = report;
+  const going = new Set(
+    verdicts.filter(({ action }) => action === "remove").map(({ hook }) => hook.id),
+  );
+  if (otherFolders.length > 0) {
+    screen.gap();
+    screen.line(["bold", "Other folders that rely on the global hooks"]);
   }
+  for (const { folder, hooks, leftWithNone } of otherFolders) {
+    const lost = hooks.filter((id) => going.has(id)).length;
+    const fate = leftWithNone
+      ? "will have no amplihack hooks"
+      : lost > 0
+      ? `will lose ${counted(lost, "hook")}`
+      : `needs ${counted(hooks.length, "hook")}`;
+    screen.line(`  ${screen.short(folder)}  `, [lost > 0 ? "yellow" : "dim", fate]);
+  }
+  if (unreadRecords.length > 0) screen.gap();
+  for (const record of unreadRecords) {
+    screen.paragraph(["yellow", "Note: "], `More folders may rely on them: ${record}.`);
+  }
+}
+
+/** The reason for each hook, and the folders that have a stake in it. */
+export function drawVerdicts(screen: Screen, report: CleanupReport): void {
+  for (const verdict of report.verdicts) drawVerdict(screen, verdict);
+  drawOtherFolders(screen, report);
   screen.gap();
-  const kept = verdicts.filter((verdict) => verdict.action === "keep");
-  if (edit && isDryRun) {
-    screen.diff(previewOf(edit));
+}
+
+function draw(screen: Screen, report: CleanupReport): void {
+  const { file, verdicts, dryRun, removed, diff, change } = report;
+  if (verdicts.length === 0) return screen.line(`No amplihack hooks in ${screen.short(file)}.`);
+  drawVerdicts(screen, report);
+  const kept = verdicts.filter(({ action }) => action === "keep");
+  if (dryRun && diff.length > 0) {
+    screen.diff(diff);
     screen.gap();
     screen.line(
       `Dry run: ${counted(verdicts.length - kept.length, "hook")} would go. Nothing was written.`,
     );
-  } else if (edit) {
+  } else if (removed > 0) {
     screen.line(NOTICES.removed);
-    screen.line("To bring them back: hookwarden undo");
+    screen.line(`To bring them back: hookwarden undo ${change}`);
   }
-  if (kept.length > 0) screen.line(`Kept ${counted(kept.length, "global amplihack hook")}.`);
-  if (kept.some(({ reason }) => reason === "other-folder" || reason === "folders-unknown")) {
+  if (kept.length > 0) {
+    const doubles = runsTwiceSentence(kept.filter(({ runsTwice }) => runsTwice).length);
+    screen.line(`Kept ${counted(kept.length, "global amplihack hook")}. ${doubles}`);
+  }
+  if (
+    kept.some(({ reason }) => reason?.code === "other-folder" || reason?.code === "folders-unknown")
+  ) {
     screen.line("To override the other folders: hookwarden cleanup --ignore-other-folders");
   }
 }
 
-/** `honoursUndo` makes it decide as the session-start hook would. */
-export async function cleanUp(flags: CleanupFlags, honoursUndo: boolean): Promise<number> {
-  const { dryRun = false } = flags;
-  const session = sessionFor({
-    folder: flags.folder ?? (denoHost.env("CLAUDE_PROJECT_DIR") || undefined),
-  });
-  const restored = honoursUndo ? readMemory(session).restored : [];
-  const cleanup = await runCleanupByHand(session, { ...flags, restored });
-  if (flags.json) showJson(cleanupReport(cleanup, dryRun));
-  else show(session, (screen) => draw(screen, cleanup, dryRun));
+export async function run(flags: CleanupFlags): Promise<number> {
+  const folder = flags.folder ?? (denoHost.env("CLAUDE_PROJECT_DIR") || undefined);
+  await present(cleanUp, { ...flags, folder }, draw);
   return EXIT.fine;
-}
-
-export function run(flags: CleanupFlags): Promise<number> {
-  return cleanUp(flags, false);
 }

@@ -17,6 +17,7 @@ import type { ListFlags } from "./list.ts";
 import type { LogFlags } from "./log.ts";
 import type { PROPOSALS } from "./proposals.ts";
 import type { SnapshotFlags } from "./snapshot.ts";
+import type { UndoFlags } from "./undo.ts";
 
 /** The parser only picks the command. Running it is left to the caller, who owns the exit code. */
 export interface Context extends CommandContext {
@@ -59,6 +60,9 @@ const value = (placeholder: string, brief: string) =>
 
 const values = (placeholder: string, brief: string) =>
   ({ ...value(placeholder, brief), variadic: true }) as const;
+
+const optional = (placeholder: string, brief: string) =>
+  ({ kind: "tuple", parameters: [{ parse: String, placeholder, brief, optional: true }] }) as const;
 
 const proposing = (kind: keyof typeof PROPOSALS) => ({
   proposeCompletions: async () => (await import("./proposals.ts")).PROPOSALS[kind](),
@@ -144,14 +148,14 @@ export const COMMANDS = {
     usage: "ID",
     example: "disable 3f9a1c2",
     parameters: switching,
-    run: async (...args) => (await import("./switch.ts")).runDisable(...args),
+    run: async (...args) => (await import("./switch.ts")).run("disable", ...args),
   }),
   "enable": define<WritingFlags, [string]>({
     brief: "Switch a disabled hook on again",
     usage: "ID",
     example: "enable 3f9a1c2",
     parameters: switching,
-    run: async (...args) => (await import("./switch.ts")).runEnable(...args),
+    run: async (...args) => (await import("./switch.ts")).run("enable", ...args),
   }),
   "log": define<LogFlags>({
     brief: "Show which hooks really ran, and how long they took",
@@ -187,15 +191,7 @@ export const COMMANDS = {
         baseline,
         ...common,
       },
-      positional: {
-        kind: "tuple",
-        parameters: [{
-          parse: String,
-          placeholder: "FOLDER",
-          brief: "The repository",
-          optional: true,
-        }],
-      },
+      positional: optional("FOLDER", "The repository"),
     },
     run: async (...args) => (await import("./audit.ts")).run(...args),
   }),
@@ -226,12 +222,16 @@ export const COMMANDS = {
     },
     run: async (flags) => (await import("./cleanup.ts")).run(flags),
   }),
-  "undo": define<WritingFlags>({
-    brief: "Reverse hookwarden's latest change",
-    usage: "[--dry-run]",
-    example: "undo --dry-run",
-    parameters: { aliases, flags: writing },
-    run: async (flags) => (await import("./undo.ts")).run(flags),
+  "undo": define<UndoFlags, [string?]>({
+    brief: "Reverse one of hookwarden's changes, by default the latest",
+    usage: "[N | --list]",
+    example: "undo --list",
+    parameters: {
+      aliases,
+      flags: { list: toggle("Show the changes that can be reversed"), ...writing },
+      positional: optional("N", "The number of a change"),
+    },
+    run: async (...args) => (await import("./undo.ts")).run(...args),
   }),
   "install": define<InstallFlags>({
     brief: "Register the session-start hook",
@@ -247,19 +247,12 @@ export const COMMANDS = {
     parameters: registration,
     run: async (flags) => (await import("./install.ts")).runUninstall(flags),
   }),
-  "session-start": define<{ folder?: string; dryRun?: boolean }>({
+  "session-start": define<WritingFlags>({
     brief: "Clean up as the hook does; always exits 0",
     usage: "[-C FOLDER]",
     example: "session-start -C ./my-project",
-    parameters: { aliases, flags: { folder, dryRun } },
-    async run(flags) {
-      if (flags.dryRun) {
-        const { cleanUp } = await import("./cleanup.ts");
-        return cleanUp(flags, true);
-      }
-      await (await import("./session_start.ts")).runSessionStart(flags.folder);
-      return 0;
-    },
+    parameters: { aliases, flags: writing },
+    run: async (flags) => (await import("./session_start.ts")).runSessionStart(flags),
   }),
   "completions": define<Record<never, never>, [Shell]>({
     brief: "Print the completion script for bash, zsh or fish",

@@ -1,6 +1,11 @@
 import { denoHost } from "../host/deno_host.ts";
-import { type ClientFlags, fromCwd, openSession, type Session } from "../client/session.ts";
-import { followRedirect } from "../inventory/settings.ts";
+import { Failure } from "../host/errors.ts";
+import type { ClientFlags } from "../client/session.ts";
+import { AmbiguousId } from "../inventory/lookup.ts";
+import { Machine } from "../inventory/machine.ts";
+import { type Operation, perform } from "../change/operation.ts";
+import { drawHookBriefly } from "./hook_lines.ts";
+import { type Screen, show, showJson } from "./screen.ts";
 
 export interface CommonFlags {
   folder?: string;
@@ -13,11 +18,31 @@ export interface WritingFlags extends CommonFlags {
 
 export const EXIT = { fine: 0, failed: 1, usage: 2 } as const;
 
-export function sessionFor({ folder }: { folder?: string }, flags?: ClientFlags): Session {
-  return followRedirect(openSession(denoHost, folder, flags));
+export function exitCode(hasPassed: boolean): number {
+  return hasPassed ? EXIT.fine : EXIT.failed;
 }
 
-/** A path from the command line. It starts at `-C` if that is given, as for git. */
-export function givenPath(session: Session, path: string | undefined): string | undefined {
-  return path === undefined ? undefined : fromCwd(session, path);
+export function machineFor({ folder }: CommonFlags, flags?: ClientFlags): Promise<Machine> {
+  return Machine.open(denoHost, folder, flags);
+}
+
+/** Performs an operation with the flags as its request, and prints its report. */
+export async function present<Request extends object, Report>(
+  operation: Operation<Request, Report>,
+  request: NoInfer<Request> & CommonFlags,
+  draw: (screen: Screen, report: Report) => void,
+  clientFlags?: ClientFlags,
+): Promise<Report> {
+  const machine = await machineFor(request, clientFlags);
+  const report = await perform<Request, Report>(machine, operation, request).catch((error) => {
+    if (!(error instanceof AmbiguousId)) throw error;
+    show(machine.session, (screen) => {
+      screen.line(`hookwarden: ${error.message}:`);
+      for (const hook of error.candidates) drawHookBriefly(screen, hook);
+    }, "stderr");
+    throw new Failure("Give more of the id");
+  });
+  if (request.json) showJson(report);
+  else show(machine.session, (screen) => draw(screen, report));
+  return report;
 }

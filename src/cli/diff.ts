@@ -1,11 +1,10 @@
-import { type Difference, diffFolder } from "../features/diff/compare.ts";
-import { type CommonFlags, EXIT, givenPath, sessionFor } from "./common.ts";
+import type { BaselineRequest } from "../state/snapshots/format.ts";
+import { diff, type Difference, type DiffReport } from "../features/diff/diff.ts";
+import { type CommonFlags, exitCode, present } from "./common.ts";
 import { sourceLabel } from "./hook_lines.ts";
-import { type Screen, show, showJson, type Span } from "./screen.ts";
+import type { Screen, Span } from "./screen.ts";
 
-export interface DiffFlags extends CommonFlags {
-  baseline?: string;
-}
+export type DiffFlags = CommonFlags & BaselineRequest;
 
 function drawDifference(screen: Screen, mark: Span, difference: Difference): void {
   const { id, kind, name, action, source, changes = [] } = difference;
@@ -16,23 +15,17 @@ function drawDifference(screen: Screen, mark: Span, difference: Difference): voi
   for (const change of changes) screen.paragraph(indent, change);
 }
 
+function draw(screen: Screen, { passed, added, removed, changed }: DiffReport): void {
+  if (passed) return screen.line("Nothing has changed since the snapshot.");
+  for (const difference of added) drawDifference(screen, ["green", "+"], difference);
+  for (const difference of removed) drawDifference(screen, ["red", "-"], difference);
+  for (const difference of changed) drawDifference(screen, ["yellow", "~"], difference);
+  screen.gap();
+  screen.line(
+    `${added.length} added, ${removed.length} removed, ${changed.length} changed since the snapshot.`,
+  );
+}
+
 export async function run(flags: DiffFlags): Promise<number> {
-  const session = sessionFor(flags);
-  const report = await diffFolder(session, givenPath(session, flags.baseline));
-  const { added, removed, changed } = report;
-  const isSame = added.length + removed.length + changed.length === 0;
-  if (flags.json) showJson(report);
-  else {
-    show(session, (screen) => {
-      if (isSame) return screen.line("Nothing has changed since the snapshot.");
-      for (const difference of added) drawDifference(screen, ["green", "+"], difference);
-      for (const difference of removed) drawDifference(screen, ["red", "-"], difference);
-      for (const difference of changed) drawDifference(screen, ["yellow", "~"], difference);
-      screen.gap();
-      screen.line(
-        `${added.length} added, ${removed.length} removed, ${changed.length} changed since the snapshot.`,
-      );
-    });
-  }
-  return isSame ? EXIT.fine : EXIT.failed;
+  return exitCode((await present(diff, flags, draw)).passed);
 }

@@ -1,19 +1,11 @@
 import { counted } from "../text/words.ts";
-import { takeInventory } from "../inventory/inventory.ts";
-import type { Severity } from "../features/doctor/check.ts";
-import {
-  chooseChecks,
-  type DoctorReport,
-  doctorReport,
-  type Finding,
-} from "../features/doctor/diagnose.ts";
-import { type CommonFlags, EXIT, sessionFor } from "./common.ts";
-import { type Screen, show, showJson, type Span } from "./screen.ts";
+import type { Severity } from "../features/check.ts";
+import { diagnose } from "../features/doctor.ts";
+import type { DiagnoseRequest, DoctorReport, FindingReport } from "../features/doctor/diagnose.ts";
+import { type CommonFlags, exitCode, present } from "./common.ts";
+import type { Screen, Span } from "./screen.ts";
 
-export interface DoctorFlags extends CommonFlags {
-  strict?: boolean;
-  skip?: readonly string[];
-}
+export type DoctorFlags = CommonFlags & DiagnoseRequest;
 
 export const SEVERITIES: Readonly<Record<Severity, Span>> = {
   error: ["red", "✗ error"],
@@ -28,7 +20,7 @@ const GOOD_NEWS = {
 };
 
 /** Findings that differ only in their place share one message. */
-function drawFindings(screen: Screen, findings: readonly Finding[]): void {
+function drawFindings(screen: Screen, findings: readonly FindingReport[]): void {
   const alike = Map.groupBy(findings, ({ check, message, remedy }) => check + message + remedy);
   for (const group of alike.values()) {
     const [first] = group;
@@ -45,7 +37,7 @@ function drawFindings(screen: Screen, findings: readonly Finding[]): void {
 
 function draw(screen: Screen, { checks, hooks, findings }: DoctorReport): void {
   const missing = findings.find(({ check }) => check === "hooks-installed");
-  if (missing) {
+  if (missing?.severity === "error") {
     screen.line(["red", "✗"], ` ${missing.message}`);
     screen.paragraph("  → ", missing.remedy);
   }
@@ -67,15 +59,10 @@ function draw(screen: Screen, { checks, hooks, findings }: DoctorReport): void {
     ? "no problems"
     : `${counted(error.length, "error")}, ${counted(warning.length, "warning")}`;
   screen.line(`${counted(hooks, "hook")} checked: ${verdict}.`);
+  if (missing?.severity === "note") screen.line(["dim", `· ${missing.message}`]);
 }
 
 export async function run(flags: DoctorFlags): Promise<number> {
-  const session = sessionFor(flags);
-  const checks = chooseChecks(session, flags.skip?.flatMap((ids) => ids.split(",")) ?? []);
-  const report = await doctorReport(await takeInventory(session), checks);
-  if (flags.json) showJson(report);
-  else show(session, (screen) => draw(screen, report));
-  const fails = ({ severity }: Finding) =>
-    severity === "error" || (!!flags.strict && severity === "warning");
-  return report.findings.some(fails) ? EXIT.failed : EXIT.fine;
+  const skip = flags.skip?.flatMap((ids) => ids.split(","));
+  return exitCode((await present(diagnose, { ...flags, skip }, draw)).passed);
 }

@@ -1,53 +1,19 @@
-import { UsageError } from "../host/errors.ts";
 import { isTerminal, write } from "../host/terminal.ts";
-import type { Session } from "../client/session.ts";
 import { printableJson } from "../text/escape.ts";
-import {
-  type History,
-  type HistoryOptions,
-  type LoggedRun,
-  readHistory,
-} from "../features/log/history.ts";
-import { StatsCollector } from "../features/log/stats.ts";
-import { type CommonFlags, EXIT, givenPath, sessionFor } from "./common.ts";
-import { DEBUG_HINT, drawClosing, drawRuns, drawStats, needsHint } from "./log_view.ts";
+import type { Session } from "../client/session.ts";
+import { perform } from "../change/operation.ts";
+import { log, type LogReport, type LogRequest } from "../features/log/log.ts";
+import { type CommonFlags, EXIT, machineFor } from "./common.ts";
+import { drawClosing, drawRuns, drawStats } from "./log_view.ts";
 import { Screen, showJson } from "./screen.ts";
 
-export interface LogFlags extends CommonFlags {
-  session?: string;
-  since?: string;
-  allFolders?: boolean;
-  failed?: boolean;
-  file?: string;
-  stats?: boolean;
-}
-
-const UNIT_SECONDS: Readonly<Record<string, number>> = {
-  s: 1,
-  m: 60,
-  h: 3600,
-  d: 86_400,
-  w: 604_800,
-};
+export type LogFlags = CommonFlags & Omit<LogRequest, "onRuns" | "onProgress">;
 
 const PROGRESS_DELAY_MS = 1000;
 const PROGRESS_INTERVAL_MS = 200;
 
 /** Runs are written in pieces this long, so that no large string is ever built. */
 const RUNS_PER_WRITE = 100;
-
-function parseSince(text: string, now: number): number {
-  const [, amount, unit = ""] = /^(\d+) ?([smhdw])$/.exec(text) ?? [];
-  if (amount) return now - Number(amount) * (UNIT_SECONDS[unit] ?? 0) * 1000;
-  // A date alone would be read as UTC, but the log is shown in local time.
-  const time = /^\d{4}-\d\d-\d\d/.test(text)
-    ? Date.parse(text.length === 10 ? `${text}T00:00` : text)
-    : NaN;
-  if (!Number.isNaN(time)) return time;
-  throw new UsageError(
-    `--since takes an age such as 30m, 2h or 7d, or a date such as 2027-01-31, not "${text}"`,
-  );
-}
 
 /** Shows on a terminal how far reading has got, once that has taken a second. */
 function progressMeter({ host }: Session) {
@@ -69,88 +35,69 @@ function progressMeter({ host }: Session) {
   };
 }
 
-function closingFields(history: History) {
-  const { sessions, ran, declaredByProject } = history;
-  const notInInventory = ran.filter(({ id }) => !id);
-  const hint = needsHint(history) ? DEBUG_HINT : undefined;
-  return { sessions, summary: { hooksRan: ran.length, declaredByProject, notInInventory }, hint };
+/** Prints the runs as they come, and then the rest of the report. */
+interface Printer {
+  runs: NonNullable<LogRequest["onRuns"]>;
+  close(report: LogReport): void;
 }
 
-function runReport({ time, hook, ...rest }: LoggedRun, session: string) {
-  return { time: new Date(time).toISOString(), session, ...hook, ...rest };
-}
-
-type Reader = (listener: Pick<HistoryOptions, "onRuns">) => Promise<History>;
-
-async function streamJson(read: Reader): Promise<void> {
+function jsonPrinter(): Printer {
   let lead = '{\n  "schema": 1,\n  "runs": [';
   let separator = "";
-  const history = await read({
-    onRuns(runs, { id }) {
+  return {
+    runs(runs) {
       for (let start = 0; start < runs.length; start += RUNS_PER_WRITE) {
         const lines = runs.slice(start, start + RUNS_PER_WRITE).map((one) =>
-          `\n    ${printableJson(runReport(one, id))}`
+          `\n    ${printableJson(one)}`
         );
         write("stdout", lead + separator + lines.join());
         [lead, separator] = ["", ","];
       }
     },
-  });
-  write("stdout", `${lead}\n  ],${printableJson(closingFields(history), 2).slice(1)}\n`);
+    close(report) {
+      if (report.stats) return showJson(report);
+      write(
+        "stdout",
+        `${lead}\n  ],${printableJson({ ...report, schema: undefined }, 2).slice(1)}\n`,
+      );
+    },
+  };
 }
 
-async function streamText(read: Reader, screen: Screen): Promise<void> {
-  let current: unknown;
-  const history = await read({
-    onRuns(runs, recording) {
+function textPrinter(screen: Screen): Printer {
+  let current: string | undefined;
+  return {
+    runs(runs, { id, folder = "" }) {
       if (runs.length === 0) return;
-      if (recording !== current) {
+      if (current !== id + folder) {
         screen.gap();
-        screen.line(["bold", `Session ${recording.id}`], [
-          "dim",
-          `  ${screen.short(recording.folder ?? "")}`,
-        ]);
+        screen.line(["bold", `Session ${id}`], ["dim", `  ${screen.short(folder)}`]);
       }
-      current = recording;
+      current = id + folder;
       drawRuns(screen, runs);
       screen.flush();
     },
-  });
-  screen.gap();
-  drawClosing(screen, history);
+    close(report) {
+      drawStats(screen, report.stats ?? []);
+      screen.gap();
+      drawClosing(screen, report);
+      screen.flush();
+    },
+  };
 }
 
 export async function run(flags: LogFlags): Promise<number> {
-  const session = sessionFor(flags);
-  const since = flags.since === undefined ? undefined : parseSince(flags.since, session.host.now());
-  const meter = progressMeter(session);
-  const options = {
+  const machine = await machineFor(flags);
+  const meter = progressMeter(machine.session);
+  const printer = flags.json ? jsonPrinter() : textPrinter(new Screen(machine.session));
+  const request: LogRequest = {
     ...flags,
-    since,
-    file: givenPath(session, flags.file),
     onProgress: meter.advance,
+    onRuns(runs, session) {
+      meter.clear();
+      printer.runs(runs, session);
+    },
   };
-  const read: Reader = ({ onRuns }) =>
-    readHistory(session, {
-      ...options,
-      onRuns(runs, recording) {
-        if (!flags.stats) meter.clear();
-        onRuns(runs, recording);
-      },
-    }).finally(meter.clear);
-  const screen = new Screen(session);
-  if (!flags.stats) await (flags.json ? streamJson(read) : streamText(read, screen));
-  else {
-    const stats = new StatsCollector();
-    const history = await read({ onRuns: (runs) => stats.add(runs) });
-    const rows = stats.rows();
-    if (flags.json) showJson({ schema: 1, stats: rows, ...closingFields(history) });
-    else {
-      drawStats(screen, rows);
-      screen.gap();
-      drawClosing(screen, history);
-    }
-  }
-  screen.flush();
+  printer.close(await perform(machine, log, request).finally(meter.clear));
   return EXIT.fine;
 }

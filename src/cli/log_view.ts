@@ -1,34 +1,18 @@
 import { isTerminal } from "../host/terminal.ts";
 import { column, widest } from "../text/layout.ts";
 import { counted } from "../text/words.ts";
-import type { History, LoggedRun } from "../features/log/history.ts";
+import type { RunReport } from "../features/log/history.ts";
+import type { LogReport } from "../features/log/log.ts";
 import type { RanHook } from "../features/log/ran_hooks.ts";
 import { isFailure } from "../features/log/run.ts";
-import type { SessionReport } from "../features/log/session_runs.ts";
+import type { LoggedSession } from "../features/log/session_runs.ts";
 import type { HookStats } from "../features/log/stats.ts";
 import { sourceLabel } from "./hook_lines.ts";
 import type { Screen } from "./screen.ts";
-
-export const DEBUG_HINT = "For a complete log, start the next session with: claude --debug";
+import { clock, day, duration } from "./times.ts";
 
 const BAR_WIDTH = 10;
 const NO_ID = "-------";
-
-const twoDigits = (value: number) => String(value).padStart(2, "0");
-
-function clock(date: Date): string {
-  return [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(":");
-}
-
-function day(date: Date): string {
-  return [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join("-");
-}
-
-function duration(ms: number | undefined): string {
-  if (ms === undefined) return "-";
-  if (ms < 1000) return `${Math.round(ms)}ms`;
-  return ms < 100_000 ? `${(ms / 1000).toFixed(1)}s` : `${Math.round(ms / 60_000)}min`;
-}
 
 function originOf({ source, plugin }: RanHook): string {
   return source ? sourceLabel(source) : plugin ? `plugin ${plugin}` : "unknown";
@@ -40,9 +24,9 @@ function commandIn(screen: Screen, used: number, { command }: RanHook): string {
   return isTerminal("stdout") ? screen.rest(used, text) : screen.short(text);
 }
 
-export function drawRuns(screen: Screen, runs: readonly LoggedRun[]): void {
-  const eventOf = ({ hook, tool }: LoggedRun) => tool ? `${hook.event}:${tool}` : hook.event;
-  const outcomeOf = ({ outcome, exitCode }: LoggedRun) =>
+export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
+  const eventOf = ({ event, tool }: RunReport) => tool ? `${event}:${tool}` : event;
+  const outcomeOf = ({ outcome, exitCode }: RunReport) =>
     outcome === "failed" && exitCode
       ? `exit ${exitCode}`
       : outcome === "background"
@@ -50,24 +34,24 @@ export function drawRuns(screen: Screen, runs: readonly LoggedRun[]): void {
       : outcome;
   const [eventWidth = 0, sourceWidth = 0, outcomeWidth = 0] = [
     eventOf,
-    ({ hook }: LoggedRun) => originOf(hook),
+    originOf,
     outcomeOf,
   ]
     .map((textOf) => widest([...new Set(runs.map(textOf))], isTerminal("stdout") ? 22 : 60));
   const used = 8 + eventWidth + sourceWidth + 7 + outcomeWidth + 6 + 6;
-  const commands = new Map<RanHook, string>();
+  const commands = new Map<string, string>();
   let lastDay: string | undefined;
   for (const run of runs) {
-    const { hook, outcome, durationMs } = run;
+    const { id = NO_ID, command, outcome, durationMs } = run;
     const date = new Date(run.time);
     if (day(date) !== lastDay) screen.line(["dim", lastDay = day(date)]);
-    if (!commands.has(hook)) commands.set(hook, commandIn(screen, used, hook));
+    if (!commands.has(command)) commands.set(command, commandIn(screen, used, run));
     screen.line(
-      `${clock(date)} ${column(eventOf(run), eventWidth)} ${column(originOf(hook), sourceWidth)} `,
-      ["cyan", hook.id ?? NO_ID],
+      `${clock(date)} ${column(eventOf(run), eventWidth)} ${column(originOf(run), sourceWidth)} `,
+      ["cyan", id],
       " ",
       [isFailure(outcome) ? "red" : "green", outcomeOf(run).padEnd(outcomeWidth)],
-      ` ${duration(durationMs).padStart(6)} ${commands.get(hook)}`,
+      ` ${duration(durationMs).padStart(6)} ${commands.get(command)}`,
     );
   }
 }
@@ -93,7 +77,7 @@ export function drawStats(screen: Screen, rows: readonly HookStats[]): void {
   }
 }
 
-function sessionLine({ id, complete, runs, skippedLines }: SessionReport): string {
+function sessionLine({ id, complete, runs, skippedLines }: LoggedSession): string {
   const label = complete
     ? "complete"
     : "partial (no debug log covers it, so silent successes are missing)";
@@ -101,22 +85,17 @@ function sessionLine({ id, complete, runs, skippedLines }: SessionReport): strin
   return `Session ${id}: ${label}, ${counted(runs, "run")}${skipped}.`;
 }
 
-export function needsHint({ sessions, ran }: History): boolean {
-  return ran.length === 0 || sessions.some(({ complete }) => !complete);
-}
-
-export function drawClosing(screen: Screen, history: History): void {
-  const { sessions, ran, declaredByProject } = history;
+export function drawClosing(screen: Screen, { sessions, summary, hint }: LogReport): void {
+  const { hooksRan, declaredByProject, notInInventory: strangers } = summary;
   if (sessions.length === 0) screen.line("No recorded session was found.");
   for (const session of sessions) screen.paragraph("", sessionLine(session));
-  if (needsHint(history)) screen.line(DEBUG_HINT);
-  const strangers = ran.filter(({ id }) => !id);
+  if (hint) screen.line(hint);
   if (strangers.length > 0) screen.line(["yellow", "Ran, but not in the inventory now:"]);
   for (const hook of strangers) {
     screen.line(`  ${hook.event}  ${commandIn(screen, 4 + hook.event.length, hook)}`);
   }
   const unknown = strangers.length > 0 ? `; ${strangers.length} not in the inventory` : "";
   screen.line(
-    `${counted(ran.length, "hook")} ran; this project declares ${declaredByProject}${unknown}`,
+    `${counted(hooksRan, "hook")} ran; this project declares ${declaredByProject}${unknown}`,
   );
 }

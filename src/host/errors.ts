@@ -40,12 +40,21 @@ export function isAbsent(error: unknown): boolean {
   return code === "ENOENT" || code === "ENOTDIR";
 }
 
+let onBug: ((error: unknown) => void) | undefined;
+
+/** `listener` hears of each internal error as it is put into words, before anything wraps it. */
+export function listenForBugs(listener: (error: unknown) => void): void {
+  onBug = listener;
+}
+
 /** Says why something failed. A foreign error's message may quote its input, so it is not used. */
 export function causeOf(error: unknown): string {
   if (error instanceof Failure) return error.message;
   const code = errorCode(error);
   if (code) return CAUSES[code] ?? `system error ${code}`;
-  return `unexpected ${error instanceof Error ? error.name : "error"}`;
+  onBug?.(error);
+  const name = error instanceof Error ? error.name : "error";
+  return `unexpected ${name}${onBug ? "" : " (HOOKWARDEN_DEBUG=1 prints its stack)"}`;
 }
 
 /** Runs a step whose failure costs nothing, such as tidying up or an optional look-up. */

@@ -1,5 +1,5 @@
 import { withinTime } from "./deno_host.ts";
-import { attempt, errorCode } from "./errors.ts";
+import { attempt, errorCode, listenForBugs } from "./errors.ts";
 
 export type Stream = "stdout" | "stderr";
 
@@ -11,9 +11,14 @@ export function runtimeName(): string {
   return `Deno ${Deno.version.deno}, ${Deno.build.target}`;
 }
 
-/** None is ever printed, and one is captured for each file that turns out to be absent. */
-export function skipStackTraces(): void {
-  Error.stackTraceLimit = 0;
+/** A stack is captured for each file that turns out to be absent, so only debugging keeps them. */
+export function setUpStackTraces(): void {
+  if (Deno.env.get("HOOKWARDEN_DEBUG") !== "1") return void (Error.stackTraceLimit = 0);
+  listenForBugs((error) => {
+    // The message may quote a file, so only the frames are printed.
+    const { stack = "", message = "" } = error instanceof Error ? error : {};
+    write("stderr", `${stack.replace(message, "")}\n`);
+  });
 }
 
 export function exit(code: number): never {

@@ -1,22 +1,26 @@
 import { Failure } from "../host/errors.ts";
-import { didYouMean } from "../text/suggest.ts";
 import type { Hook } from "./model.ts";
+import { type HookReport, hookReport } from "./report.ts";
 import { identityOf } from "./resolve.ts";
 
 /** An id prefix fits several different hooks. */
 export class AmbiguousId extends Failure {
-  readonly candidates: readonly Hook[];
+  readonly candidates: readonly HookReport[];
 
   constructor(prefix: string, candidates: readonly Hook[]) {
     super(`The id "${prefix}" fits ${candidates.length} hooks`);
-    this.candidates = candidates;
+    this.candidates = candidates.map(hookReport);
   }
 }
 
 /** The hook that an id, or the start of one, names. Identical twins share an id, so all come. */
-export function hooksWithId(hooks: readonly Hook[], prefix: string): [Hook, ...Hook[]] {
+export async function hooksWithId(
+  hooks: readonly Hook[],
+  prefix: string,
+): Promise<[Hook, ...Hook[]]> {
   const [first, ...rest] = hooks.filter(({ id }) => prefix && id.startsWith(prefix.toLowerCase()));
   if (!first) {
+    const { didYouMean } = await import("../text/suggest.ts");
     const hint = didYouMean(prefix, hooks.map(({ id }) => id)) || " See `hookwarden list`.";
     throw new Failure(`No hook here has the id "${prefix}".${hint}`);
   }

@@ -118,11 +118,6 @@ export interface Occurrence {
   value?: string;
 }
 
-/** The occurrence that a caller asks about, if it narrows the question at all. */
-export function occurrenceOf(event?: string, value?: string): Occurrence | undefined {
-  return (event ?? value) === undefined ? undefined : { event, value };
-}
-
 export function isLive({ status }: { status: Status }): boolean {
   return status === "runs" || status === "conditional";
 }

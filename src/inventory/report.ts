@@ -25,6 +25,8 @@ export interface HookReport {
   when?: { if?: string; skill?: string; agent?: string };
   reason?: { code: string; message: string; file?: string; line?: number };
   uncertain?: string;
+  /** Present when a plugin's new version has brought back a disabled hook. */
+  drift?: string;
 }
 
 /** Something that bears on the whole listing. */
@@ -50,6 +52,8 @@ export interface ListReport {
   hooks: HookReport[];
   notes: NoteReport[];
   summary: Summary;
+  /** Why the list is incomplete: a file is past one of hookwarden's limits. */
+  incomplete?: string;
 }
 
 export function located(at: Place | undefined): { file?: string; line?: number } {
@@ -101,7 +105,7 @@ export function summaryOf(hooks: readonly Hook[]): Summary {
 }
 
 /** The inventory's notes, the defects that no listed hook shows, and a lack of trust. */
-export function notesOn(inventory: Inventory): Note[] {
+function notesOn(inventory: Inventory): Note[] {
   const shown = new Set(
     inventory.sets.flatMap(({ entries }) => entries.map(({ defect }) => defect)),
   );
@@ -117,11 +121,13 @@ export function notesOn(inventory: Inventory): Note[] {
 }
 
 export function listReport(inventory: Inventory, hooks: readonly Hook[]): ListReport {
+  const unread = inventory.sets.find(({ overLimit }) => overLimit);
   return {
     schema: 1,
     folder: inventory.session.cwd,
     hooks: hooks.map(hookReport),
     notes: notesOn(inventory).map(({ code, message, at }) => ({ code, message, ...located(at) })),
     summary: summaryOf(hooks),
+    incomplete: unread && `${unread.document.file}: ${unread.defects[0]?.cause}`,
   };
 }

@@ -1,5 +1,7 @@
 import { Failure } from "../host/errors.ts";
 import { isObject } from "../text/json.ts";
+import { syntaxFault } from "../text/json_tree.ts";
+import { lineFinder } from "../text/positions.ts";
 import { readJsonFile } from "../client/json_file.ts";
 import type { Session } from "../client/session.ts";
 import { configFile } from "./places.ts";
@@ -13,8 +15,12 @@ export function readConfig(session: Session): Config {
   const path = configFile(session);
   const file = readJsonFile(session.host, path);
   if (file.state === "absent" || file.state === "empty") return { skip: [] };
-  const refuse = (cause: string) => new Failure(`Cannot read ${path}: ${cause}`);
+  const refuse = (cause: string, place = path) => new Failure(`Cannot read ${place}: ${cause}`);
   if (file.state === "unreadable") throw refuse(file.cause);
+  if (file.state === "invalid") {
+    const { offset, cause } = syntaxFault(file.text);
+    throw refuse(`it is not valid JSON: ${cause}`, `${path}:${lineFinder(file.text)(offset)}`);
+  }
   if (!isObject(file.value)) throw refuse("it is not a JSON object");
   const { skip = [] } = file.value;
   if (!Array.isArray(skip) || !skip.every((id) => typeof id === "string")) {

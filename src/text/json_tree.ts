@@ -1,8 +1,8 @@
-import { type Node, type ParseError, parseTree } from "jsonc-parser";
+import { type Node as TreeNode, type ParseError, parseTree } from "jsonc-parser";
 import { attempt } from "../host/errors.ts";
 import type { JsonPath } from "./json.ts";
 
-export type { Node };
+export type Node = TreeNode;
 
 /** The positions in JSON text. It is read tolerantly, so broken text still has most of its tree. */
 export function treeOf(text: string, errors: ParseError[] = []): Node | undefined {
@@ -45,6 +45,12 @@ export function memberAt(root: Node, path: JsonPath): Node {
     member = next;
   }
   return member;
+}
+
+/** Whether the object that holds the key at `path` has that key more than once. */
+export function isRepeatedKey(root: Node | undefined, path: JsonPath): boolean {
+  const holder = root && valueNode(memberAt(root, path.slice(0, -1)));
+  return !!holder && (propertiesOf(holder).get(String(path.at(-1)))?.length ?? 0) > 1;
 }
 
 /** A node's value, with repeated keys resolved as `JSON.parse` does. */

@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { UsageError } from "../host/errors.ts";
 
 const MAX_WORD_LENGTH = 64;
 
@@ -19,6 +20,10 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
 export function didYouMean(word: string, known: Iterable<string>): string {
   const guess = nearest(word, known);
   return guess ? ` Did you mean ${guess}?` : "";
+}
+
+export function unknownName(what: string, name: string, known: Iterable<string>): UsageError {
+  return new UsageError(`There is no ${what} named "${name}".${didYouMean(name, known)}`);
 }
 
 /** Whether `word` differs from `meant` only in case, in one letter, or in the order of letters. */

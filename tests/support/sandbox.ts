@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { denoHost } from "../../src/host/deno_host.ts";
 import { withSlashes } from "../../src/host/paths.ts";
 import { openSession } from "../../src/client/session.ts";
+import { Machine } from "../../src/inventory/machine.ts";
 import { programUnderTest } from "../../scripts/lib/program.ts";
 import { environmentOf, layOut, rooted, writeInto } from "../../scripts/lib/tree.ts";
 
@@ -58,6 +59,7 @@ export function sandbox(tree = {}) {
     /** For the library. */
     options: { folder: cwd, env },
     session: (host = denoHost) => openSession({ ...host, env: (name) => env[name] }, cwd),
+    machine: (host = denoHost) => Machine.open({ ...host, env: (name) => env[name] }, cwd),
     write: (name, content) => writeInto(root, name, content),
     bytes: (name) => Deno.readFileSync(`${root}/${name}`),
     text: (name) => decode(box.bytes(name)),

@@ -1,17 +1,27 @@
 import { causeOf } from "../../host/errors.ts";
-import type { JsonFile } from "../../client/json_file.ts";
-import type { Session } from "../../client/session.ts";
+import { stampOf } from "../../host/files.ts";
 import { boundedError, printable } from "../../text/escape.ts";
 import { counted } from "../../text/words.ts";
-import { type Memory, toldKey } from "../../state/memory.ts";
-import { Unconfirmed } from "../../change/editor.ts";
-import { type Cleanup, runCleanup } from "./apply.ts";
-import { announce, type Announcement, NOTICES } from "./notices.ts";
-import { sayOnce } from "./once.ts";
-import type { KeepReason, Verdict } from "./plan.ts";
+import type { Machine } from "../../inventory/machine.ts";
+import { readSettings } from "../../inventory/settings.ts";
+import { RESTORED, SETTLED } from "../../state/cleanups.ts";
+import { noticeKey, NOTICES_GIVEN } from "../../state/notices.ts";
+import { readStore } from "../../state/store.ts";
+import { remember } from "../../change/change.ts";
+import type { Plan } from "../../change/operation.ts";
+import { Unconfirmed } from "../../change/write.ts";
+import { announce, type Announcement } from "../step.ts";
+import { settingsPrint } from "./gate.ts";
+import { judgeGlobalHooks, type KeepReason, type Verdict } from "./judge.ts";
+import { lostCopies, strandedLine } from "./losses.ts";
+import { NOTICES } from "./notices.ts";
+import { removalOf, runsTwiceSentence } from "./removal.ts";
+import { STRANDED } from "./removals.ts";
+import type { CleanupReport } from "./report.ts";
 
 const OVERRIDE = "To override: hookwarden cleanup --ignore-other-folders";
 const DETAILS = "Details: hookwarden cleanup --dry-run";
+const LOST = "lost";
 
 /** The reasons that are worth a line, each with what to do next. */
 const NEXT_STEPS: Partial<Record<KeepReason, string>> = {
@@ -21,40 +31,73 @@ const NEXT_STEPS: Partial<Record<KeepReason, string>> = {
   "folders-unknown": OVERRIDE,
 };
 
+/** The reasons that hold for as long as the settings files stay as they are. */
+const LASTING: readonly KeepReason[] = ["same-file", "project-has-none"];
+
 function keptLines(verdicts: readonly Verdict[]): Map<string, string> {
   const kept = verdicts.filter((verdict) => verdict.action === "keep");
   const lines = new Map<string, string>();
   for (const [reason, group] of Map.groupBy(kept, ({ reason }) => reason)) {
     const next = NEXT_STEPS[reason];
     const hooks = counted(group.length, "global amplihack hook");
-    if (next) lines.set(reason, printable(`Kept ${hooks}: ${group[0]?.message}. ${next}`));
+    const doubles = runsTwiceSentence(group.filter(({ runsTwice }) => runsTwice).length);
+    if (next) lines.set(reason, `Kept ${hooks}: ${group[0]?.message}. ${doubles} ${next}`);
   }
   return lines;
 }
 
-/** The cleanup as the session-start hook runs it, once both files are known to hold a marker. */
+/** The cleanup as the session hook runs it, once the gate has found that it may matter. */
 export async function cleanUpAutomatically(
-  session: Session,
-  global: JsonFile,
-  memory: Memory,
-  known: { dependant: Memory["dependant"]; print(): string },
-): Promise<Announcement> {
-  let cleanup: Cleanup;
-  try {
-    const options = { restored: memory.restored, likelyDependant: known.dependant };
-    cleanup = await runCleanup(session, options, global);
-  } catch (error) {
-    const notice = error instanceof Unconfirmed ? NOTICES.unconfirmed : NOTICES.failed;
-    return announce([notice], [boundedError(`Hook cleanup failed: ${causeOf(error)}`)]);
-  }
-  const { edit, verdicts, dependant } = cleanup;
+  machine: Machine,
+  strandedBy: string | undefined,
+): Promise<Plan<Announcement & { cleanup?: CleanupReport }>> {
+  const { session } = machine;
+  const { host, cwd } = session;
+  const settings = readSettings(session);
+  const judgement = await judgeGlobalHooks(machine, settings, {
+    restored: readStore(session, RESTORED),
+    stopsEarly: true,
+  });
+  const { verdicts, dependants: [dependant] } = judgement;
+  const lost = await lostCopies(settings);
   const lines = keptLines(verdicts);
-  const fingerprint = dependant ? known.print() : "";
-  const isNews =
-    [...lines.keys()].some((reason) => !memory.told.includes(toldKey(reason, session.cwd))) ||
-    (dependant && (dependant !== known.dependant || !memory.settled.includes(fingerprint)));
-  const remember = ({ settled }: Memory) =>
-    dependant ? { dependant, settled: [...new Set([...settled, fingerprint])] } : {};
-  const kept = isNews ? await sayOnce(session, lines, remember) : [];
-  return announce(edit ? [NOTICES.removed, ...kept] : kept);
+  if (lost.line) lines.set(LOST, lost.line);
+  if (strandedBy) lines.set(STRANDED, await strandedLine(session, strandedBy));
+  const given = readStore(session, NOTICES_GIVEN);
+  const fresh = [...lines].filter(([reason]) => !given.has(noticeKey(reason, cwd)));
+  const notices = fresh.map(([, line]) => printable(line));
+
+  const removal = removalOf(session, judgement);
+  const changes = removal.concat(
+    fresh.map(([reason]) => remember(NOTICES_GIVEN, noticeKey(reason, cwd), true)),
+  );
+  if (!lost.line && given.has(noticeKey(LOST, cwd))) {
+    changes.push(remember(NOTICES_GIVEN, noticeKey(LOST, cwd), null));
+  }
+  const isLasting = verdicts.every((one) => one.action === "keep" && LASTING.includes(one.reason));
+  if (removal.length === 0 && !strandedBy && (dependant || isLasting)) {
+    changes.push(remember(SETTLED, cwd, {
+      files: settingsPrint(session),
+      programs: lost.programs.map((path): [string, string] => [path, stampOf(host, path)]),
+      dependant: dependant?.opened,
+    }));
+  }
+  return {
+    changes,
+    journal: removal.length > 0 ? { command: "cleanup", automatic: true } : undefined,
+    async report(receipt) {
+      const { dryRun, edits } = receipt;
+      const cleanup = dryRun
+        ? (await import("./report.ts")).cleanupReport(judgement, receipt)
+        : undefined;
+      const claim = edits.length > 0 && !dryRun ? [NOTICES.removed] : [];
+      return { ...announce([...claim, ...notices]), edits, cleanup };
+    },
+    failed(error) {
+      // Where nothing can be remembered, repeating a line is better than never saying it.
+      if (removal.length === 0) return announce(notices);
+      const notice = error instanceof Unconfirmed ? NOTICES.unconfirmed : NOTICES.failed;
+      return announce([notice], [boundedError(`Hook cleanup failed: ${causeOf(error)}`)]);
+    },
+  };
 }

@@ -1,11 +1,15 @@
 import { conditionCovers } from "../../client/conditions.ts";
 import { actionKey, ruleOf } from "../../client/handlers.ts";
 import { covers, parseMatcher } from "../../client/matchers.ts";
+import { fireTogether } from "../../inventory/doubles.ts";
 import { type Hook, isLive, type Settings } from "../../inventory/model.ts";
 import type { Equivalence } from "./equivalents.ts";
 
 /** A project handler that stands in for a global one, or why there is none. */
-export type CopySearch = { copy: Hook } | { lack: string };
+export type CopySearch = ({ copy: Hook } | { lack: string }) & {
+  /** While both stay, one occurrence starts the global hook and a version of it. */
+  runsTwice: boolean;
+};
 
 /** Keeps the work linear. A copy that is passed over only means that the global hook stays. */
 const MAX_CANDIDATES = 32;
@@ -21,25 +25,47 @@ function gapIn(hook: Hook, global: Hook): string | undefined {
   return isAsWide ? undefined : 'has a narrower matcher or "if"';
 }
 
-/** Returns a function that looks among a project's amplihack hooks for a copy of a global one. */
-export function copyFinder(settings: Settings, hooks: readonly Hook[]) {
-  const project = hooks.filter(({ status }) => status !== "merged");
-  const actionOf = ({ event, handler }: Hook) => event + actionKey(handler);
-  const byAction = Map.groupBy(project, actionOf);
-  let equivalence: Equivalence | undefined;
+function actionOf({ event, handler }: Hook): string {
+  return event + actionKey(handler);
+}
 
-  return async (global: Hook): Promise<CopySearch> => {
-    const identical = byAction.get(actionOf(global))?.slice(0, MAX_CANDIDATES) ?? [];
+/** Looks among a folder's amplihack hooks for a copy of a global one. */
+export class CopyFinder {
+  readonly #settings: Settings;
+  readonly #hooks: readonly Hook[];
+  readonly #byAction: ReadonlyMap<string, readonly Hook[]>;
+  #equivalence?: Equivalence;
+
+  constructor(settings: Settings, hooks: readonly Hook[]) {
+    this.#settings = settings;
+    this.#hooks = hooks.filter(({ status }) => status !== "merged");
+    this.#byAction = Map.groupBy(this.#hooks, actionOf);
+  }
+
+  async find(global: Hook): Promise<CopySearch> {
+    const identical = this.#byAction.get(actionOf(global))?.slice(0, MAX_CANDIDATES) ?? [];
     const twin = identical.find((hook) => !gapIn(hook, global));
-    if (twin) return { copy: twin };
+    if (twin) return { copy: twin, runsTwice: isLive(global) && fireTogether(twin, global) };
     // Only copies that are spelled differently need the shell parser.
-    equivalence ??= (await import("./equivalents.ts")).equivalenceIn(settings, project);
+    const equivalence = this.#equivalence ??= (await import("./equivalents.ts"))
+      .equivalenceIn(this.#settings, this.#hooks);
+    const versions = [
+      ...new Set([...identical, ...equivalence.sameHookAs(global, MAX_CANDIDATES)]),
+    ];
+    const works = (hook: Hook) => isLive(hook) && equivalence.mayStart(hook);
+    const runsTwice = works(global) &&
+      versions.some((hook) => works(hook) && fireTogether(hook, global));
     let lack: string | undefined;
-    for (const hook of new Set([...identical, ...equivalence.sameHookAs(global, MAX_CANDIDATES)])) {
+    for (const hook of versions) {
       const trouble = gapIn(hook, global) ?? equivalence.shortfall(hook, global);
-      if (!trouble) return { copy: hook };
+      if (!trouble) return { copy: hook, runsTwice };
       lack ??= `the project's version ${trouble}`;
     }
-    return { lack: lack ?? "the project has no copy" };
-  };
+    return { lack: lack ?? "the project has no copy", runsTwice };
+  }
+
+  /** The files whose state has had a say in the answers so far. */
+  programs(): string[] {
+    return this.#equivalence?.programs() ?? [];
+  }
 }

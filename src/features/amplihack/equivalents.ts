@@ -1,7 +1,7 @@
 import { isMissing } from "../../host/files.ts";
 import { canonical } from "../../text/json.ts";
 import { defaultTimeout } from "../../client/events.ts";
-import { type Analysis, isSplit, obstacleTo, type Start } from "../../shell/analysis.ts";
+import { type Analysis, fileOf, isSplit, obstacleTo, type Start } from "../../shell/analysis.ts";
 import { nameOf } from "../../shell/launch.ts";
 import type { Obstacle } from "../../shell/obstacles.ts";
 import { analyserFor } from "../../inventory/analyses.ts";
@@ -94,6 +94,10 @@ export interface Equivalence {
   sameHookAs(global: Hook, most: number): Hook[];
   /** Why `hook` cannot be trusted to do the global one's work, if so. */
   shortfall(hook: Hook, global: Hook): string | undefined;
+  /** False only when the command is sure to fail. */
+  mayStart(hook: Hook): boolean;
+  /** The files that the project's hooks start. */
+  programs(): string[];
 }
 
 export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equivalence {
@@ -103,7 +107,16 @@ export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equ
     project.flatMap((hook) => identitiesOf(hook).map((identity) => ({ hook, identity }))),
     ({ hook, identity }) => hook.event + identity,
   );
+  const targetsOf = (hook: Hook) => {
+    const analysis = analyse(hook);
+    return analysis?.starts.flatMap(({ targets }) =>
+      targets.map((one) => [one, analysis.context] as const)
+    ) ?? [];
+  };
   return {
+    mayStart: (hook) =>
+      targetsOf(hook).every((one) => (obstacleTo(...one) ?? "unknown") === "unknown"),
+    programs: () => [...new Set(project.flatMap(targetsOf).flatMap((one) => fileOf(...one) ?? []))],
     sameHookAs(global, most) {
       // A global command that does more than start the hook has no equal but itself.
       const identity = analyse(global)?.isSimple && identitiesOf(global)[0];

@@ -1,23 +1,20 @@
-import { isFolder, isSameFile, statOf } from "../../host/files.ts";
-import { isObject } from "../../text/json.ts";
-import { type JsonFile, readJsonFile } from "../../client/json_file.ts";
-import { projectFile, type Session, userFile } from "../../client/session.ts";
+import { isFolder, isSameFile, stampOf, statOf } from "../../host/files.ts";
 import { fingerprint } from "../../text/hash.ts";
-import type { Memory, OpenedFolder } from "../../state/memory.ts";
+import { isObject } from "../../text/json.ts";
+import { readJsonFile } from "../../client/json_file.ts";
+import { localFile, projectFile, type Session, userFile } from "../../client/session.ts";
+import { type OpenedFolder, SETTLED } from "../../state/cleanups.ts";
+import { readStore } from "../../state/store.ts";
+import { answer } from "../../change/operation.ts";
+import { announce, announceFailure, type Step } from "../step.ts";
 import { mayHoldAmplihackHooks } from "./marker.ts";
-import { announce, type Announcement, NOTICES } from "./notices.ts";
-import { STRANDED, strandedBy } from "./stranded.ts";
+import { NOTICES } from "./notices.ts";
+import { removalsFor, strandedBy } from "./removals.ts";
+import type { CleanupReport } from "./report.ts";
 
 /** The remembered folder counts for as long as the record that named it has not shrunk or gone. */
-function stillOpened({ host, cwd }: Session, { dependant }: Memory): OpenedFolder | undefined {
-  if (!dependant || isSameFile(host, dependant.folder, cwd)) return undefined;
-  const isOnRecord = (statOf(host, dependant.evidence)?.size ?? -1) >= dependant.evidenceSize;
-  return isOnRecord && isFolder(host, dependant.folder) ? dependant : undefined;
-}
-
-/** Changes whenever the answer for this folder might. */
-function sessionPrint({ cwd }: Session, ...files: JsonFile[]): string {
-  return fingerprint(cwd + files.map((file) => "text" in file ? file.text : "").join());
+function isStillOpened({ host }: Session, { folder, evidence, evidenceSize }: OpenedFolder) {
+  return (statOf(host, evidence)?.size ?? -1) >= evidenceSize && isFolder(host, folder);
 }
 
 function hasNoHooksOfItsOwn(session: Session, folder: string): boolean {
@@ -26,41 +23,44 @@ function hasNoHooksOfItsOwn(session: Session, folder: string): boolean {
     !mayHoldAmplihackHooks(readJsonFile(session.host, file));
 }
 
-async function warnIfStranded(session: Session, memory: Memory): Promise<Announcement> {
-  const project = memory.removals.length > 0 && strandedBy(session, memory);
-  if (!project) return announce();
-  const { sayOnce } = await import("./once.ts");
-  const line = `No amplihack hooks run here: Claude Code reads those of ${project} only when it ` +
-    "starts in that folder. To bring the global ones back: hookwarden undo";
-  return announce(await sayOnce(session, new Map([[STRANDED, line]])));
+/** Changes whenever the settings that decide for this folder do. */
+export function settingsPrint(session: Session): string {
+  const files = [userFile(session), projectFile(session.cwd), localFile(session.cwd)]
+    .map((path) => readJsonFile(session.host, path));
+  return fingerprint(files.map((file) => "text" in file ? file.text : file.state).join());
+}
+
+function isSettled(session: Session): boolean {
+  const settled = readStore(session, SETTLED).get(session.cwd);
+  if (settled?.files !== settingsPrint(session)) return false;
+  const { programs, dependant } = settled;
+  return programs.every(([path, stamp]) => stampOf(session.host, path) === stamp) &&
+    (!dependant ||
+      (isStillOpened(session, dependant) && hasNoHooksOfItsOwn(session, dependant.folder)));
 }
 
 /**
- * The cleanup's part in every session start. It reads two files, and loads the rest of the program
- * only when there may be something to remove. `memory` is undefined when it cannot be read.
+ * The cleanup's part in every session start. It reads a few small files, and loads the rest of the
+ * program only when there may be something to remove or to say.
  */
-export async function cleanUpAtSessionStart(
-  session: Session,
-  memory: Memory | undefined,
-): Promise<Announcement> {
-  const global = readJsonFile(session.host, userFile(session));
+export const cleanUpStep: Step<{ cleanup?: CleanupReport }> = async (machine) => {
+  const { session } = machine;
+  const { host, cwd } = session;
+  const global = readJsonFile(host, userFile(session));
   if (global.state === "unreadable" || global.state === "invalid") {
-    return announce([NOTICES.unreadable]);
+    return answer(announce([NOTICES.unreadable]));
   }
   if (global.state === "parsed" && !isObject(global.value)) {
-    return announce([], [NOTICES.notAnObject]);
+    return answer(announce([], [NOTICES.notAnObject]));
   }
-  if (!mayHoldAmplihackHooks(global)) return memory ? warnIfStranded(session, memory) : announce();
-  const project = readJsonFile(session.host, projectFile(session.cwd));
-  if (!mayHoldAmplihackHooks(project)) return announce();
-  // Without the memory, a hook that the user brought back would look like any other.
-  if (!memory) return announce([NOTICES.failed], ["Hook cleanup failed: its state cannot be read"]);
-
-  const dependant = stillOpened(session, memory);
-  const print = () => sessionPrint(session, global, project);
-  const isSettled = dependant && memory.settled.includes(print()) &&
-    hasNoHooksOfItsOwn(session, dependant.folder);
-  if (isSettled) return announce();
-  const { cleanUpAutomatically } = await import("./automatic.ts");
-  return cleanUpAutomatically(session, global, memory, { dependant, print });
-}
+  const hasGlobal = mayHoldAmplihackHooks(global);
+  const hasBoth = hasGlobal && mayHoldAmplihackHooks(readJsonFile(host, projectFile(cwd)));
+  try {
+    const stranded = hasGlobal ? undefined : strandedBy(session);
+    const mayMatter = hasBoth || removalsFor(session).length > 0;
+    if (!stranded && (!mayMatter || isSettled(session))) return answer(announce());
+    return await (await import("./automatic.ts")).cleanUpAutomatically(machine, stranded);
+  } catch (error) {
+    return answer(announceFailure(error, ...hasBoth ? [NOTICES.failed] : []));
+  }
+};

@@ -10,15 +10,3 @@ export const NOTICES = {
     "Automatic cleanup did not remove them — please remove them manually.",
   notAnObject: "WARN  Global settings.json was not a JSON object; left unchanged",
 } as const;
-
-/** What one step of the session-start hook has to say. */
-export interface Announcement {
-  /** For the user. */
-  notices: string[];
-  /** For stderr. */
-  warnings: string[];
-}
-
-export function announce(notices: string[] = [], warnings: string[] = []): Announcement {
-  return { notices, warnings };
-}

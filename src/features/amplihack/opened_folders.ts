@@ -1,64 +1,95 @@
-import { causeOf, Failure, isAbsent } from "../../host/errors.ts";
+import { uncached } from "../../host/cached.ts";
+import { attempt, causeOf, isAbsent } from "../../host/errors.ts";
 import { statOf } from "../../host/files.ts";
 import { type Listed, listFolder } from "../../host/folders.ts";
 import type { Host } from "../../host/host.ts";
+import { readLines } from "../../host/lines.ts";
+import { isObject } from "../../text/json.ts";
 import { openedProjects } from "../../client/projects.ts";
 import { placesIn, type Session } from "../../client/session.ts";
-import { sessionStart, TRANSCRIPT_SUFFIX, transcriptsDir } from "../../client/transcripts.ts";
+import {
+  isSlugOf,
+  sessionStart,
+  TRANSCRIPT_SUFFIX,
+  transcriptsDir,
+} from "../../client/transcripts.ts";
 import { followRedirect } from "../../inventory/settings.ts";
-import type { OpenedFolder } from "../../state/memory.ts";
+import type { OpenedFolder } from "../../state/cleanups.ts";
 
-function listOrFail(host: Host, folder: string): Listed[] {
-  const listed = listFolder(host, folder);
-  if (Array.isArray(listed)) return listed;
-  throw new Failure(`${folder} cannot be read (${listed.cause})`);
+/** A record that cannot be read, and so might name any folder. */
+export interface UnreadRecord {
+  unread: string;
 }
 
-function startFolderIn(host: Host, transcript: string): string | undefined {
-  try {
-    return sessionStart(host, transcript)?.cwd;
-  } catch (error) {
-    if (isAbsent(error)) return undefined;
-    throw new Failure(`${transcript} cannot be read (${causeOf(error)})`);
-  }
+type Records = Generator<OpenedFolder | UnreadRecord>;
+
+function unread(path: string, cause: string): UnreadRecord {
+  return { unread: `${path} cannot be read (${cause})` };
 }
 
-function sizeOf(host: Host, file: string): number {
-  return statOf(host, file)?.size ?? 0;
+function namedBy(host: Host, evidence: string, folder: string): OpenedFolder {
+  return { folder, evidence, evidenceSize: statOf(host, evidence)?.size ?? 0 };
 }
 
-function* recordedFolders(session: Session): Generator<OpenedFolder> {
+function* recordedFolders(session: Session): Records {
   const { host, projectsFile } = session;
-  const evidenceSize = sizeOf(host, projectsFile);
   const projects = openedProjects(session);
-  if (!(projects instanceof Map)) {
-    throw new Failure(`${projectsFile} cannot be read (${projects.cause})`);
-  }
-  for (const folder of projects.keys()) yield { folder, evidence: projectsFile, evidenceSize };
+  if (!(projects instanceof Map)) return yield unread(projectsFile, projects.cause);
+  for (const folder of projects.keys()) yield namedBy(host, projectsFile, folder);
 }
 
-/**
- * The folders that the client has been started in, read only as far as the caller asks. Throws when
- * a record of them cannot be read, since a folder that it names might need the global hooks.
- */
-export function* openedFolders(session: Session, first?: OpenedFolder): Generator<OpenedFolder> {
-  if (first) yield first;
-  const { host, home, configDir } = session;
-  yield* recordedFolders(session);
+/** A session that ended before its first prompt leaves whole lines, none of which names a folder. */
+function isOnlyBookkeeping(host: Host, transcript: string): boolean {
+  let hasLines = false;
+  for (const line of readLines(host, transcript)) {
+    const record = attempt<unknown>(() => JSON.parse(line));
+    if (!isObject(record) || "cwd" in record) return false;
+    hasLines = true;
+  }
+  return hasLines;
+}
 
+/** Folders whose names differ only outside ASCII letters and digits share one of these. */
+function* transcriptFolders(host: Host, project: Listed, known: Set<string>): Records {
+  const listed = listFolder(host, project.path);
+  if (!Array.isArray(listed)) return yield unread(project.path, listed.cause);
+  let nameless: string | undefined;
+  let isNamed = false;
+  for (const { name, path, isFolder } of listed) {
+    if (isFolder || !name.endsWith(TRANSCRIPT_SUFFIX)) continue;
+    try {
+      const folder = sessionStart(host, path)?.cwd;
+      isNamed ||= !!folder;
+      if (folder) yield namedBy(host, path, folder);
+      else if (isOnlyBookkeeping(host, path)) nameless = path;
+      else yield unread(path, "it is empty or damaged");
+    } catch (error) {
+      if (!isAbsent(error)) yield unread(path, causeOf(error));
+    }
+  }
+  if (nameless && !isNamed && ![...known].some((folder) => isSlugOf(folder, project.name))) {
+    yield unread(nameless, "it names no folder");
+  }
+}
+
+/** The folders that the client has been started in, read only as far as the caller asks. */
+export function* openedFolders(session: Session): Records {
+  const { host, home, configDir, cwd } = session;
   // A hook inherits a `CLAUDE_CONFIG_DIR` that the user file sets, which leaves the record at home.
   const atHome = { ...session, ...placesIn(home) };
-  if (atHome.configDir !== configDir && followRedirect(atHome).configDir === configDir) {
-    yield* recordedFolders(atHome);
+  const isMoved = atHome.configDir !== configDir && followRedirect(atHome).configDir === configDir;
+  const known = new Set([cwd]);
+  for (const owner of isMoved ? [session, atHome] : [session]) {
+    for (const record of recordedFolders(owner)) {
+      if ("folder" in record) known.add(record.folder);
+      yield record;
+    }
   }
 
   // Headless sessions leave only a transcript.
-  for (const project of listOrFail(host, transcriptsDir(session))) {
-    for (const { name, path, isFolder } of project.isFolder ? listOrFail(host, project.path) : []) {
-      const folder = !isFolder && name.endsWith(TRANSCRIPT_SUFFIX) && startFolderIn(host, path);
-      if (!folder) continue;
-      yield { folder, evidence: path, evidenceSize: sizeOf(host, path) };
-      break;
-    }
+  const projects = listFolder(host, transcriptsDir(session));
+  if (!Array.isArray(projects)) return yield unread(transcriptsDir(session), projects.cause);
+  for (const project of projects) {
+    if (project.isFolder) yield* transcriptFolders(uncached(host), project, known);
   }
 }

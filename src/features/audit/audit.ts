@@ -4,24 +4,19 @@ import { EVENTS } from "../../client/events.ts";
 import { ruleOf } from "../../client/handlers.ts";
 import { readTrust } from "../../client/projects.ts";
 import type { Session } from "../../client/session.ts";
-import { hostOf, type Item } from "./item.ts";
-import type { Reach } from "./reach.ts";
-import { surveyFolder } from "./survey.ts";
+import type { Note } from "../../inventory/model.ts";
+import { hostOf, type Item } from "../../inventory/runnables/item.ts";
+import type { Reach } from "../../inventory/runnables/reach.ts";
+import { surveyFolder } from "../../inventory/runnables/survey.ts";
 
-/** Something about an item that a reviewer should know. It is no verdict. */
-export interface Fact {
-  code:
-    | "download-to-shell"
-    | "sends-to-host"
-    | "best-effort-if"
-    | "outside-folder"
-    | "not-followed";
-  message: string;
-}
+/** A note on an item, for its reviewer. It is no verdict. */
+type ItemNote = Note<
+  "download-to-shell" | "sends-to-host" | "best-effort-if" | "outside-folder" | "not-followed"
+>;
 
 export interface AuditedItem extends Item {
   reach: Reach;
-  facts: Fact[];
+  facts: ItemNote[];
   /** A headless session on this machine would run it with no prompt. */
   wouldRun: boolean;
 }
@@ -33,9 +28,9 @@ export interface Audit {
   notes: string[];
 }
 
-function factsAbout({ host, cwd }: Session, item: Item, reach: Reach): Fact[] {
-  const facts: Fact[] = [];
-  const add = (code: Fact["code"], message: string) => facts.push({ code, message });
+function factsAbout({ host, cwd }: Session, item: Item, reach: Reach): ItemNote[] {
+  const facts: ItemNote[] = [];
+  const add = (code: ItemNote["code"], message: string) => facts.push({ code, message });
   if (reach.runsDownload) add("download-to-shell", "It pipes a download to a shell.");
   for (const { path, runsDownload, leadsOutside } of reach.scripts) {
     const name = below(host.platform, cwd, path);
@@ -45,9 +40,10 @@ function factsAbout({ host, cwd }: Session, item: Item, reach: Reach): Fact[] {
   if (reach.isIncomplete) add("not-followed", "The files that it runs could not all be followed.");
   const target = hostOf(item);
   if (target) add("sends-to-host", `It sends data to ${target}.`);
-  const { handler, hook } = item;
+  const { hook } = item;
   if (
-    hook && EVENTS.get(hook.event)?.guard && ruleOf(handler) && !handler.async && !item.inactive
+    hook && EVENTS.get(hook.event)?.guard && ruleOf(hook.handler) && !hook.handler.async &&
+    !item.inactive
   ) {
     const message = 'It can block, but leans on "if", which is best-effort. ' +
       'A hard boundary belongs in "permissions".';

@@ -1,8 +1,12 @@
 import { shortHash } from "../../text/hash.ts";
 import { maskText } from "../../text/mask.ts";
-import { maskedAction } from "../../inventory/report.ts";
-import type { Audit, AuditedItem, Fact } from "./audit.ts";
-import type { ItemKind } from "./item.ts";
+import { fromCwd } from "../../client/session.ts";
+import type { NoteReport } from "../../inventory/report.ts";
+import { type ItemKind, shownAction } from "../../inventory/runnables/item.ts";
+import type { BaselineRequest } from "../../state/snapshots/format.ts";
+import { answer, type Operation } from "../../change/operation.ts";
+import { type Audit, type AuditedItem, auditFolder } from "./audit.ts";
+import { coveredBy } from "./baseline.ts";
 
 const SAFE_FLAG = "--setting-sources user";
 
@@ -20,7 +24,7 @@ export interface ItemReport {
   scripts: string[];
   /** The programs that its command starts, as the shell parses it. Masking cannot hide one here. */
   programs: string[];
-  facts: Fact[];
+  facts: NoteReport[];
   needsTrust: boolean;
   wouldRun: boolean;
   /** Why it would not run even in a trusted folder. */
@@ -42,13 +46,13 @@ export interface AuditReport {
 }
 
 /** `covered` holds the items that a baseline vouches for, when one was given. */
-export function auditReport(audit: Audit, covered?: ReadonlySet<AuditedItem>): AuditReport {
+function auditReport(audit: Audit, covered?: ReadonlySet<AuditedItem>): AuditReport {
   const items = audit.items.map((item): ItemReport => ({
     id: shortHash(item.identity),
     kind: item.kind,
     name: maskText(item.name),
     when: maskText(item.when),
-    action: maskedAction(item.handler),
+    action: shownAction(item.action),
     file: item.place.file,
     line: item.place.line,
     scripts: item.reach.scripts.filter(({ isMissing }) => !isMissing).map(({ path }) => path),
@@ -69,3 +73,12 @@ export function auditReport(audit: Audit, covered?: ReadonlySet<AuditedItem>): A
     safeFlag: SAFE_FLAG,
   };
 }
+
+/** Finds what a repository would run with no prompt. It runs nothing. */
+export const audit: Operation<BaselineRequest, AuditReport> = async ({ session }, { baseline }) => {
+  const audited = await auditFolder(session);
+  const covered = baseline === undefined
+    ? undefined
+    : await coveredBy(audited, fromCwd(session, baseline));
+  return answer(auditReport(audited, covered));
+};

@@ -1,4 +1,5 @@
-import { type Analysis, type Obstacle, obstacleTo, type Target } from "../../shell/analysis.ts";
+import { type Analysis, obstacleTo, type Target } from "../../shell/analysis.ts";
+import type { Obstacle } from "../../shell/obstacles.ts";
 
 /** The files that a command starts with no test or `||` to guard them. */
 export function unguardedTargets({ starts }: Analysis): Target[] {

@@ -1,8 +1,8 @@
-import { attempt, Failure } from "../../host/errors.ts";
+import { Failure } from "../../host/errors.ts";
 import { isSameFile } from "../../host/files.ts";
+import { asList, valueAt } from "../../text/json.ts";
 import { actionText } from "../../client/handlers.ts";
 import type { Entry } from "../../client/hook_map.ts";
-import { asList, valueAt } from "../../text/json.ts";
 import {
   fromCwd,
   localFile,
@@ -14,33 +14,60 @@ import {
 import { analyse, obstacleTo } from "../../shell/analysis.ts";
 import { mayBeOwnCommand, ownCommand, ownStart } from "../../shell/own_command.ts";
 import { findOnPath, programFile } from "../../shell/programs.ts";
-import type { Reason } from "../../inventory/model.ts";
+import type { Machine } from "../../inventory/machine.ts";
 import { resolveHooks } from "../../inventory/resolve.ts";
-import { followRedirect, readSettings } from "../../inventory/settings.ts";
+import { readSettings } from "../../inventory/settings.ts";
 import { shellContextOf } from "../../inventory/shell_context.ts";
-import { readBackup, readJournal } from "../../state/journal.ts";
-import { type Current, currentOf, type Edit, type Plan, withEditor } from "../../change/editor.ts";
-import { addGroups, groupedEntries, removeHandlers } from "../../change/hook_edits.ts";
-import { wasAdded } from "../../change/reverse.ts";
-import { MARKER } from "../amplihack/marker.ts";
+import { type Change, removeHandlers, setFields } from "../../change/change.ts";
+import { groupedEntries } from "../../change/entries.ts";
+import { fingerprintOf, isReadable, readBackup, readJournal } from "../../change/journal.ts";
+import {
+  type EditReport,
+  editReport,
+  type Operation,
+  type Plan,
+  type Receipt,
+} from "../../change/operation.ts";
+import { bytesOf, settingsToChange } from "../../change/stage.ts";
 
 const EVENT = "SessionStart";
 const TIMEOUT_SECONDS = 10;
 
-export interface InstallOptions {
+/** Options of `install` and `uninstall`. */
+export interface InstallRequest {
   /** By default the user's file. */
   scope?: SettingSource;
-  dryRun?: boolean;
   /** The binary to register, when it is not the running one. */
   binary?: string;
+  /** Decides and reports as usual, and writes nothing. */
+  dryRun?: boolean;
 }
 
-export interface Registration {
+/** What `install` or `uninstall` did. It has a `diff` unless the file was already as asked. */
+export interface InstallReport extends Partial<EditReport> {
+  /** The version of this shape. */
+  schema: 1;
+  /** Nothing was written. */
+  dryRun: boolean;
+  /** The settings file. */
   file: string;
-  /** Absent when the file was already as asked. */
-  edit?: Edit;
+  /** The file was written. */
+  changed: boolean;
+  /** The number that `undo` takes. */
+  change?: number;
   /** Why the registered hook will not run all the same. */
-  obstacle?: Reason;
+  obstacle?: string;
+}
+
+function reportOn(file: string, { dryRun, change, edits: [edit] }: Receipt): InstallReport {
+  return {
+    schema: 1,
+    dryRun,
+    file,
+    changed: !!edit && !dryRun,
+    change,
+    ...edit && editReport(edit),
+  };
 }
 
 function fileOf(session: Session, scope: SettingSource = "user"): string {
@@ -60,17 +87,13 @@ function lastingPath(session: Session, given: string | undefined): string {
   }
   if (!programFile(host, binary)) throw new Failure(`Cannot register ${binary}: it is not a file`);
   const linked = given === undefined && findOnPath(host, host.env("PATH") ?? "", "hookwarden");
-  const path = linked && isSameFile(host, linked, binary) ? linked : binary;
-  if (MARKER.test(path)) {
-    throw new Failure(`Cannot register ${path}: amplihack would take that path for its own`);
-  }
-  return path;
+  return linked && isSameFile(host, linked, binary) ? linked : binary;
 }
 
 /** Our own handlers in a file, each with whether it starts `binary` as it stands. */
-function ownEntries(session: Session, { json }: Current, binary: string | undefined) {
+function ownEntries(session: Session, value: unknown, binary: string | undefined) {
   const context = shellContextOf({ session, layers: [] });
-  return groupedEntries(json.value).flatMap((entry): (Entry & { isCurrent: boolean })[] => {
+  return groupedEntries(value).flatMap((entry): (Entry & { isCurrent: boolean })[] => {
     const isCandidate = entry.event === EVENT && mayBeOwnCommand(actionText(entry.handler));
     const analysis = isCandidate ? analyse(entry.handler, context) : undefined;
     // A command that does other things too is the user's own work.
@@ -82,68 +105,79 @@ function ownEntries(session: Session, { json }: Current, binary: string | undefi
   });
 }
 
-function planInstall(session: Session, current: Current, binary: string): Plan {
-  const entries = ownEntries(session, current, binary);
-  if (entries.some(({ isCurrent }) => isCurrent)) return { operations: [] };
+function registration(session: Session, file: string, binary: string): Change[] {
+  const value = settingsToChange(session.host, file);
+  const entries = ownEntries(session, value, binary);
+  if (entries.some(({ isCurrent }) => isCurrent)) return [];
   const [stale] = entries;
   if (stale) {
-    const value = stale.handler.args ? binary : ownCommand(binary);
-    return { operations: [{ op: "replace", path: [...stale.path, "command"], value }] };
+    return [setFields(file, stale, { command: stale.handler.args ? binary : ownCommand(binary) })];
   }
-  const { value } = current.json;
   const handler = { type: "command", command: ownCommand(binary), timeout: TIMEOUT_SECONDS };
-  const index = asList(valueAt(value, ["hooks", EVENT])).length;
-  return { operations: addGroups(value, [{ event: EVENT, index, group: { hooks: [handler] } }]) };
+  const index = [asList(valueAt(value, ["hooks", EVENT])).length, 0] as const;
+  return [{
+    kind: "add",
+    file,
+    at: { map: ["hooks"], event: EVENT, group: { hooks: [] }, handler, index },
+  }];
 }
 
-/** Registers our session-start hook, or points an existing entry at the binary's new place. */
-export async function install(given: Session, options: InstallOptions): Promise<Registration> {
-  const session = followRedirect(given);
-  const file = fileOf(session, options.scope);
-  const binary = lastingPath(session, options.binary);
-  const edit = await withEditor(
-    session,
-    "install",
-    options.dryRun ?? false,
-    (editor) => editor.edit(file, (current) => planInstall(session, current, binary)),
-  );
-  const settings = readSettings(session);
-  const hooks = resolveHooks(settings, settings.files.filter((set) => set.document.file === file));
-  const hook = hooks.find(({ handler }) => handler.command === ownCommand(binary));
-  return { file, edit, obstacle: hook?.status === "off" ? hook.reason : undefined };
-}
-
-/** The write that added our hook to `file`, with the bytes from before it. */
-function lastInstall(session: Session, file: string) {
-  const record = [...readJournal(session)].find((found) =>
-    found.command === "install" && found.file === file &&
-    found.operations.every(({ path }) => path.at(-1) !== "command")
-  );
-  return record && { after: record.after, backup: readBackup(session, record) };
-}
-
-function planUninstall(session: Session, file: string, current: Current, binary?: string): Plan {
-  const paths = ownEntries(session, current, binary).map(({ path }) => path);
-  if (paths.length === 0) return { operations: [] };
-  // The journal only tells which empty containers were there before, so it is not essential.
-  const { after, backup = null } = attempt(() => lastInstall(session, file)) ?? {};
-  const before = currentOf(file, backup).json.value;
+/**
+ * Registers our session hook, or points an existing entry at the binary's new place. `objection`
+ * says why a path must not be registered, if so.
+ */
+export function planInstall(
+  { session }: Machine,
+  request: InstallRequest,
+  objection: (path: string) => string | undefined,
+): Plan<InstallReport> {
+  const file = fileOf(session, request.scope);
+  const binary = lastingPath(session, request.binary);
+  const refusal = objection(binary);
+  if (refusal) throw new Failure(`Cannot register ${binary}: ${refusal}`);
   return {
-    operations: removeHandlers(current, paths, (path) => wasAdded(before, path)),
-    exact: after === current.fingerprint ? backup : undefined,
+    changes: registration(session, file, binary),
+    journal: { command: "install" },
+    report(receipt) {
+      const settings = readSettings(receipt.after.session);
+      const hook = resolveHooks(
+        settings,
+        settings.files.filter((set) => set.document.file === file),
+      )
+        .find(({ handler }) => handler.command === ownCommand(binary));
+      const obstacle = hook?.status === "off" ? hook.reason?.message : undefined;
+      return { ...reportOn(file, receipt), obstacle };
+    },
   };
 }
 
-/** Takes our hook out. A file that has not changed since `install` gets its earlier bytes back. */
-export async function uninstall(given: Session, options: InstallOptions): Promise<Registration> {
-  const session = followRedirect(given);
-  const file = fileOf(session, options.scope);
-  const binary = options.binary ? fromCwd(session, options.binary) : session.host.binary();
-  const edit = await withEditor(
-    session,
-    "uninstall",
-    options.dryRun ?? false,
-    (editor) => editor.edit(file, (current) => planUninstall(session, file, current, binary)),
-  );
-  return { file, edit };
+/** A removal may take the handler's group, its event and the `hooks` object with it. */
+const ALL_CONTAINERS = 3;
+
+/** What the journal knows of the change that added our hook to `file`. It is not essential. */
+async function lastInstall(session: Session, file: string) {
+  for (const record of (await readJournal(session)).filter(isReadable)) {
+    const added = record.changes.find((change) => change.kind === "add" && change.file === file);
+    const [rewrite] = record.rewrites;
+    if (record.command !== "install" || added?.kind !== "add" || !rewrite) continue;
+    const isUntouched = fingerprintOf(bytesOf(session.host, file)) === rewrite.after;
+    const exact = isUntouched ? new Map([[file, readBackup(session, rewrite)]]) : undefined;
+    return { containers: added.containers, exact };
+  }
+  return undefined;
 }
+
+/** Takes our hook out. A file that has not changed since `install` gets its earlier bytes back. */
+export const uninstall: Operation<InstallRequest, InstallReport> = async ({ session }, request) => {
+  const file = fileOf(session, request.scope);
+  const binary = request.binary ? fromCwd(session, request.binary) : session.host.binary();
+  const entries = ownEntries(session, settingsToChange(session.host, file), binary);
+  const { containers = ALL_CONTAINERS, exact } = await lastInstall(session, file).catch(() => {}) ??
+    {};
+  return {
+    changes: removeHandlers(file, entries, containers),
+    exact,
+    journal: { command: "uninstall" },
+    report: (receipt) => reportOn(file, receipt),
+  };
+};

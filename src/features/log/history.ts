@@ -1,11 +1,11 @@
 import { isFolder } from "../../host/files.ts";
 import { isToolEvent } from "../../client/events.ts";
-import type { Session } from "../../client/session.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
+import type { Machine } from "../../inventory/machine.ts";
 import { summaryOf } from "../../inventory/report.ts";
 import { describer, type RanHook } from "./ran_hooks.ts";
 import { detached, isFailure, type Outcome } from "./run.ts";
-import { runsOf, type SessionReport } from "./session_runs.ts";
+import { type LoggedSession, runsOf } from "./session_runs.ts";
 import { type Recording, type Selection, selectRecordings } from "./sessions.ts";
 
 export interface LoggedRun {
@@ -17,8 +17,28 @@ export interface LoggedRun {
   durationMs?: number;
 }
 
+/** One run of a hook. It holds no prompt, input or output. */
+export interface RunReport extends RanHook {
+  /** When it ended, in ISO 8601. */
+  time: string;
+  /** The session's id. */
+  session: string;
+  /** On a tool event, the tool. */
+  tool?: string;
+  /** How it ended. */
+  outcome: Outcome;
+  /** Where the client recorded one. */
+  exitCode?: number;
+  /** Where the client recorded one. */
+  durationMs?: number;
+}
+
+export function runReport({ time, hook, ...rest }: LoggedRun, session: string): RunReport {
+  return { time: new Date(time).toISOString(), session, ...hook, ...rest };
+}
+
 export interface History {
-  sessions: SessionReport[];
+  sessions: LoggedSession[];
   /** The distinct hooks that ran, whether or not `failed` hid their runs. */
   ran: RanHook[];
   declaredByProject: number;
@@ -34,21 +54,21 @@ export interface HistoryOptions extends Selection {
 const BATCH_SIZE = 10_000;
 
 /** Reads what the client has recorded of its hooks, and joins each run to the inventory. */
-export async function readHistory(session: Session, options: HistoryOptions): Promise<History> {
+export async function readHistory(machine: Machine, options: HistoryOptions): Promise<History> {
+  const { session } = machine;
   const { since = -Infinity, failed, onProgress, onRuns } = options;
   const here = await takeInventory(session);
   const known = new Map<string, RanHook>();
   const ran = new Set<RanHook>();
-  const sessions: SessionReport[] = [];
-  let joined = { folder: session.cwd, describe: describer(known, here.hooks) };
+  const sessions: LoggedSession[] = [];
+  const describers = new Map([[session.cwd, describer(known, here.hooks)]]);
   for (const recording of selectRecordings(here.session, options)) {
     const { id, folder: recorded } = recording;
     const folder = recorded && isFolder(session.host, recorded) ? recorded : session.cwd;
-    if (folder !== joined.folder) {
-      const { hooks } = await takeInventory({ ...session, cwd: folder });
-      joined = { folder, describe: describer(known, hooks) };
-    }
-    const report: SessionReport = {
+    const describe = describers.get(folder) ??
+      describer(known, (await takeInventory(machine.sessionIn(folder))).hooks);
+    describers.set(folder, describe);
+    const report: LoggedSession = {
       id,
       folder: recorded,
       complete: false,
@@ -62,7 +82,7 @@ export async function readHistory(session: Session, options: HistoryOptions): Pr
       onRuns(batch.sort((a, b) => a.time - b.time), recording);
       batch = [];
     };
-    for (const { run, hook } of runsOf(here.session, recording, report, tally, joined.describe)) {
+    for (const { run, hook } of runsOf(here.session, recording, report, tally, describe)) {
       const { time, subject, outcome, exitCode, durationMs } = run;
       if (time < since) continue;
       ran.add(hook);

@@ -6,7 +6,7 @@ import type { Run, Tally } from "./run.ts";
 import { type Recording, transcriptDuring, transcriptFiles } from "./sessions.ts";
 import { transcriptRuns } from "./transcript.ts";
 
-export interface SessionReport {
+export interface LoggedSession {
   id: string;
   folder?: string;
   /** Whether a debug log covers it. A transcript alone misses hooks that succeed in silence. */
@@ -25,7 +25,7 @@ const CLOCK_SLACK_MS = 2000;
 export function* runsOf(
   session: Session,
   recording: Recording,
-  report: SessionReport,
+  report: LoggedSession,
   tally: Tally,
   describe: Describer,
 ) {

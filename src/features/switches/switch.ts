@@ -1,27 +1,25 @@
 import { Failure } from "../../host/errors.ts";
 import { child } from "../../host/paths.ts";
-import { isSwitchedOff } from "../../client/conditions.ts";
+import { earlierRule, isSwitchedOff, OFF_RULE } from "../../client/conditions.ts";
 import { copyKey } from "../../client/handlers.ts";
 import { RECORDS_FILE } from "../../client/install_records.ts";
 import { overlap, parseMatcher } from "../../client/matchers.ts";
-import type { Session } from "../../client/session.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { hooksWithId } from "../../inventory/lookup.ts";
 import { poolOf } from "../../inventory/merge.ts";
 import { type Hook, isDormant, isLive } from "../../inventory/model.ts";
 import { pluginsDirOf } from "../../inventory/plugins/plugins.ts";
-import { identityOf } from "../../inventory/resolve.ts";
-import { updateMemory } from "../../state/locked.ts";
-import type { PluginSwitch } from "../../state/memory.ts";
-import { withoutSwitches, withSwitches } from "../../state/plugin_switches.ts";
-import { type Current, type Edit, withEditor } from "../../change/editor.ts";
-import { groupedEntries } from "../../change/hook_edits.ts";
-import { markOff, markOn } from "./marks.ts";
+import { type HookReport, hookReport } from "../../inventory/report.ts";
+import { readStore } from "../../state/store.ts";
+import { SWITCHES } from "../../state/switches.ts";
+import { type Change, remember, setFields } from "../../change/change.ts";
+import { type EditReport, editReport, type Operation } from "../../change/operation.ts";
 
 export type Direction = "disable" | "enable";
 
-/** A handler's path ends in: event, group index, "hooks", handler index. */
-const HANDLER_DEPTH = 4;
+function offRule(rule: unknown): string {
+  return typeof rule === "string" ? `${OFF_RULE}(${rule})` : OFF_RULE;
+}
 
 /** Why hookwarden does not switch this hook, if so. */
 function refusalFor({ set, entry, event }: Hook, direction: Direction): string | undefined {
@@ -56,111 +54,122 @@ function withStandIns(inventory: Inventory, named: readonly Hook[], direction: D
   return inventory.hooks.filter((other) => isTarget(other) && !refusalFor(other, direction));
 }
 
-function pluginSwitchesFor(inventory: Inventory, hooks: readonly Hook[]): PluginSwitch[] {
-  const recordsFile = child(pluginsDirOf(inventory), RECORDS_FILE);
-  return hooks.flatMap(({ id, set: { plugin, root } }) =>
-    plugin?.isCached && root ? [{ plugin: plugin.id, hook: id, roots: [root], recordsFile }] : []
-  );
-}
-
-/** Finds the hooks again in the file as it is now, and marks those that are not yet as asked. */
-function planMarks(current: Current, hooks: readonly Hook[], direction: Direction) {
-  const byMap = Map.groupBy(
-    hooks,
-    ({ entry }) => JSON.stringify(entry.path.slice(0, -HANDLER_DEPTH)),
-  );
-  return [...byMap].flatMap(([base, members]) => {
-    const wanted = new Set(members.map(({ set, entry }) => identityOf(set, entry)));
-    const set = members[0]?.set;
-    return groupedEntries(current.json.value, JSON.parse(base))
-      .filter((entry) => set && wanted.has(identityOf(set, entry)))
-      .filter(({ handler }) => isSwitchedOff(handler.if) === (direction === "enable"))
-      .map((entry) => (direction === "disable" ? markOff : markOn)(current, entry));
-  });
-}
-
-/** Switches `named` and their stand-ins as one change. A file that fails does not stop the rest. */
-export function switchHooks(
+/** A cached plugin's next version knows nothing of the mark, so the switch is remembered too. */
+function remembering(
   inventory: Inventory,
-  named: readonly Hook[],
+  { id, set: { plugin, root } }: Hook,
   direction: Direction,
-  isDryRun: boolean,
-): Promise<{ targets: Hook[]; edits: Edit[]; failures: string[] }> {
-  const { session } = inventory;
-  const targets = withStandIns(inventory, named, direction);
-  return withEditor(session, direction, isDryRun, async (editor) => {
-    const edits: Edit[] = [];
-    const failures: string[] = [];
-    for (const [file, hooks] of Map.groupBy(targets, ({ place }) => place.file)) {
-      try {
-        const pluginSwitches = pluginSwitchesFor(inventory, hooks);
-        const edit = await editor.edit(file, (current) => ({
-          operations: planMarks(current, hooks, direction),
-          pluginSwitches,
-        }));
-        if (edit) edits.push(edit);
-        if (isDryRun || pluginSwitches.length === 0) continue;
-        const change = direction === "disable" ? withSwitches : withoutSwitches;
-        updateMemory(session, (memory) => ({
-          pluginSwitches: change(memory.pluginSwitches, pluginSwitches),
-        }));
-      } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        failures.push(error.message);
-      }
-    }
-    return { targets, edits, failures };
+) {
+  if (!plugin?.isCached || !root) return [];
+  if (direction === "enable") return [remember(SWITCHES, id, null)];
+  const recordsFile = child(pluginsDirOf(inventory), RECORDS_FILE);
+  const roots = [
+    ...new Set([...readStore(inventory.session, SWITCHES).get(id)?.roots ?? [], root]),
+  ];
+  return [remember(SWITCHES, id, { plugin: plugin.id, hook: id, roots, recordsFile }, null)];
+}
+
+export function switchChanges(
+  inventory: Inventory,
+  hooks: readonly Hook[],
+  direction: Direction,
+): Change[] {
+  return hooks.flatMap((hook): Change[] => {
+    const rule = hook.handler.if;
+    const wanted = direction === "enable" ? earlierRule(rule) : offRule(earlierRule(rule));
+    const mark = wanted === rule ? [] : [setFields(hook.place.file, hook.entry, { if: wanted })];
+    return [...mark, ...remembering(inventory, hook, direction)];
   });
 }
 
-export interface Switched {
-  /** The hook as it stands afterwards; in a dry run, as it stands now. */
-  hook: Hook;
-  /** Everything that was switched with it. */
-  targets: Hook[];
-  edits: Edit[];
-  failures: string[];
-  /**
-   * After disabling, the copies that still run the same action, and which could not be switched.
-   */
-  survivors: Hook[];
-  /** Whether a fresh inventory shows what was asked for. */
-  isDone: boolean;
+/** Options of `disable` and `enable`. */
+export interface SwitchRequest {
+  /** A hook's id, or the start of one. */
+  id: string;
+  /** Decides and reports as usual, and writes nothing. */
+  dryRun?: boolean;
 }
 
-/** Switches the hook with this id off or on, then looks again to see what is now true. */
-export async function switchHook(
-  session: Session,
-  id: string,
-  direction: Direction,
-  isDryRun: boolean,
-): Promise<Switched> {
-  const before = await takeInventory(session);
-  const twins = hooksWithId(before.hooks, id);
-  const hook = twins.find((twin) => !refusalFor(twin, direction)) ?? twins[0];
-  const refusal = refusalFor(hook, direction);
-  if (refusal) {
-    throw new Failure(
-      `Cannot ${direction} ${hook.id}: ${refusal} (${hook.place.file}:${hook.place.line})`,
-    );
-  }
-  // A twin in a file that this session does not read is no part of the request.
-  const active = twins.filter(({ set }) => !isDormant(set));
-  const result = await switchHooks(before, active.length > 0 ? active : twins, direction, isDryRun);
-  if (isDryRun) return { ...result, hook, survivors: [], isDone: result.failures.length === 0 };
-
-  const { hooks } = await takeInventory(session);
-  const files = new Set(result.targets.map(({ place }) => place.file));
-  const now = hooks.filter((other) =>
-    other.id === hook.id && files.has(other.place.file) && !other.entry.defect
-  );
-  const survivors = direction === "disable"
-    ? hooks.filter((other) => isLive(other) && isCopyOf(hook, other) && isSameProgram(hook, other))
-    : [];
-  const isDone = result.failures.length === 0 && now.length > 0 &&
-    now.every(({ handler }) => isSwitchedOff(handler.if) === (direction === "disable"));
-  return { ...result, hook: now.find(isLive) ?? now[0] ?? hook, survivors, isDone };
+/** What `disable` or `enable` did. */
+export interface SwitchReport {
+  /** The version of this shape. */
+  schema: 1;
+  /** Nothing was written. */
+  dryRun: boolean;
+  /** The number that `undo` takes. */
+  change?: number;
+  /** The hook as it stands afterwards. */
+  hook: HookReport;
+  /** The ids of the hook and of the copies that were switched with it. */
+  switched: string[];
+  /** Those copies. */
+  copies: HookReport[];
+  /** The changed files, each with what will become of the change there. */
+  edits: (EditReport & { kept: "privately" | "in-version-control" | "until-update" })[];
+  /** After disabling, the copies that still run the same action. */
+  stillRunning: HookReport[];
 }
+
+function keptIn({ set: { scope, plugin } }: Hook): SwitchReport["edits"][number]["kept"] {
+  if (plugin?.isCached) return "until-update";
+  return scope === "project" || plugin ? "in-version-control" : "privately";
+}
+
+function switching(direction: Direction): Operation<SwitchRequest, SwitchReport> {
+  return async ({ session }, { id }) => {
+    const before = await takeInventory(session);
+    const twins = await hooksWithId(before.hooks, id);
+    const hook = twins.find((twin) => !refusalFor(twin, direction)) ?? twins[0];
+    const refusal = refusalFor(hook, direction);
+    if (refusal) {
+      throw new Failure(
+        `Cannot ${direction} ${hook.id}: ${refusal} (${hook.place.file}:${hook.place.line})`,
+      );
+    }
+    // A twin in a file that this session does not read is no part of the request.
+    const active = twins.filter(({ set }) => !isDormant(set));
+    const targets = withStandIns(before, active.length > 0 ? active : twins, direction);
+    const byFile = new Map(targets.map((target) => [target.place.file, target]));
+    return {
+      changes: switchChanges(before, targets, direction),
+      journal: { command: direction },
+      async report({ dryRun, change, edits, after }) {
+        const { hooks } = await takeInventory(after.session);
+        const now = hooks.filter((other) =>
+          other.id === hook.id && byFile.has(other.place.file) && !other.entry.defect
+        );
+        const [first] = now;
+        if (
+          !first ||
+          now.some(({ handler }) => isSwitchedOff(handler.if) === (direction === "enable"))
+        ) {
+          throw new Failure(`A fresh look does not show ${hook.id} as ${direction}d`);
+        }
+        const survives = (other: Hook) =>
+          direction === "disable" && isLive(other) && isCopyOf(hook, other) &&
+          isSameProgram(hook, other);
+        const isEdited = ({ place }: Hook) => edits.some(({ file }) => file === place.file);
+        return {
+          schema: 1,
+          dryRun,
+          change,
+          hook: hookReport(now.find(isLive) ?? first),
+          switched: [...new Set(targets.map((target) => target.id))],
+          copies: targets.filter((one) => one.id !== hook.id && isEdited(one)).map(hookReport),
+          edits: edits.map((edit) => ({
+            ...editReport(edit),
+            kept: keptIn(byFile.get(edit.file) ?? hook),
+          })),
+          stillRunning: hooks.filter(survives).map(hookReport),
+        };
+      },
+    };
+  };
+}
+
+export const disable = switching("disable");
+
+export const enable = switching("enable");
 
 /** One `${CLAUDE_PLUGIN_ROOT}` command is a different program in each plugin. */
 function isSameProgram(a: Hook, b: Hook): boolean {

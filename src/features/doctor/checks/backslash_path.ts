@@ -1,5 +1,5 @@
 import type { Word } from "../../../shell/model.ts";
-import { commandCheck } from "../check.ts";
+import { commandCheck } from "../../check.ts";
 import { commandWith } from "../corrections.ts";
 import { unguardedTargets } from "../targets.ts";
 

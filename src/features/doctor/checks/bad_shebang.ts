@@ -1,4 +1,4 @@
-import { commandCheck } from "../check.ts";
+import { commandCheck } from "../../check.ts";
 import { blockedTarget } from "../targets.ts";
 
 const NOT_SHELL = /\.(py|[cm]?[jt]s|rb|pl)$/;

@@ -4,7 +4,7 @@ import { ruleOf } from "../../../client/handlers.ts";
 import { parseMatcher } from "../../../client/matchers.ts";
 import { miscasedTool } from "../../../client/tools.ts";
 import { capitalised } from "../../../text/words.ts";
-import { fieldPlace, hookCheck } from "../check.ts";
+import { fieldPlace, hookCheck } from "../../check.ts";
 import { fieldText } from "../corrections.ts";
 
 export const deadIf = hookCheck("dead-if", (hook) => {

@@ -2,7 +2,7 @@ import { EVENTS, isToolEvent } from "../../../client/events.ts";
 import { deadMatcher, deadName, parseMatcher } from "../../../client/matchers.ts";
 import { KNOWN_TOOLS } from "../../../client/tools.ts";
 import { isSlipFor } from "../../../text/suggest.ts";
-import { fieldPlace, hookCheck } from "../check.ts";
+import { fieldPlace, hookCheck } from "../../check.ts";
 import { fieldText } from "../corrections.ts";
 
 function meantName(event: string, name: string): string {

@@ -1,4 +1,4 @@
-import { fieldPlace, hookCheck } from "../check.ts";
+import { fieldPlace, hookCheck } from "../../check.ts";
 import { fieldText } from "../corrections.ts";
 
 export const hugeTimeout = hookCheck("huge-timeout", (hook) => {

@@ -1,7 +1,7 @@
 import { unknownFields } from "../../../client/handlers.ts";
 import { own } from "../../../text/json.ts";
 import type { Hook } from "../../../inventory/model.ts";
-import { type Check, fieldPlace, type Observation } from "../check.ts";
+import { type Check, fieldPlace, type Finding } from "../../check.ts";
 import { fieldText } from "../corrections.ts";
 
 const USE_DISABLE = "Delete it. To turn the hook off, use `hookwarden disable`.";
@@ -32,7 +32,7 @@ function fixFor({ handler }: Hook, field: string): string {
   return isTimeout ? fieldText("timeout", value / 1000) : JSON.stringify(rest);
 }
 
-function observe(hook: Hook, field: string, inGroup: boolean): Observation[] {
+function observe(hook: Hook, field: string, inGroup: boolean): Finding[] {
   const remedy = own(inGroup ? ON_GROUP : ON_HANDLER, field);
   return !remedy ? [] : [{
     severity: "warning",

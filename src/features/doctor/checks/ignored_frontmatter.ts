@@ -1,5 +1,5 @@
 import { capitalised, counted } from "../../../text/words.ts";
-import { reasonCheck } from "../check.ts";
+import { reasonCheck } from "../../check.ts";
 
 export const ignoredFrontmatter = reasonCheck(
   "ignored-frontmatter",

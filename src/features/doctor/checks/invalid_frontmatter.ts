@@ -1,4 +1,4 @@
-import { defectCheck } from "../check.ts";
+import { defectCheck } from "../../check.ts";
 
 export const invalidFrontmatter = defectCheck(
   "invalid-frontmatter",

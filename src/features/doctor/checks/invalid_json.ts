@@ -1,4 +1,4 @@
-import { defectCheck } from "../check.ts";
+import { defectCheck } from "../../check.ts";
 
 export const invalidJson = defectCheck(
   "invalid-json",

@@ -2,7 +2,7 @@ import { HANDLER_TYPES, handlerFault } from "../../../client/handlers.ts";
 import { asText, type JsonObject } from "../../../text/json.ts";
 import { nearest } from "../../../text/suggest.ts";
 import type { Hook } from "../../../inventory/model.ts";
-import { defectCheck } from "../check.ts";
+import { defectCheck } from "../../check.ts";
 
 /** Mends the slips that have only one reading: the type's spelling, and a quoted number. */
 function mended({ matcher: _, ...handler }: JsonObject): JsonObject {

@@ -1,7 +1,7 @@
 import { nameOf } from "../../../shell/launch.ts";
 import type { Obstacle } from "../../../shell/obstacles.ts";
 import { quoted } from "../../../shell/quote.ts";
-import { commandCheck } from "../check.ts";
+import { commandCheck } from "../../check.ts";
 import { blockedTarget } from "../targets.ts";
 
 const FAULTS: ReadonlyMap<Obstacle, readonly [cause: string, remedy: string]> = new Map([

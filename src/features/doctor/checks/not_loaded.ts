@@ -1,5 +1,5 @@
 import { capitalised, counted } from "../../../text/words.ts";
-import { type Check, type Observation, reasonCheck } from "../check.ts";
+import { type Check, type Finding, reasonCheck } from "../../check.ts";
 
 const ID = "not-loaded";
 const REINSTALL = "Install the plugin and what it needs with `claude plugin install`.";
@@ -27,7 +27,7 @@ export const notLoaded: Check = {
     ...withKnownHooks.run(examination),
     // A plugin that is not here may have no hooks at all, so this is no fault yet.
     ...examination.inventory.notes.filter(({ code }) => code === "plugin-missing")
-      .map(({ message, at }): Observation => ({
+      .map(({ message, at }): Finding => ({
         severity: "note",
         message,
         at,

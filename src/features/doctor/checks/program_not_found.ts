@@ -1,4 +1,4 @@
-import { commandCheck } from "../check.ts";
+import { commandCheck } from "../../check.ts";
 import { blockedTarget } from "../targets.ts";
 
 export const programNotFound = commandCheck("program-not-found", (analysis) => {

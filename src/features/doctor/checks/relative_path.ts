@@ -1,5 +1,5 @@
 import { staysInStartFolder } from "../../../client/restrictions.ts";
-import { commandCheck } from "../check.ts";
+import { commandCheck } from "../../check.ts";
 import { commandWith } from "../corrections.ts";
 import { requiredTargets } from "../targets.ts";
 

@@ -1,18 +1,17 @@
 import { realOrGiven } from "../../../host/files.ts";
-import { conditionCovers } from "../../../client/conditions.ts";
-import { actionKey, copyKey, ruleOf } from "../../../client/handlers.ts";
-import { overlap, parseMatcher } from "../../../client/matchers.ts";
+import { actionKey } from "../../../client/handlers.ts";
 import { type Analysis, fileOf } from "../../../shell/analysis.ts";
 import type { Word } from "../../../shell/model.ts";
+import { fireTogether } from "../../../inventory/doubles.ts";
 import { poolOf } from "../../../inventory/merge.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
-import { type Check, fieldPlace } from "../check.ts";
+import { type Check, fieldPlace } from "../../check.ts";
 
 /** Keeps the work linear when thousands of hooks share one command. */
 const MAX_COMPARISONS = 64;
 
 /** Equal for hooks that start the same program with the same arguments, however that is spelled. */
-function signatureOf({ event, handler, set }: Hook, analysis: Analysis | undefined): string {
+function programOf({ event, handler, set }: Hook, analysis: Analysis | undefined): string {
   // What a plugin's own variables stand for differs from one plugin to the next.
   const literal = (text: string) => /CLAUDE_PLUGIN|user_config/.test(text) ? set.root + text : text;
   if (!analysis?.isSimple) return event + literal(actionKey(handler));
@@ -27,19 +26,10 @@ function signatureOf({ event, handler, set }: Hook, analysis: Analysis | undefin
   return event + JSON.stringify([program, ...start.args.map(spell)]);
 }
 
-function fireTogether(a: Hook, b: Hook): boolean {
-  const areMerged = poolOf(a) === poolOf(b) && copyKey(a.handler) === copyKey(b.handler);
-  const needDifferentOwners = a.set.invokedAs && b.set.invokedAs && a.set !== b.set;
-  const [first, second] = [ruleOf(a.handler), ruleOf(b.handler)];
-  return !areMerged && !needDifferentOwners &&
-    (conditionCovers(first, second) || conditionCovers(second, first)) &&
-    overlap(a.event, parseMatcher(a.event, a.matcher), parseMatcher(b.event, b.matcher));
-}
-
 export const runsTwice: Check = {
   id: "runs-twice",
   run({ hooks, analyse }) {
-    const alike = Map.groupBy(hooks.filter(isLive), (hook) => signatureOf(hook, analyse(hook)));
+    const alike = Map.groupBy(hooks.filter(isLive), (hook) => programOf(hook, analyse(hook)));
     return [...alike.values()].flatMap((group) =>
       group.flatMap((hook, index) => {
         const twin = group.slice(Math.max(0, index - MAX_COMPARISONS), index)

@@ -1,7 +1,7 @@
 import { copyKey } from "../../../client/handlers.ts";
 import { counted } from "../../../text/words.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
-import { type Check, reasonCheck } from "../check.ts";
+import { type Check, reasonCheck } from "../../check.ts";
 
 const ID = "subfolder-start";
 

@@ -1,6 +1,6 @@
 import { capitalised, counted } from "../../../text/words.ts";
 import type { ReasonCode } from "../../../inventory/model.ts";
-import { reasonCheck } from "../check.ts";
+import { reasonCheck } from "../../check.ts";
 
 const ADMINISTRATOR = "Ask your administrator, who set this.";
 const UNSET = "Unset it to run hooks again.";

@@ -1,6 +1,6 @@
 import { CLIENT_VERSION, EVENTS } from "../../../client/events.ts";
 import { nearest } from "../../../text/suggest.ts";
-import { defectCheck } from "../check.ts";
+import { defectCheck } from "../../check.ts";
 
 export const unknownEvent = defectCheck(
   "unknown-event",

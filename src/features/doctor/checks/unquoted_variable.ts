@@ -1,6 +1,6 @@
 import { ROOT_VARIABLES } from "../../../client/variables.ts";
 import { isSplit } from "../../../shell/analysis.ts";
-import { commandCheck } from "../check.ts";
+import { commandCheck } from "../../check.ts";
 import { commandWith } from "../corrections.ts";
 
 export const unquotedVariable = commandCheck("unquoted-variable", ({ calls, context }, hook) => {

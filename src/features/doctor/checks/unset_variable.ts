@@ -1,7 +1,7 @@
 import { settingsVariable } from "../../../client/restrictions.ts";
 import { inventedVariable } from "../../../client/variables.ts";
 import { capitalised } from "../../../text/words.ts";
-import { commandCheck } from "../check.ts";
+import { commandCheck } from "../../check.ts";
 import { fieldText } from "../corrections.ts";
 
 export const unsetVariable = commandCheck("unset-variable", ({ reads }, hook, { inventory }) => {

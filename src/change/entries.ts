@@ -1,0 +1,14 @@
+import { fingerprint } from "../text/hash.ts";
+import { type JsonPath, valueAt } from "../text/json.ts";
+import { actionKey } from "../client/handlers.ts";
+import { type Entry, readHookMap } from "../client/hook_map.ts";
+
+/** The handlers that stand in a group of a known event, in the map at `base`. */
+export function groupedEntries(value: unknown, base: JsonPath = ["hooks"]): Entry[] {
+  return readHookMap(valueAt(value, base), base).entries.filter(({ group }) => group);
+}
+
+/** Names an action on an event in stored files, whatever its timeout or matcher, and reveals none. */
+export function actionDigest({ event, handler }: Pick<Entry, "event" | "handler">): string {
+  return fingerprint(event + actionKey(handler));
+}

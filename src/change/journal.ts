@@ -1,0 +1,182 @@
+import { once, uncached } from "../host/cached.ts";
+import { attempt, Failure } from "../host/errors.ts";
+import { readFile } from "../host/files.ts";
+import { listFolder } from "../host/folders.ts";
+import { child } from "../host/paths.ts";
+import { writeNewFile, writeOwnFile } from "../host/writing.ts";
+import { fingerprint } from "../text/hash.ts";
+import type { JsonObject } from "../text/json.ts";
+import { decode } from "../client/json_file.ts";
+import type { Session } from "../client/session.ts";
+import { inStateDir } from "../state/lock.ts";
+import { stateDir } from "../state/places.ts";
+import { Damaged, type Format, readStored } from "../state/stored.ts";
+import type { Change } from "./change.ts";
+import type { Edit } from "./stage.ts";
+
+const FORMAT: Format = { version: 2, holds: "that change" };
+
+/** One file that a change rewrote. Each is a fingerprint of its text, or null for no file. */
+export interface Rewrite {
+  file: string;
+  before: string | null;
+  after: string | null;
+  /** The name, in the journal's folder, of the bytes from before. */
+  backup?: string;
+}
+
+/** What one command changed. */
+export interface JournalRecord {
+  id: number;
+  command: string;
+  time: number;
+  /** Where the command ran. Format 1 did not record it. */
+  folder?: string;
+  /** The session hook made it, unasked. */
+  automatic?: boolean;
+  rewrites: Rewrite[];
+  changes: Change[];
+  /** The numbers of its files in the journal. Format 1 gave each rewritten file its own. */
+  numbers: number[];
+}
+
+/** A record that cannot be read. It keeps its place, so that no other is taken for the latest. */
+export interface UnreadableRecord {
+  id: number;
+  failure: Failure;
+}
+
+export function journalDir(session: Session): string {
+  return child(stateDir(session), "journal");
+}
+
+export function journalName(number: number, ending: string): string {
+  return `${String(number).padStart(6, "0")}.${ending}`;
+}
+
+export function inJournal(session: Session, name: string): string {
+  return child(journalDir(session), name);
+}
+
+export function fingerprintOf(bytes: Uint8Array | null): string | null {
+  return bytes && fingerprint(decode(bytes));
+}
+
+/** The names in the journal's folder by their number, the newest first. */
+export function journalFiles(session: Session): ReadonlyMap<number, string[]> {
+  return once(session.host, "journal", () => {
+    const listed = listFolder(session.host, journalDir(session));
+    if (!Array.isArray(listed)) {
+      throw new Failure(`Cannot read ${journalDir(session)}: ${listed.cause}`);
+    }
+    const names = listed.map(({ name }) => name).filter((name) => /^\d/.test(name));
+    return new Map([...Map.groupBy(names, (name) => parseInt(name))].sort(([a], [b]) => b - a));
+  });
+}
+
+/** A record carries a fingerprint of itself, since a changed one could put anything into a file. */
+function sealOf(fields: JsonObject): string {
+  return fingerprint(JSON.stringify(fields));
+}
+
+async function readRecord(session: Session, number: number): Promise<JournalRecord | undefined> {
+  const path = inJournal(session, journalName(number, "json"));
+  const stored = readStored(session.host, path, FORMAT);
+  // A killed process can leave a backup with no record. Its change was never made.
+  if (!stored) return undefined;
+  const { seal, ...fields } = stored;
+  const record = stored.version === 1
+    ? (await import("./journal_v1.ts")).migrateRecord(session, number, stored)
+    : seal === sealOf(fields) && { ...fields, id: number, numbers: [number] } as JournalRecord;
+  if (!record) throw new Damaged(path, FORMAT.holds);
+  return record;
+}
+
+/** Every record, the newest first. */
+export async function readJournal(session: Session): Promise<(JournalRecord | UnreadableRecord)[]> {
+  const records = new Map<number, JournalRecord | UnreadableRecord>();
+  for (const number of journalFiles(session).keys()) {
+    try {
+      const record = await readRecord(session, number);
+      if (!record) continue;
+      const later = records.get(record.id);
+      if (later && isReadable(later)) {
+        record.rewrites = record.rewrites.concat(later.rewrites);
+        record.changes = record.changes.concat(later.changes);
+        record.numbers = record.numbers.concat(later.numbers);
+      }
+      records.set(record.id, record);
+    } catch (failure) {
+      if (!(failure instanceof Failure)) throw failure;
+      records.set(number, { id: number, failure });
+    }
+  }
+  return [...records.values()];
+}
+
+export function isReadable(record: JournalRecord | UnreadableRecord): record is JournalRecord {
+  return !("failure" in record);
+}
+
+/** The bytes that a file had before a rewrite, proven whole. Null when there was no file. */
+export function readBackup(session: Session, { backup, before }: Rewrite): Uint8Array | null {
+  if (!backup) return null;
+  const path = inJournal(session, backup);
+  const content = readFile(session.host, path);
+  if (content.state === "read" && fingerprintOf(content.bytes) === before) return content.bytes;
+  const cause = { read: "it is damaged", absent: "it is gone", unreadable: "it cannot be read" };
+  throw new Failure(`Cannot use the backup ${path}: ${cause[content.state]}`);
+}
+
+/** Deletes the files with these numbers. A record goes before its backups, never after. */
+export function dropRecord(session: Session, numbers: readonly number[]): void {
+  const host = uncached(session.host);
+  for (const number of numbers) {
+    const record = journalName(number, "json");
+    const names = journalFiles({ ...session, host }).get(number) ?? [];
+    if (names.includes(record)) host.files.remove(inJournal(session, record));
+    for (const name of names.filter((other) => other !== record)) {
+      attempt(() => host.files.remove(inJournal(session, name)));
+    }
+  }
+}
+
+/** Puts the backups and their record on disk, ahead of the writes. The caller holds the lock. */
+export function addRecord(
+  session: Session,
+  fields: Pick<JournalRecord, "command" | "automatic" | "changes">,
+  edits: readonly Edit[],
+): Promise<JournalRecord> {
+  const { host } = session;
+  return inStateDir(session, async () => {
+    const [newest = 0] = journalFiles(session).keys();
+    const id = newest + 1;
+    host.files.makeFolder(journalDir(session));
+    try {
+      const rewrites = edits.flatMap(({ file, old, bytes }, index): Rewrite[] => {
+        if (old === undefined || bytes === undefined) return [];
+        const backup = old && journalName(id, index === 0 ? "backup" : `${index}.backup`);
+        if (old && backup) writeNewFile(host, inJournal(session, backup), old);
+        return [{
+          file,
+          before: fingerprintOf(old),
+          after: fingerprintOf(bytes),
+          backup: backup ?? undefined,
+        }];
+      });
+      const stored = {
+        version: FORMAT.version,
+        ...fields,
+        time: host.now(),
+        folder: session.cwd,
+        rewrites,
+      };
+      const text = JSON.stringify({ ...stored, seal: sealOf(stored) });
+      await writeOwnFile(host, inJournal(session, journalName(id, "json")), text);
+      return { ...stored, id, numbers: [id] };
+    } catch (error) {
+      attempt(() => dropRecord(session, [id]));
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,79 @@
+import { attempt, Failure } from "../host/errors.ts";
+import { jsonDocument } from "../text/document.ts";
+import { canonical } from "../text/json.ts";
+import { parseJson } from "../text/json_text.ts";
+import { isRepeatedKey } from "../text/json_tree.ts";
+import { lineFinder } from "../text/positions.ts";
+import { splice } from "../text/splice.ts";
+import type { FileChange, ReplaceText, ValueChange } from "./change.ts";
+import { Draft } from "./draft.ts";
+import { textHunk, valueHunks } from "./preview.ts";
+import { ValueEditor } from "./value_changes.ts";
+
+/** A file's text after some changes. */
+export interface Rewritten {
+  text: string;
+  /** The changes that had something to do, each with what it has noted for its inverse. */
+  made: FileChange[];
+  /** The lines of a diff, for the few callers that show one. */
+  hunks(): string[];
+}
+
+const CONTEXT_CHARS = 24;
+
+function replaceText(text: string, change: ReplaceText): Rewritten {
+  const { from, to, context: [before, after] = ["", ""] } = change;
+  const sought = before + from + after;
+  const isInPlace = text.startsWith(sought, change.offset - before.length);
+  const found = isInPlace ? change.offset - before.length : text.indexOf(sought);
+  if (found < 0) return { text, made: [], hunks: () => [] };
+  if (!isInPlace && text.lastIndexOf(sought) !== found) {
+    throw new Failure("the text to replace stands in more than one place");
+  }
+  const offset = found + before.length;
+  const [head, tail] = [text.slice(0, offset), text.slice(offset + from.length)];
+  const context = [head.slice(-CONTEXT_CHARS), tail.slice(0, CONTEXT_CHARS)] as const;
+  return {
+    text: head + to + tail,
+    made: [{ ...change, offset, context }],
+    hunks: () => textHunk(lineFinder(text)(offset), from, to),
+  };
+}
+
+function changeValues(given: string, changes: readonly ValueChange[]): Rewritten {
+  const text = given.trim() === "" ? "{}\n" : given;
+  const parsed = parseJson(text);
+  if (parsed.state === "unreadable") throw new Failure(parsed.cause);
+  if (parsed.state !== "parsed") throw new Failure("it is not valid JSON");
+  const document = jsonDocument("", text);
+  const draft = new Draft(parsed.value);
+  const editor = new ValueEditor(draft, (path) => isRepeatedKey(document.tree(), path));
+  const made = changes.flatMap((change) => editor.make(change) ?? []);
+  if (made.length === 0) return { text: given, made, hunks: () => [] };
+  const splices = draft.splices();
+  const result = splice(text, splices, document.tree());
+  if (canonical(attempt(() => JSON.parse(result))) !== canonical(draft.value)) {
+    throw new Failure("the edited text did not parse to the intended settings");
+  }
+  return { text: result, made, hunks: () => valueHunks(document, JSON.parse(text), splices) };
+}
+
+/** Makes changes to a file's text, in order. Every character that they do not concern stays. */
+export function rewrite(text: string, changes: readonly (ValueChange | ReplaceText)[]): Rewritten {
+  const passes: Rewritten[] = [];
+  let waiting: ValueChange[] = [];
+  for (const change of [...changes, undefined]) {
+    if (change && change.kind !== "text") {
+      waiting.push(change);
+      continue;
+    }
+    if (waiting.length > 0) passes.push(changeValues(passes.at(-1)?.text ?? text, waiting));
+    if (change) passes.push(replaceText(passes.at(-1)?.text ?? text, change));
+    waiting = [];
+  }
+  return {
+    text: passes.at(-1)?.text ?? text,
+    made: passes.flatMap(({ made }) => made),
+    hunks: () => passes.flatMap(({ hunks }) => hunks()),
+  };
+}

@@ -1,0 +1,55 @@
+import { attempt, causeOf, Failure } from "../host/errors.ts";
+import { isFolder, realOrGiven, statOf } from "../host/files.ts";
+import type { Host } from "../host/host.ts";
+import { parent } from "../host/paths.ts";
+import { writeOwnFile } from "../host/writing.ts";
+import { holds, replaceFile, writeTarget } from "./replace.ts";
+import { type Edit, leftUnchanged } from "./stage.ts";
+
+/** The file was replaced, but reading it back did not show what was written. */
+export class Unconfirmed extends Failure {}
+
+const CLIENT_LOCK_POLLS = 20;
+const CLIENT_LOCK_POLL_MS = 25;
+
+/** The client locks with a folder of this name. A file of that name is amplihack's, and stays. */
+async function waitForClient(host: Host, file: string): Promise<void> {
+  for (let poll = 0; poll < CLIENT_LOCK_POLLS && isFolder(host, `${file}.lock`); poll++) {
+    await host.sleep(CLIENT_LOCK_POLL_MS);
+  }
+}
+
+/** Writes one edit. Returns false, having changed nothing, when the file is no longer as it was. */
+export async function writeEdit(host: Host, { file, old, bytes, mode }: Edit): Promise<boolean> {
+  try {
+    if (old !== undefined && bytes !== undefined) {
+      await waitForClient(host, file);
+      return await replaceFile(host, writeTarget(host, file), old, bytes, mode);
+    }
+    if (mode !== undefined) host.files.chmod(file, mode);
+    return true;
+  } catch (error) {
+    throw leftUnchanged(file, error);
+  }
+}
+
+export function confirmEdit(host: Host, { file, bytes, mode }: Edit): void {
+  const isAsWritten = (bytes === undefined || attempt(() => holds(host, file, bytes))) &&
+    (mode === undefined || ((statOf(host, file)?.mode ?? 0) & 0o7777) === mode);
+  if (!isAsWritten) {
+    throw new Unconfirmed(`Wrote ${file}, but reading it back did not confirm the change`);
+  }
+}
+
+/** Writes a file that the user asked for, such as a baseline. Unlike our state, others may read it. */
+export async function writeOutput(host: Host, path: string, text: string): Promise<void> {
+  try {
+    const target = realOrGiven(host, path);
+    const mode = statOf(host, target)?.mode ?? 0o644;
+    if (!isFolder(host, parent(target))) throw new Failure("its folder does not exist");
+    await writeOwnFile(host, target, text);
+    if (host.platform !== "windows") host.files.chmod(target, mode & 0o7777);
+  } catch (error) {
+    throw new Failure(`Cannot write ${path}: ${causeOf(error)}`);
+  }
+}

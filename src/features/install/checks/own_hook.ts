@@ -1,0 +1,46 @@
+import { obstacleTo } from "../../../shell/analysis.ts";
+import { type Hook, isLive } from "../../../inventory/model.ts";
+import { ownProgram } from "../../../inventory/own_hook.ts";
+import { type Check, type Examination, fieldPlace, type Finding } from "../../check.ts";
+
+function movedBinary(hook: Hook, { analyse, inventory }: Examination): Finding[] {
+  const program = ownProgram(hook, analyse, inventory.session);
+  const context = analyse(hook)?.context;
+  if (!program || !context || obstacleTo(program, context) !== "missing") return [];
+  const scope = hook.set.scope === "user" ? "" : ` --scope ${hook.set.scope}`;
+  return [{
+    severity: "error",
+    message: "The registered hookwarden binary has moved or is gone, so its hook fails.",
+    remedy: `Run \`hookwarden install${scope}\` to register this binary.`,
+    at: fieldPlace(hook, "command"),
+    hook,
+  }];
+}
+
+export const ownHook: Check = {
+  id: "own-hook",
+  run(examination) {
+    const { inventory, analyse } = examination;
+    const own = inventory.hooks.filter((hook) => ownProgram(hook, analyse, inventory.session));
+    if (own.some(isLive)) {
+      return own.filter(isLive).flatMap((hook) => movedBinary(hook, examination));
+    }
+    const [hook] = own;
+    return [
+      hook
+        ? {
+          severity: "note",
+          message:
+            `hookwarden's session-start hook is registered, but off: ${hook.reason?.message}.`,
+          remedy: `See \`hookwarden list ${hook.id}\`.`,
+          at: hook.place,
+          hook,
+        }
+        : {
+          severity: "note",
+          message: "hookwarden's session-start hook is not registered.",
+          remedy: "Run `hookwarden install`.",
+        },
+    ];
+  },
+};

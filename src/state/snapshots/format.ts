@@ -1,0 +1,67 @@
+import * as v from "valibot";
+import { Failure } from "../../host/errors.ts";
+import type { Host } from "../../host/host.ts";
+import { Damaged, type Format, readStored } from "../stored.ts";
+
+/** One hook, or other thing that runs. It holds digests in place of anything that may be secret. */
+export interface SnapshotEntry {
+  id: string;
+  kind: string;
+  /** The event, server, setting or skill. */
+  name: string;
+  /** The program's name without its arguments, or the host that is contacted. */
+  label: string;
+  /** `file` is relative when it is inside the folder. */
+  source: { scope: string; name?: string; file: string };
+  active: boolean;
+  /** SHA-256 of the whole definition. */
+  digest: string;
+  /** SHA-256 of each script by its path, or the reason why there is none. */
+  scripts: Record<string, string>;
+}
+
+export interface Snapshot {
+  version: 1;
+  /** Everything that a session in the folder sees, or the repository's own part of it. */
+  covers: "session" | "repository";
+  entries: SnapshotEntry[];
+}
+
+/** Options of the commands that compare with a committed snapshot. */
+export interface BaselineRequest {
+  /** A file that `snapshot` wrote with `output`. */
+  baseline?: string;
+}
+
+const FORMAT: Format = { version: 1, holds: "that snapshot" };
+
+const text = v.string();
+
+const SNAPSHOT = v.object({
+  version: v.literal(1),
+  covers: v.picklist(["session", "repository"]),
+  entries: v.array(v.object({
+    id: text,
+    kind: text,
+    name: text,
+    label: text,
+    source: v.object({ scope: text, name: v.optional(text), file: text }),
+    active: v.boolean(),
+    digest: text,
+    scripts: v.record(text, text),
+  })),
+});
+
+export function readSnapshot(host: Host, path: string): Snapshot {
+  const refuse = (cause: string) => new Failure(`Cannot read ${path}: ${cause}`);
+  try {
+    const stored = readStored(host, path, FORMAT);
+    if (!stored) throw refuse("it does not exist");
+    return v.parse(SNAPSHOT, stored);
+  } catch (error) {
+    const isOther = error instanceof Damaged || error instanceof v.ValiError;
+    throw isOther
+      ? refuse("it is damaged, or is not a hookwarden snapshot. Take a new one")
+      : error;
+  }
+}

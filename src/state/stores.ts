@@ -1,0 +1,6 @@
+import { REMOVALS, RESTORED, SETTLED } from "./cleanups.ts";
+import { NOTICES_GIVEN } from "./notices.ts";
+import type { Store } from "./store.ts";
+import { SWITCHES } from "./switches.ts";
+
+export const STORES: readonly Store[] = [NOTICES_GIVEN, REMOVALS, RESTORED, SETTLED, SWITCHES];
