@@ -76,6 +76,7 @@ import type { UndoReport, UndoRequest } from "./src/features/undo/undo.ts";
 
 export { Failure, UsageError } from "./src/host/errors.ts";
 export type { ClientFlags, SettingSource } from "./src/client/session.ts";
+export type { SettingsScope } from "./src/client/restrictions.ts";
 export type { JsonObject } from "./src/text/json.ts";
 export type { Scope, Status } from "./src/inventory/model.ts";
 export type { ListRequest } from "./src/inventory/occurrence.ts";

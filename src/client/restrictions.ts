@@ -1,6 +1,7 @@
 import { asObject, type JsonObject, type JsonPath, own } from "../text/json.ts";
 import type { Session, SettingSource } from "./session.ts";
 
+/** The kind of a settings file. */
 export type SettingsScope = SettingSource | "flag" | "managed";
 
 /** A settings file that takes effect. Lists of layers go from the lowest precedence up. */

@@ -2,6 +2,7 @@ import { attempt, causeOf, Failure, UsageError } from "../host/errors.ts";
 import type { Host, Platform } from "../host/host.ts";
 import { absolute, child, isAbsolute } from "../host/paths.ts";
 
+/** A name that `--setting-sources` takes. */
 export type SettingSource = "user" | "project" | "local";
 
 export const SETTING_SOURCES: readonly SettingSource[] = ["user", "project", "local"];
@@ -10,14 +11,21 @@ export const SETTING_SOURCES: readonly SettingSource[] = ["user", "project", "lo
 export interface ClientFlags {
   /** JSON text or a file. */
   settings?: string;
+  /** The settings files to load. By default all. */
   settingSources?: readonly SettingSource[];
+  /** Each `--plugin-dir`. */
   pluginDirs?: readonly string[];
+  /** Each `--add-dir`. */
   addDirs?: readonly string[];
+  /** The agent that the session runs as. */
   agent?: string;
   /** JSON text. */
   agents?: string;
+  /** As `--bare`. */
   bare?: boolean;
+  /** As `--safe-mode`. */
   safeMode?: boolean;
+  /** As `--restricted`. */
   restricted?: boolean;
 }
 

@@ -6,6 +6,7 @@ import type { Session } from "../client/session.ts";
 import type { Layer, Restriction, SettingsScope, Standing } from "../client/restrictions.ts";
 import type { Document, Place } from "../text/document.ts";
 
+/** The kind of source that declares a hook. */
 export type Scope = SettingsScope | "plugin" | "skill" | "agent";
 
 export type ReasonCode =
@@ -75,6 +76,7 @@ export interface SettingsFile extends HookSet, Layer {
   unjudged?: JsonPath;
 }
 
+/** Whether a hook runs, runs on a condition, is merged into a copy of it, or is off. */
 export type Status = "runs" | "conditional" | "merged" | "off";
 
 export interface Hook {

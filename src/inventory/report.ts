@@ -8,22 +8,31 @@ import { defectsIn } from "./defects.ts";
 
 /** One hook as `list --json` gives it. Token-like values and header values are masked. */
 export interface HookReport {
+  /** What `disable`, `enable` and `explain` take. */
   id: string;
   /** The event that it fires on, or for one that the client does not know, the key as written. */
   event: string;
+  /** Its group's matcher. */
   matcher?: string;
+  /** The handler's type, such as `command` or `http`. */
   type: string;
   /** Empty for a handler that is not of type `command`. */
   command: string;
+  /** The arguments of a command that starts without a shell. */
   args?: string[];
   /** Every field of the handler. */
   handler: JsonObject;
   /** The fields that the client ignores. */
   unknownFields?: string[];
+  /** Where it is declared. */
   source: { scope: Scope; name?: string; file: string; line: number };
+  /** Whether it runs. */
   status: Status;
+  /** The rule, skill or agent that it depends on. */
   when?: { if?: string; skill?: string; agent?: string };
+  /** Why it is off or merged. */
   reason?: { code: string; message: string; file?: string; line?: number };
+  /** Why its status cannot be known for sure. */
   uncertain?: string;
   /** Present when a plugin's new version has brought back a disabled hook. */
   drift?: string;
@@ -31,26 +40,41 @@ export interface HookReport {
 
 /** Something that bears on the whole listing. */
 export interface NoteReport {
+  /** Its kind, for a program to match on. */
   code: string;
+  /** The sentence for the user. */
   message: string;
+  /** The file that it is about. */
   file?: string;
+  /** The line in that file, counted from 1. */
   line?: number;
 }
 
+/** The listed hooks, counted. */
 export interface Summary {
   /** Hooks that need no skill or subagent to be invoked. */
   willRun: number;
+  /** Hooks that run only once a skill or subagent is invoked. */
   onceInvoked: number;
+  /** Hooks that a copy runs in place of. */
   merged: number;
+  /** Hooks that do not run. */
   off: number;
+  /** Hooks that the project's own settings declare. */
   declaredByProject: number;
 }
 
+/** What `list` gives. */
 export interface ListReport {
+  /** The version of this shape. */
   schema: 1;
+  /** The folder that the session starts in. */
   folder: string;
+  /** Every hook that was asked for, whether or not it runs. */
   hooks: HookReport[];
+  /** What bears on the whole listing. */
   notes: NoteReport[];
+  /** The hooks, counted. */
   summary: Summary;
   /** Why the list is incomplete: a file is past one of hookwarden's limits. */
   incomplete?: string;

@@ -1,3 +1,4 @@
+/** A parsed JSON object. */
 export type JsonObject = { [key: string]: unknown };
 
 /** The keys and indexes that lead from the top of a document to one value. */

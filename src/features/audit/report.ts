@@ -10,22 +10,31 @@ import { coveredBy } from "./baseline.ts";
 
 const SAFE_FLAG = "--setting-sources user";
 
+/** One thing that the repository would run. */
 export interface ItemReport {
   /** For a hook, the id that `list` shows. */
   id: string;
+  /** The kind of thing. */
   kind: ItemKind;
+  /** The event, server, setting or skill. */
   name: string;
+  /** When it runs, in words. */
   when: string;
   /** The command, URL or value, with token-like text masked. */
   action: string;
+  /** The file that declares it. */
   file: string;
+  /** The line in that file, counted from 1. */
   line: number;
   /** The files in the folder that it runs, directly or through other scripts. */
   scripts: string[];
   /** The programs that its command starts, as the shell parses it. Masking cannot hide one here. */
   programs: string[];
+  /** What a reviewer should know about it. */
   facts: NoteReport[];
+  /** It runs only once the folder is trusted. */
   needsTrust: boolean;
+  /** It would run with no prompt. */
   wouldRun: boolean;
   /** Why it would not run even in a trusted folder. */
   inactive?: string;
@@ -33,13 +42,19 @@ export interface ItemReport {
   inBaseline?: boolean;
 }
 
+/** What `audit` gives. */
 export interface AuditReport {
+  /** The version of this shape. */
   schema: 1;
+  /** The folder that was audited. */
   folder: string;
+  /** Whether the client trusts that folder. */
   trusted: boolean;
+  /** Everything found, whether or not it would run. */
   items: ItemReport[];
   /** How many items would run and are not in the baseline. */
   unreviewed: number;
+  /** Sentences that bear on the whole audit. */
   notes: string[];
   /** The client's flag that stops all of it. */
   safeFlag: string;

@@ -12,26 +12,37 @@ import {
 import { answer, type Operation } from "../../change/operation.ts";
 import { storedSnapshotPath } from "./snapshot.ts";
 
+/** One entry that is not as the snapshot has it. */
 export interface Difference {
+  /** For a hook, the id that `list` shows. */
   id: string;
+  /** The kind of thing, such as `hook` or `mcp-server`. */
   kind: string;
   /** The event, server, setting or skill. */
   name: string;
   /** What it does now. Of a removed entry, only the program's name is known. */
   action: string;
+  /** Where it is, or was, declared. */
   source: { scope: string; name?: string; file: string; line?: number };
   /** For a changed entry, what about it has changed. */
   changes?: string[];
 }
 
+/** What `diff` gives. */
 export interface DiffReport {
+  /** The version of this shape. */
   schema: 1;
+  /** The folder that was compared. */
   folder: string;
+  /** The file that it was compared with. */
   baseline: string;
   /** Nothing has changed. */
   passed: boolean;
+  /** Entries that the snapshot lacks. */
   added: Difference[];
+  /** Entries that only the snapshot has. */
   removed: Difference[];
+  /** Entries that are in both and differ. */
   changed: Difference[];
 }
 

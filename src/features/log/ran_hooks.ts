@@ -8,8 +8,11 @@ import { detached, type Run } from "./run.ts";
 export interface RanHook {
   /** Absent when the hook is not in the inventory. */
   id?: string;
+  /** The event that it fired on. */
   event: string;
+  /** What it ran, masked. */
   command: string;
+  /** Where it is declared, for a hook that is in the inventory. */
   source?: HookReport["source"];
   /** The plugin that the log names, for a hook that is not in the inventory. */
   plugin?: string;

@@ -1,3 +1,4 @@
+/** How one run of a hook ended. */
 export type Outcome =
   | "ok"
   | "blocked"

@@ -6,13 +6,19 @@ import type { Run, Tally } from "./run.ts";
 import { type Recording, transcriptDuring, transcriptFiles } from "./sessions.ts";
 import { transcriptRuns } from "./transcript.ts";
 
+/** One session of the client that was read. */
 export interface LoggedSession {
+  /** The client's id for it. */
   id: string;
+  /** The folder that it started in, if recorded. */
   folder?: string;
   /** Whether a debug log covers it. A transcript alone misses hooks that succeed in silence. */
   complete: boolean;
+  /** How many runs of hooks it recorded. */
   runs: number;
+  /** How many lines of its files could not be read. */
   skippedLines: number;
+  /** The logs and transcripts that were read. */
   files: string[];
 }
 

@@ -2,12 +2,17 @@ import type { LoggedRun } from "./history.ts";
 import type { RanHook } from "./ran_hooks.ts";
 import { isFailure } from "./run.ts";
 
+/** The runs of one hook, summed up. */
 export interface HookStats extends RanHook {
+  /** How often it ran. */
   count: number;
+  /** How many of those runs went wrong. */
   failures: number;
   /** Absent when no run of the hook was timed. */
   medianMs?: number;
+  /** Its longest run. Absent when none was timed. */
   worstMs?: number;
+  /** The sum of its timed runs. */
   totalMs: number;
 }
 

@@ -5,7 +5,9 @@ import { Damaged, type Format, readStored } from "../stored.ts";
 
 /** One hook, or other thing that runs. It holds digests in place of anything that may be secret. */
 export interface SnapshotEntry {
+  /** What it is matched by in a later comparison. */
   id: string;
+  /** The kind of thing, such as `hook` or `mcp-server`. */
   kind: string;
   /** The event, server, setting or skill. */
   name: string;
@@ -13,6 +15,7 @@ export interface SnapshotEntry {
   label: string;
   /** `file` is relative when it is inside the folder. */
   source: { scope: string; name?: string; file: string };
+  /** Whether it would run. */
   active: boolean;
   /** SHA-256 of the whole definition. */
   digest: string;
@@ -20,10 +23,13 @@ export interface SnapshotEntry {
   scripts: Record<string, string>;
 }
 
+/** What a folder would run, at one moment. */
 export interface Snapshot {
+  /** The version of this format. */
   version: 1;
   /** Everything that a session in the folder sees, or the repository's own part of it. */
   covers: "session" | "repository";
+  /** One for each hook or other thing that runs. */
   entries: SnapshotEntry[];
 }
 
