@@ -276,13 +276,14 @@ const FAULTS = {
     .map((field) => ["warning", runs(command(RUN, { [field]: 5000 })), `"${field}"`]),
 };
 
-/** These need a history or amplihack, so doctor_test.ts, install_test.ts and switch_test.ts have them. */
+/** These need a history or amplihack, so the tests of those features have them. */
 const TESTED_ELSEWHERE = [
   "hooks-installed",
   "own-hook",
   "global-copies",
   "keeps-coming-back",
   "plugin-drift",
+  "damaged-state",
 ];
 
 Deno.test("every check has a fault to find", () => {

@@ -75,7 +75,9 @@ posixTest("five planted faults give five findings, and a dropped file says what 
 });
 
 Deno.test("--strict fails on a warning, and --skip or the configuration leaves a check out", () => {
-  using box = sandbox({ files: { [USER]: on("Stop", command("true", { timeout: 5000 })) } });
+  using box = sandbox({
+    files: { [USER]: on("Stop", command("true", { timeout: 5000 })), "home/.amplihack/x": "" },
+  });
   const codeOf = (...args) => box.run(["doctor", ...args]).code;
   assert.match(
     unwrapped(box.run(["doctor"]).stdout),
@@ -202,3 +204,41 @@ Deno.test("nor does it reach the text that doctor and session-start print", () =
     assert.ok(!output.includes(SECRET));
   }
 });
+
+const TRACES = {
+  "its program on PATH": { "bin/amplihack": "#!/bin/sh\n" },
+  "its program off PATH": { "home/.cargo/bin/amplihack-hooks": "" },
+  "its folder": { "home/.amplihack/x": "" },
+  "its tools in the project": { "project/.claude/tools/amplihack/x": "" },
+  "its plugin": { "project/.claude/settings.json": { enabledPlugins: { "amplihack@m": false } } },
+  "its marker in the local file": {
+    "project/.claude/settings.local.json": on("Stop", "echo amplihack-hooks"),
+  },
+  "an earlier cleanup": {
+    "home/.local/state/hookwarden/removals.json": {
+      version: 1,
+      entries: [["k", { time: 0, folder: "/x", hooks: [] }]],
+    },
+  },
+  "no other hooks": { [USER]: {} },
+};
+
+Deno.test("the absence of amplihack is a closing note for someone who has other hooks and no trace of it", () => {
+  using box = sandbox({ files: { [USER]: on("Stop", "true") } });
+  const { code, stdout } = box.run(["doctor", "--strict"]);
+  assert.equal(code, 0);
+  assert.match(stdout, /no problems\.\n· amplihack hooks not found in settings\.json .*\n$/);
+  assert.doesNotMatch(stdout, /amplihack install/);
+});
+
+for (const [trace, files] of Object.entries(TRACES)) {
+  Deno.test(`the absence of amplihack's hooks is an error on a machine with ${trace}`, () => {
+    using box = sandbox({
+      files: { [USER]: on("Stop", "true"), ...files },
+      executable: Object.keys(files),
+    });
+    const { code, stdout } = box.run(["doctor"]);
+    assert.equal(code, 1);
+    assert.match(stdout, /^✗ amplihack hooks not found in settings\.json/);
+  });
+}

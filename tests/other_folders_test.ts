@@ -87,7 +87,10 @@ Deno.test("a new reason gets its own notice after another has been given", () =>
 Deno.test("a later session in a subfolder is told once that it has no hooks", () => {
   using box = sandbox(machine(ALL, ALL, { files: { "project/src/x": "", "elsewhere/x": "" } }));
   assert.equal(box.start(), REMOVED);
-  assert.match(box.start({ cwd: "project/src" }), /^No amplihack hooks run here.*hookwarden undo$/);
+  assert.match(
+    box.start({ cwd: "project/src" }),
+    /^No amplihack hooks run here.*hookwarden undo 1$/,
+  );
   assert.equal(box.start({ cwd: "project/src" }), "");
   assert.equal(box.start({ cwd: "elsewhere" }), "");
 });
@@ -103,6 +106,85 @@ posixTest("so is a session in a worktree, unless that has hooks of its own", () 
   using box = sandbox(machine(ALL, ALL, { git }));
   box.write("own/.claude/settings.json", ALL);
   assert.equal(box.start(), REMOVED);
-  assert.match(box.start({ cwd: "bare" }), /hookwarden undo$/);
+  assert.match(box.start({ cwd: "bare" }), /hookwarden undo 1$/);
   assert.equal(box.start({ cwd: "own" }), "");
 }, has("git"));
+
+const TRANSCRIPTS = "home/.claude/projects/slug";
+const startedIn = (folder) => `${JSON.stringify({ cwd: `@ROOT@/${folder}` })}\n`;
+
+Deno.test("every folder that shares a transcript folder counts", () => {
+  for (const [first, second] of [["my-app", "my_app"], ["日本", "中国"]]) {
+    const files = {
+      [`${TRANSCRIPTS}/a.jsonl`]: startedIn(first),
+      [`${TRANSCRIPTS}/b.jsonl`]: startedIn(second),
+      [`${first}/.claude/settings.json`]: ALL,
+      [`${second}/x`]: "",
+    };
+    using box = sandbox(machine(ALL, ALL, { files }));
+    assert.match(box.start(), new RegExp(`^Kept 8 .*${second} have no copy`));
+  }
+});
+
+const UNKNOWN = {
+  "the list is empty": { "home/.claude.json": "" },
+  "the list is no object": { "home/.claude.json": "[]" },
+  "the list has another shape": { "home/.claude.json": { projects: [] } },
+  "a transcript is empty": {
+    [`${TRANSCRIPTS}/a.jsonl`]: startedIn("project"),
+    [`${TRANSCRIPTS}/b.jsonl`]: "",
+  },
+  "a transcript is cut off": { [`${TRANSCRIPTS}/a.jsonl`]: '{"type":"queue"}\n{"cwd":"/ot' },
+  "no transcript names its folder": { [`${TRANSCRIPTS}/a.jsonl`]: '{"type":"queue"}\n' },
+};
+
+for (const [situation, files] of Object.entries(UNKNOWN)) {
+  Deno.test(`the other folders are unknown when ${situation}`, () => {
+    using box = sandbox(machine(ALL, ALL, { files }));
+    const { verdicts, unreadRecords } = box.json(["cleanup"]);
+    assert.deepEqual([verdicts[0].reason.code, unreadRecords.length], ["folders-unknown", 1]);
+  });
+}
+
+Deno.test("a session that ended before its first prompt holds nothing up", () => {
+  const files = {
+    [`${TRANSCRIPTS}/a.jsonl`]: '{"type":"queue"}\n',
+    [`${TRANSCRIPTS}/b.jsonl`]: startedIn("project"),
+  };
+  using box = sandbox(machine(ALL, ALL, { files }));
+  assert.equal(box.start(), REMOVED);
+});
+
+Deno.test("cleanup names every folder that relies on the hooks, and those that an override leaves bare", () => {
+  const files = {
+    ...opened("bare", "some", "full"),
+    "bare/x": "",
+    "some/.claude/settings.json": on("Stop", STOP),
+    "full/.claude/settings.json": ALL,
+  };
+  using box = sandbox(machine(ALL, ALL, { files }));
+  const fates = (...flags) =>
+    box.json(["cleanup", "--dry-run", ...flags]).otherFolders
+      .map((
+        { folder, hooks, leftWithNone },
+      ) => [folder.slice(box.root.length), hooks.length, leftWithNone]);
+  assert.deepEqual(fates(), [["/bare", 8, false], ["/some", 7, false]]);
+  assert.deepEqual(fates("--ignore-other-folders"), [["/bare", 8, true], ["/some", 7, false]]);
+  assert.match(box.run(["cleanup"]).stdout, /bare {2}needs 8 hooks\n.*some {2}needs 7 hooks/);
+  assert.match(
+    box.run(["cleanup", "--ignore-other-folders"]).stdout,
+    /bare {2}will have no amplihack hooks\n.*some {2}will lose 7 hooks/,
+  );
+});
+
+posixTest("the Kept notice says whether a hook really runs twice here", () => {
+  const copies = {
+    [STOP]: "None runs twice here.",
+    [STOP.replaceAll('"', "")]: "1 hook will run twice here.",
+    "/gone/amplihack-hooks stop": "None runs twice here.",
+  };
+  for (const [copy, sentence] of Object.entries(copies)) {
+    using box = sandbox(machine(on("Stop", STOP), on("Stop", copy), { files: opened("home") }));
+    assert.ok(box.start().includes(`. ${sentence} `), copy);
+  }
+});

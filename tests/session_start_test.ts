@@ -106,7 +106,7 @@ Deno.test("--dry-run gives a reason per hook and the diff, and writes nothing", 
   const before = box.text(USER);
   for (const command of ["cleanup", "session-start"]) {
     const { stdout } = box.run([command, "--dry-run"]);
-    assert.equal(stdout.match(/the project has no copy/g).length, 7);
+    assert.equal(stdout.match(/^ +the project has no copy$/gm).length, 7);
     assert.match(stdout, /^remove +\w{7} +Stop/m);
     assert.match(stdout, /^- "Stop": \[$/m);
     assert.doesNotMatch(stdout, /private|Removed/);

@@ -91,14 +91,14 @@ Deno.test("it claims only what is now true", () => {
   );
 });
 
-posixTest("a copy whose file cannot be written makes it fail, and say so", () => {
+posixTest("a copy whose file cannot be written makes it fail, and change no file", () => {
   using box = sandbox({ files: { [USER]: on("Stop", "x"), [PROJECT_FILE]: on("Stop", "x") } });
   box.chmod(PROJECT_FILE, 0o444);
   const { code, stdout, stderr } = box.run(["disable", box.idOf("x")]);
   assert.equal(code, 1);
   assert.doesNotMatch(stdout, /Disabled/);
-  assert.match(stdout, /still runs/);
   assert.match(stderr, /read-only/);
+  assert.deepEqual(box.value(USER), on("Stop", "x"));
 });
 
 Deno.test("a plugin's inline hook can be switched, and one in place is said to be versioned", () => {

@@ -73,20 +73,88 @@ Deno.test("undo leaves a file that has been broken since, names the backup, and 
   assert.deepEqual(box.value(USER), before);
 });
 
-Deno.test("undo passes over a record that a killed process left half written", () => {
+Deno.test("undo takes no earlier change for the latest when that one's record is damaged", () => {
   using box = sandbox(machine(ALL, ALL));
   const before = box.text(USER);
   box.start();
   box.write(`${STATE}/journal/000002.json`, '{"version":1,"cha');
-  box.run(["undo"]);
+  assert.match(box.run(["undo"]).stderr, /000002\.json is damaged\. Delete it/);
+  assert.deepEqual(box.json(["undo", "--list"]).damaged.map(({ id }) => id), [2]);
+  box.run(["undo", "1"]);
   assert.equal(box.text(USER), before);
 });
 
 Deno.test("files from a newer hookwarden are refused, not overwritten", () => {
   using box = sandbox(machine(ALL, ALL));
-  box.write(`${STATE}/journal/000001.json`, { version: 2 });
+  box.write(`${STATE}/journal/000001.json`, { version: 3 });
   box.write(`${STATE}/memory.json`, { version: 2 });
   assert.match(box.run(["undo"]).stderr, /a newer hookwarden wrote it/);
   assert.match(box.start(), /Cleanup failed/);
   assert.deepEqual(box.value(`${STATE}/memory.json`), { version: 2 });
 });
+
+Deno.test("undo N reverses that change alone, and --list shows what is left", () => {
+  using box = sandbox(
+    machine(ALL, ALL, { files: { "other/.claude/settings.json": on("Stop", "upload") } }),
+  );
+  const before = box.text(USER);
+  box.start();
+  const { id } = box.json(["list"], { cwd: "other" }).hooks.find(({ command }) =>
+    command === "upload"
+  );
+  assert.equal(box.json(["disable", id], { cwd: "other" }).change, 2);
+  const listed = () =>
+    box.json(["undo", "--list"]).changes.map((
+      { id, command, automatic, folder, files },
+    ) => [id, command, automatic, folder, files]);
+  const disabling = [2, "disable", false, `${box.root}/other`, [
+    `${box.root}/other/.claude/settings.json`,
+  ]];
+  assert.deepEqual(listed(), [disabling, [1, "cleanup", true, `${box.root}/project`, [
+    `${box.root}/${USER}`,
+  ]]]);
+  assert.equal(box.run(["undo", "1"]).code, 0);
+  assert.deepEqual([box.text(USER), listed()], [before, [disabling]]);
+  assert.match(box.run(["undo", "1"]).stderr, /There is no change 1 to undo/);
+  assert.deepEqual([["x"], ["2", "--list"]].map((args) => box.run(["undo", ...args]).code), [2, 2]);
+});
+
+Deno.test("the number of an undone change is never given to another", () => {
+  using box = sandbox(machine(ALL, ALL));
+  const { change } = box.json(["cleanup"]);
+  box.write(USER, { theme: "dark", ...ALL });
+  assert.equal(box.json(["undo"]).files[0].result, "unchanged");
+  assert.ok(box.json(["cleanup"]).change > change);
+});
+
+const BACKUP = `${STATE}/journal/000001.backup`;
+
+const OBSTACLES = {
+  "the file is away": [USER, undefined, /is not there/],
+  "the backup is gone": [BACKUP, undefined, /it is gone/],
+  "the backup is emptied": [BACKUP, () => "", /it is damaged/],
+  "the backup is altered": [BACKUP, (text) => text.replace("120", "121"), /it is damaged/],
+  "the record is altered": [
+    `${STATE}/journal/000001.json`,
+    (text) => text.replace("120", "121"),
+    /is damaged/,
+  ],
+};
+
+for (const [obstacle, [name, spoil, why]] of Object.entries(OBSTACLES)) {
+  Deno.test(`undo refuses while ${obstacle}, and works afterwards`, () => {
+    using box = sandbox(machine(ALL, ALL));
+    const before = box.text(USER);
+    box.start();
+    const [whole, cleaned] = [box.text(name), box.text(USER)];
+    if (spoil) box.write(name, spoil(whole));
+    else box.remove(name);
+    const { code, stderr } = box.run(["undo"]);
+    assert.equal(code, 1);
+    assert.match(stderr, why);
+    box.write(name, whole);
+    assert.equal(box.text(USER), cleaned);
+    box.run(["undo"]);
+    assert.equal(box.text(USER), before);
+  });
+}
