@@ -1,3 +1,4 @@
+import { EVENTS } from "./events.ts";
 import { BOM } from "../text/json_text.ts";
 
 export interface Frontmatter {
@@ -6,16 +7,25 @@ export interface Frontmatter {
   firstLine: number;
   /** Why the client does not see this block as it was meant, if so. */
   fault?: string;
+  /** The part of such a block that the client does see. */
+  seen?: string;
 }
 
+/** Whether YAML has to be parsed to rule out `key`: only an escape can spell it without the word. */
+export function mayHoldKey(yaml: string, key: string): boolean {
+  return yaml.includes(key) || yaml.includes("\\");
+}
+
+/** For YAML that cannot be parsed: it has a `hooks` key, or all that it takes to spell a hook. */
 export function declaresHooks(yaml: string): boolean {
-  return /(?:^[ \t]*|[{,] ?)["']?hooks["']?[ \t]*:/m.test(yaml);
+  return /(?:^[ \t]*|[{,] ?)["']?hooks["']?[ \t]*:|\\(x[\da-fA-F]{2}|[uU]00|$)/m.test(yaml) ||
+    (yaml.includes("hooks") && [...EVENTS.keys()].some((event) => yaml.includes(event)));
 }
 
 /** Cuts the frontmatter out of a skill, command or agent file, without parsing it. */
 export function findFrontmatter(source: string): Frontmatter | undefined {
   const text = source.startsWith(BOM) ? source.slice(1) : source;
-  const opening = /^\s*---[ \t\r]*\n/.exec(text)?.[0];
+  const opening = /^\s*---\s*\n/.exec(text)?.[0];
   if (!opening) return undefined;
   const rest = text.slice(opening.length);
   const firstLine = opening.split("\n").length;
@@ -32,7 +42,7 @@ export function findFrontmatter(source: string): Frontmatter | undefined {
     : end < 0
     ? "the frontmatter has no closing ---"
     : "the opening --- is not at the very start of the file";
-  return { yaml: meant, firstLine, fault };
+  return { yaml: meant, firstLine, fault, seen };
 }
 
 /**

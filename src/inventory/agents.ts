@@ -3,13 +3,14 @@ import { child } from "../host/paths.ts";
 import { wholeFile } from "../text/document.ts";
 import { asObject, asText, isObject } from "../text/json.ts";
 import { parseJson } from "../text/json_text.ts";
+import { mayHoldKey } from "../client/frontmatter.ts";
 import { readHookMap } from "../client/hook_map.ts";
 import { readJsonFile, valueOf } from "../client/json_file.ts";
 import { lastSetting } from "../client/restrictions.ts";
 import type { Session } from "../client/session.ts";
 import type { Plugin } from "./plugins/plugin.ts";
 import type { HookSet, Reading } from "./model.ts";
-import { type Page, parsePage, readPageTree } from "./pages.ts";
+import { concernsHooks, type Page, type ParsedPage, parsePage, readPageTree } from "./pages.ts";
 import { rootsOf } from "./roots.ts";
 import { dropTogether, fatalDefect } from "./sets.ts";
 import { mayHaveHooks, ownershipOf, pluginOwnership } from "./skills.ts";
@@ -53,8 +54,7 @@ function flagAgents({ flags }: Session): HookSet[] {
   }));
 }
 
-async function readAgent(page: Page): Promise<HookSet> {
-  const { fields, ...contents } = await parsePage(page);
+function agentIn(page: Page, { fields, ...contents }: ParsedPage): HookSet {
   const { plugin } = page.ownership;
   const name = (plugin ? undefined : asText(fields.name)) ?? page.name;
   const missing = ["name", "description"].find((key) => !asText(fields[key]));
@@ -81,15 +81,18 @@ export async function readAgentHooks(
 ): Promise<HookSet[]> {
   const fromFlag = flagAgents(reading.session);
   const parsed = new Map<AgentPage, HookSet>();
-  for (const page of pages.filter(mayHaveHooks)) parsed.set(page, await readAgent(page));
-  const withHooks = new Set([...fromFlag, ...parsed.values()]);
+  const withHooks = new Set(fromFlag);
+  for (const page of pages.filter(mayHaveHooks)) {
+    const contents = await parsePage(page);
+    const set = agentIn(page, contents);
+    parsed.set(page, set);
+    if (concernsHooks(page, contents)) withHooks.add(set);
+  }
   if (withHooks.size === 0) return [];
-  // An agent without hooks matters only if it can hide one that has them.
-  const names = new Set([...withHooks].map(({ name }) => name));
+  // An agent without hooks matters only because it can hide one that has them.
   for (const page of pages) {
-    const declared = /^[ \t]*["']?name["']?[ \t]*:\s*["']?([^"'#\r\n]*)/m
-      .exec(page.frontmatter?.yaml ?? "")?.[1]?.trim();
-    if (!parsed.has(page) && names.has(declared)) parsed.set(page, await readAgent(page));
+    if (parsed.has(page) || !mayHoldKey(page.frontmatter?.yaml ?? "", "name")) continue;
+    parsed.set(page, agentIn(page, await parsePage(page)));
   }
 
   const fromFiles = pages.flatMap((page) => {

@@ -5,7 +5,12 @@ import type { Host } from "../host/host.ts";
 import { LIMITS } from "../host/limits.ts";
 import { wholeFile } from "../text/document.ts";
 import { asObject, type JsonObject, type JsonPath } from "../text/json.ts";
-import { findFrontmatter, type Frontmatter, repairYaml } from "../client/frontmatter.ts";
+import {
+  declaresHooks,
+  findFrontmatter,
+  type Frontmatter,
+  repairYaml,
+} from "../client/frontmatter.ts";
 import { type HookMap, readHookMap } from "../client/hook_map.ts";
 import { decode } from "../client/json_file.ts";
 import { strayGuard } from "../client/strays.ts";
@@ -82,7 +87,24 @@ export type ParsedPage = Contents & { fields: JsonObject };
 let yamlModule: Promise<typeof import("../text/yaml.ts")> | undefined;
 
 /** Parses a page's frontmatter as the client does. The YAML library loads on the first call. */
-export async function parsePage({ file, frontmatter, failure }: Page): Promise<ParsedPage> {
+export async function parsePage(page: Page): Promise<ParsedPage> {
+  const parsed = await parseBlock(page);
+  const { seen, firstLine = 1 } = page.frontmatter ?? {};
+  if (seen === undefined) return parsed;
+  const { fields } = await parseBlock({ ...page, frontmatter: { yaml: seen, firstLine } });
+  return { ...parsed, fields };
+}
+
+/** Whether a parsed page has hooks or has lost some, as against merely mentioning the word. */
+export function concernsHooks(
+  { frontmatter }: Page,
+  { fields, entries, defects }: ParsedPage,
+): boolean {
+  return "hooks" in fields || entries.length > 0 ||
+    defects.some(({ code }) => code === "unreadable" || declaresHooks(frontmatter?.yaml ?? ""));
+}
+
+async function parseBlock({ file, frontmatter, failure }: Page): Promise<ParsedPage> {
   if (failure) return { ...unreadableContents(file, failure), fields: {} };
   if (!frontmatter) return { document: wholeFile(file), entries: [], defects: [], fields: {} };
   const { parseYaml } = await (yamlModule ??= import("../text/yaml.ts"));

@@ -1,11 +1,18 @@
 import { listFolder } from "../host/folders.ts";
 import type { Host } from "../host/host.ts";
 import { baseName, child } from "../host/paths.ts";
-import { declaresHooks } from "../client/frontmatter.ts";
+import { mayHoldKey } from "../client/frontmatter.ts";
 import { asObject, asText, own } from "../text/json.ts";
 import { placeIn } from "../text/document.ts";
 import type { HookSet, Reason, Settings } from "./model.ts";
-import { type Ownership, type Page, parsePage, readPage, readPageTree } from "./pages.ts";
+import {
+  concernsHooks,
+  type Ownership,
+  type Page,
+  parsePage,
+  readPage,
+  readPageTree,
+} from "./pages.ts";
 import { pathsIn } from "./plugins/contents.ts";
 import type { Plugin } from "./plugins/plugin.ts";
 import { type Root, rootsOf } from "./roots.ts";
@@ -96,7 +103,7 @@ export function findSkills(settings: Settings, roots: readonly Root[], plugins: 
 }
 
 export function mayHaveHooks({ frontmatter, failure }: Page): boolean {
-  return failure !== undefined || (!!frontmatter && declaresHooks(frontmatter.yaml));
+  return failure !== undefined || (!!frontmatter && mayHoldKey(frontmatter.yaml, "hooks"));
 }
 
 function turnedOff({ layers }: Settings, name: string): Reason | undefined {
@@ -108,10 +115,15 @@ function turnedOff({ layers }: Settings, name: string): Reason | undefined {
   return { code: "skill-off", message: '"skillOverrides" turns its skill off', at };
 }
 
-export function readSkillHooks(settings: Settings, pages: readonly Page[]): Promise<HookSet[]> {
-  return Promise.all(
+export async function readSkillHooks(
+  settings: Settings,
+  pages: readonly Page[],
+): Promise<HookSet[]> {
+  const sets = await Promise.all(
     pages.filter(mayHaveHooks).map(async (page) => {
-      const { fields, ...contents } = await parsePage(page);
+      const parsed = await parsePage(page);
+      if (!concernsHooks(page, parsed)) return [];
+      const { fields, ...contents } = parsed;
       const { name, ownership } = page;
       const set: HookSet = { ...contents, ...ownership, scope: "skill", name, invokedAs: "skill" };
       set.off ??= turnedOff(settings, name);
@@ -124,7 +136,8 @@ export function readSkillHooks(settings: Settings, pages: readonly Page[]): Prom
         };
       }
       dropTogether([set], "frontmatter");
-      return set;
+      return [set];
     }),
   );
+  return sets.flat();
 }
