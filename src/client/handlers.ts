@@ -18,7 +18,7 @@ import {
 
 const COMMON = [
   ["type if statusMessage", text],
-  ["timeout", () => v.pipe(v.number(), v.gtValue(0))],
+  ["timeout", () => v.pipe(v.number(), v.finite(), v.gtValue(0))],
   ["once", flag],
 ] as const;
 const ON_FAILURE = ["onFailure", oneOf("block continue")] as const;

@@ -1,7 +1,10 @@
+import { statOf } from "../host/files.ts";
+import type { Host } from "../host/host.ts";
 import { child } from "../host/paths.ts";
 import { asObject, asText, type JsonObject, type JsonPath, membersOf } from "../text/json.ts";
 
 export const RECORDS_FILE = "installed_plugins.json";
+export const KNOWN_MARKETPLACES_FILE = "known_marketplaces.json";
 
 const SCOPES: readonly unknown[] = ["user", "project", "local", "managed"];
 
@@ -16,6 +19,17 @@ export interface InstallRecord {
 /** The folder that holds every cached version of a plugin. */
 export function cacheDir(pluginsDir: string, id: string): string {
   return child(pluginsDir, `cache/${id.split("@").reverse().join("/")}`);
+}
+
+/**
+ * Where the client finds a recorded folder. One that is missing and lay in a `plugins` folder, as
+ * when a home is mounted into a container, is taken from the same place in this machine's.
+ */
+export function recordedPath(host: Host, pluginsDir: string, path: string): string {
+  const inside = /^(?:[a-zA-Z]:|(?=\/[^/])).*\/plugins\/((?:cache|marketplaces)\/.+)$/.exec(
+    path.replaceAll("\\", "/"),
+  )?.[1];
+  return inside && !statOf(host, path) ? child(pluginsDir, inside) : path;
 }
 
 /** The records of `installed_plugins.json` by plugin id. One unknown scope voids them all. */

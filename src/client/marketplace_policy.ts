@@ -10,6 +10,10 @@ function address(source: JsonObject): string {
   return url?.toLowerCase() ?? asText(source.path ?? source.package ?? source.source) ?? "";
 }
 
+export function isLocal({ source }: JsonObject): boolean {
+  return source === "directory" || source === "file";
+}
+
 function fitsPattern(pattern: unknown, text: string): boolean {
   return typeof pattern === "string" && isCheapPattern(pattern) &&
     (attempt(() => new RegExp(pattern).test(text)) ?? false);
@@ -17,10 +21,9 @@ function fitsPattern(pattern: unknown, text: string): boolean {
 
 function fitsRule(rule: JsonObject, source: JsonObject): boolean {
   const where = address(source);
-  const isLocal = source.source === "directory" || source.source === "file";
-  if (rule.source === "pathPattern") return isLocal && fitsPattern(rule.pathPattern, where);
+  if (rule.source === "pathPattern") return isLocal(source) && fitsPattern(rule.pathPattern, where);
   if (rule.source === "hostPattern") {
-    return !isLocal && where.includes("/") &&
+    return !isLocal(source) && where.includes("/") &&
       fitsPattern(rule.hostPattern, where.split("/", 1).join());
   }
   const wanted = address(rule);

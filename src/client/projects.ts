@@ -1,5 +1,6 @@
 import { once, uncached } from "../host/cached.ts";
-import { readFile, realOrGiven, type Unreadable, unreadable } from "../host/files.ts";
+import { readFile, realOrGiven, statOf, type Unreadable, unreadable } from "../host/files.ts";
+import type { Host } from "../host/host.ts";
 import { LIMITS } from "../host/limits.ts";
 import { ancestors, withSlashes } from "../host/paths.ts";
 import { asObject, isObject } from "../text/json.ts";
@@ -8,12 +9,23 @@ import { decode } from "./json_file.ts";
 import { findRepository } from "./repository.ts";
 import type { Session } from "./session.ts";
 
-/** The folders that interactive sessions have opened, each with whether it is trusted. */
-export function openedProjects(session: Session): Map<string, boolean> | Unreadable {
-  return once(session.host, `projects ${session.projectsFile}`, () => readProjects(session));
+/** The file in which the client records opened projects and their trust. */
+export function projectsFileOf({ host, projectsFile, olderProjectsFile }: Session): string {
+  return statOf(host, olderProjectsFile) ? olderProjectsFile : projectsFile;
 }
 
-function readProjects({ host, projectsFile }: Session): Map<string, boolean> | Unreadable {
+/** The folders that interactive sessions have opened, each with whether it is trusted, and the `file` that says so. */
+export function openedProjects(
+  session: Session,
+): (Map<string, boolean> | Unreadable) & { file: string } {
+  const { host, projectsFile } = session;
+  return once(host, `projects ${projectsFile}`, () => {
+    const file = projectsFileOf(session);
+    return Object.assign(readProjects(host, file), { file });
+  });
+}
+
+function readProjects(host: Host, projectsFile: string): Map<string, boolean> | Unreadable {
   const content = readFile(uncached(host), projectsFile, LIMITS.largeFileBytes);
   if (content.state !== "read") return content.state === "absent" ? new Map() : content;
   // Only its top levels are looked at, and measuring its depth would double the time to read it.

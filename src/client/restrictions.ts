@@ -1,3 +1,4 @@
+import { allowsUrl } from "./allowed_urls.ts";
 import { asObject, type JsonObject, type JsonPath, own } from "../text/json.ts";
 import type { Session, SettingSource } from "./session.ts";
 
@@ -163,22 +164,10 @@ export function skipsSessionStart(
     );
 }
 
-function fitsWildcard(pattern: string, text: string): boolean {
-  const [first = "", ...rest] = pattern.split("*");
-  const last = rest.pop();
-  if (last === undefined) return pattern === text;
-  let position = text.startsWith(first) ? first.length : -1;
-  for (const piece of rest) {
-    const found = position < 0 ? -1 : text.indexOf(piece, position);
-    position = found < 0 ? -1 : found + piece.length;
-  }
-  return position >= 0 && text.slice(position).endsWith(last);
-}
-
 /** The layer whose `allowedHttpHookUrls` vetoes this URL. The lists of all layers add up. */
 export function urlVeto<L extends Layer>(layers: readonly L[], url: string): L | undefined {
   const patterns = layers.flatMap(({ settings }) => settings.allowedHttpHookUrls ?? []);
-  return patterns.some((pattern) => fitsWildcard(String(pattern), url))
+  return patterns.some((pattern) => allowsUrl(String(pattern), url))
     ? undefined
     : lastSetting(layers, "allowedHttpHookUrls");
 }

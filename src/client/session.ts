@@ -39,6 +39,8 @@ export interface Session {
   configDir: string;
   /** The client's `.claude.json`, which records opened projects and their trust. */
   projectsFile: string;
+  /** An older name for it, which the client prefers if it exists. `openedProjects` chooses. */
+  olderProjectsFile: string;
   managedDir: string;
 }
 
@@ -62,9 +64,19 @@ function startFolder(host: Host, folder: string | undefined): string {
   }
 }
 
+type Places = Pick<Session, "configDir" | "projectsFile" | "olderProjectsFile">;
+
+function places(configDir: string, projectsDir: string): Places {
+  return {
+    configDir,
+    projectsFile: child(projectsDir, ".claude.json"),
+    olderProjectsFile: child(configDir, ".config.json"),
+  };
+}
+
 /** Where the user's files are without `CLAUDE_CONFIG_DIR`. */
-export function placesIn(home: string): Pick<Session, "configDir" | "projectsFile"> {
-  return { configDir: child(home, ".claude"), projectsFile: child(home, ".claude.json") };
+export function placesIn(home: string): Places {
+  return places(child(home, ".claude"), home);
 }
 
 export function openSession(host: Host, folder?: string, flags: ClientFlags = {}): Session {
@@ -82,7 +94,7 @@ export function openSession(host: Host, folder?: string, flags: ClientFlags = {}
     flags,
     cwd,
     home,
-    ...configDir ? { configDir, projectsFile: child(configDir, ".claude.json") } : placesIn(home),
+    ...configDir ? places(configDir, configDir) : placesIn(home),
     managedDir: managed ? absolute(host.platform, cwd, managed) : MANAGED_DIRS[host.platform],
   };
 }

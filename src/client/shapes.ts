@@ -12,7 +12,7 @@ export const anything: Shape = v.unknown;
 export const unjudged: Shape = v.never;
 export const text: Shape = v.string;
 export const flag: Shape = v.boolean;
-export const number: Shape = v.number;
+export const number: Shape = () => v.pipe(v.number(), v.finite());
 export const texts: Shape = listOf(text);
 
 export const filledText: Shape = matching(/./s);

@@ -1,7 +1,8 @@
 import { readTrust, type Trust } from "../client/projects.ts";
 import type { Session } from "../client/session.ts";
 import type { Plugin } from "./plugins/plugin.ts";
-import { readPlugins } from "./plugins/plugins.ts";
+import { pluginsDirOf, readPlugins } from "./plugins/plugins.ts";
+import { brokenRecords } from "./plugins/records.ts";
 import { type AgentPage, findAgents, readAgentHooks } from "./agents.ts";
 import { doubtsAbout } from "./doubts.ts";
 import type { Hook, HookSet, Occurrence, Reading } from "./model.ts";
@@ -44,6 +45,7 @@ export async function takeInventory(
   const agents = findAgents(reading, plugins);
   const sets = [
     ...settings.files,
+    ...brokenRecords(session.host, pluginsDirOf(settings)),
     ...plugins.flatMap((plugin) => plugin.sets),
     ...await readSkillHooks(settings, skills),
     ...await readAgentHooks(reading, agents, plugins),

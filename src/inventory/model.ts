@@ -25,6 +25,7 @@ export type ReasonCode =
   | "switched-off"
   | "dead-matcher"
   | "dead-if"
+  | "unsupported-type"
   | "placeholder"
   | "url-not-allowed"
   | "identical-copy";

@@ -6,6 +6,7 @@ import {
   parseCondition,
 } from "../client/conditions.ts";
 import { isToolEvent, NOT_IN_SKILL, NOT_IN_SUBAGENT } from "../client/events.ts";
+import { doubtfulType, refusedType } from "../client/handler_support.ts";
 import { ruleOf } from "../client/handlers.ts";
 import type { Entry } from "../client/hook_map.ts";
 import { canonical } from "../text/json.ts";
@@ -75,6 +76,8 @@ function ownFault(candidate: Candidate): Reason | undefined {
   if (unmatched) {
     return { code: "dead-matcher", message: `the matcher never matches: ${unmatched}` };
   }
+  const refused = refusedType(event, handler.type, matcher, value);
+  if (refused) return { code: "unsupported-type", message: refused };
   const unmet = ruleOf(handler) && deadCondition(event, matcher, ruleOf(handler));
   if (unmet) return { code: "dead-if", message: unmet };
   const unfilled = unfilledPlaceholder(
@@ -118,9 +121,9 @@ function toHook(settings: Settings, candidate: Candidate): Hook {
   const { set, entry, event, matcher } = candidate;
   const reason = whyOff(settings, candidate);
   const when = reason ? undefined : conditionsOf(candidate);
-  const doubt = !reason && matcher.kind === "costly"
+  const doubt = matcher.kind === "costly"
     ? "the matcher might never finish, so it was not evaluated"
-    : undefined;
+    : doubtfulType(event, entry.handler.type);
   return {
     id: shortHash(identityOf(set, entry)),
     event,
@@ -130,7 +133,7 @@ function toHook(settings: Settings, candidate: Candidate): Hook {
     status: reason ? "off" : when ? "conditional" : "runs",
     when,
     reason,
-    uncertain: set.uncertain ?? doubt,
+    uncertain: set.uncertain ?? (reason ? undefined : doubt),
     set,
     entry,
   };

@@ -5,6 +5,7 @@ import {
   cacheDir,
   type InstallRecord,
   installRecords,
+  recordedPath,
   RECORDS_FILE,
 } from "../../client/install_records.ts";
 import { isObject } from "../../text/json.ts";
@@ -21,6 +22,7 @@ import { jsonDocument } from "../../text/document.ts";
 import type { Reading, Reason } from "../model.ts";
 import { type Choices, whyDisabled } from "./enablement.ts";
 import { marketplacesIn } from "./marketplaces.ts";
+import { whyUnread } from "./records.ts";
 import type { Location } from "./plugin.ts";
 
 const NOT_CATALOGUES = [INLINE, SKILLS_DIR, ...FILELESS_MARKETPLACES];
@@ -70,15 +72,18 @@ export function locateInstalled(
     const inPlace = entry && marketplace?.inPlaceRoot(entry);
     if (inPlace) return isFolder(host, inPlace) ? { ...location, root: inPlace } : undefined;
 
+    const folderOf = ({ installPath }: InstallRecord) =>
+      recordedPath(host, pluginsDir, installPath);
     const record = records.get(id)?.find((candidate) =>
-      appliesHere(reading, candidate) && isFolder(host, candidate.installPath)
+      appliesHere(reading, candidate) && isFolder(host, folderOf(candidate))
     );
     if (record) {
       const fields = record.fields.entryDeclarations;
       const path = [...record.path, "entryDeclarations"];
       return {
         ...location,
-        root: fromCwd(session, record.installPath),
+        root: fromCwd(session, folderOf(record)),
+        off: location.off ?? whyUnread(host, recordsPath),
         isCached: true,
         entry: isObject(fields) ? { fields, document, path } : entry,
       };

@@ -2,9 +2,12 @@ import { absolute, child, isAbsolute, isWithin, parent } from "../../host/paths.
 import { asObject, asText, type JsonObject, membersOf, own } from "../../text/json.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import { isValidMarketplace, MARKETPLACE_FILE } from "../../client/plugin_rules.ts";
+import { isLocal } from "../../client/marketplace_policy.ts";
 import { fromCwd } from "../../client/session.ts";
 import { jsonDocument } from "../../text/document.ts";
 import type { Reading } from "../model.ts";
+import { KNOWN_MARKETPLACES_FILE, recordedPath } from "../../client/install_records.ts";
+import { whyUnread } from "./records.ts";
 import { whyBanned } from "./enablement.ts";
 import type { Location, MarketplaceEntry } from "./plugin.ts";
 
@@ -61,9 +64,8 @@ function readCatalogue(reading: Reading, registration: Registration): Marketplac
     entries.set(asText(fields.name) ?? "", { fields, document, path: ["plugins", index] });
   }
   const pluginRoot = asText(asObject(file.value.metadata).pluginRoot) ?? ".";
-  const isLocal = source.source === "directory" || source.source === "file";
   const inPlaceRoot = ({ fields: { source: from } }: MarketplaceEntry) => {
-    if (!isLocal || typeof from !== "string") return undefined;
+    if (!isLocal(source) || typeof from !== "string") return undefined;
     const root = absolute(
       host.platform,
       folder,
@@ -78,15 +80,26 @@ function readCatalogue(reading: Reading, registration: Registration): Marketplac
 /** Returns a look-up of marketplaces by name, which reads each catalogue once and only if asked. */
 export function marketplacesIn(reading: Reading, pluginsDir: string) {
   const { session } = reading;
-  const knownFile = readJsonFile(session.host, child(pluginsDir, "known_marketplaces.json"));
-  const known = asObject(valueOf(knownFile));
+  const { host } = session;
+  const knownPath = child(pluginsDir, KNOWN_MARKETPLACES_FILE);
+  const known = asObject(valueOf(readJsonFile(host, knownPath)));
+  const registered = (name: string): Registration | undefined => {
+    const record = asObject(own(known, name));
+    const [source, path] = [asObject(record.source), asText(record.installLocation)];
+    if (path === undefined) return undefined;
+    const location = fromCwd(
+      session,
+      isLocal(source) ? path : recordedPath(host, pluginsDir, path),
+    );
+    return { source, location, off: whyUnread(host, knownPath) };
+  };
   const read = new Map<string, Marketplace | undefined>();
   return (name: string): Marketplace | undefined => {
     if (!read.has(name)) {
-      const { source, installLocation } = asObject(own(known, name));
-      const registration = typeof installLocation === "string"
-        ? { source: asObject(source), location: fromCwd(session, installLocation) }
-        : declaration(reading, name);
+      const recorded = registered(name);
+      const registration = recorded && !recorded.off
+        ? recorded
+        : declaration(reading, name) ?? recorded;
       read.set(name, registration && readCatalogue(reading, registration));
     }
     return read.get(name);
