@@ -1,3 +1,4 @@
+import { once } from "./cached.ts";
 import { absentOrUnreadable, statOf, type Unreadable, unreadable } from "./files.ts";
 import type { Host } from "./host.ts";
 import { LIMITS } from "./limits.ts";
@@ -17,6 +18,10 @@ export const TOO_MANY_ENTRIES: Unreadable = unreadable(
 
 /** Lists a folder in code-point order, with links followed. An absent folder is empty. */
 export function listFolder(host: Host, folder: string): Listed[] | Unreadable {
+  return once(host, `folder ${folder}`, () => readFolder(host, folder));
+}
+
+function readFolder(host: Host, folder: string): Listed[] | Unreadable {
   const entries: Listed[] = [];
   try {
     for (const { name, isDirectory, isSymlink } of host.files.list(folder)) {

@@ -1,10 +1,11 @@
 import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { once } from "../host/cached.ts";
 import { attempt } from "../host/errors.ts";
 import { LIMITS } from "../host/limits.ts";
 import { absolute, isAbsolute } from "../host/paths.ts";
-import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
 import { expandWord, variableOf } from "./expand.ts";
 import { isInterpreter, type Launch, launchOf, nameOf } from "./launch.ts";
+import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
 
 const TESTS = ["[", "test", "command", "which", "type", "hash", "grep"];
 const DOWNLOADERS = ["curl", "wget", "fetch", "iwr", "irm"];
@@ -158,7 +159,7 @@ export function parseShell(text: string, context: ShellContext): CommandLine | u
   if (text.length > LIMITS.commandChars) return undefined;
   // The parser bounds most nesting itself; what it does not bound ends in a stack overflow.
   return attempt(() => {
-    const script = parse(text);
+    const script = once(context.host, `shell ${text}`, () => parse(text));
     if (script.errors?.length) return undefined;
     const walker = new Walker(context);
     walker.visit(script, TOP);

@@ -12,12 +12,13 @@ import type { Plan } from "../../change/operation.ts";
 import { Unconfirmed } from "../../change/write.ts";
 import { announce, type Announcement } from "../step.ts";
 import { settingsPrint } from "./gate.ts";
-import { judgeGlobalHooks, type KeepReason, type Verdict } from "./judge.ts";
+import { judgeGlobalHooks } from "./judge.ts";
 import { lostCopies, strandedLine } from "./losses.ts";
 import { NOTICES } from "./notices.ts";
 import { removalOf, runsTwiceSentence } from "./removal.ts";
 import { STRANDED } from "./removals.ts";
 import type { CleanupReport } from "./report.ts";
+import type { KeepReason, Verdict } from "./verdicts.ts";
 
 const OVERRIDE = "To override: hookwarden cleanup --ignore-other-folders";
 const DETAILS = "Details: hookwarden cleanup --dry-run";

@@ -4,7 +4,7 @@ import type { Session } from "../../client/session.ts";
 import { REMOVALS, RESTORED } from "../../state/cleanups.ts";
 import { type Change, remember, removeHandlers } from "../../change/change.ts";
 import { actionDigest } from "../../change/entries.ts";
-import type { Judgement } from "./judge.ts";
+import type { Judgement } from "./verdicts.ts";
 
 /** The changes that remove the redundant hooks. Undoing them marks each hook as one to keep. */
 export function removalOf(session: Session, { file, verdicts, covered }: Judgement): Change[] {

@@ -1,6 +1,6 @@
 import { type HookReport, hookReport, located, type NoteReport } from "../../inventory/report.ts";
 import type { Receipt } from "../../change/operation.ts";
-import type { Judgement, KeepReason, Verdict } from "./judge.ts";
+import type { Judgement, KeepReason, Verdict } from "./verdicts.ts";
 
 /** The decision about one global amplihack hook. */
 export interface VerdictReport {

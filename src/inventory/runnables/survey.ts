@@ -1,3 +1,4 @@
+import { uncached } from "../../host/cached.ts";
 import { Failure } from "../../host/errors.ts";
 import { realOrGiven } from "../../host/files.ts";
 import { entriesOf } from "../../host/folders.ts";
@@ -31,7 +32,7 @@ function nestedProjects({ host, cwd }: Session): string[] {
         `Cannot audit ${cwd}: it has more than the limit of ${LIMITS.repositoryFolders} folders`,
       );
     }
-    for (const { name, path, isFolder, isLink } of entriesOf(host, folder)) {
+    for (const { name, path, isFolder, isLink } of entriesOf(uncached(host), folder)) {
       if (isFolder && name === ".claude" && folder !== cwd) found.push(folder);
       if (isFolder && !isLink && !NOT_SEARCHED.includes(name)) queue.push(path);
     }

@@ -3,7 +3,7 @@ import { counted } from "../../../text/words.ts";
 import { RESTORED } from "../../../state/cleanups.ts";
 import { readStore } from "../../../state/store.ts";
 import { amplihackFiles } from "../amplihack.ts";
-import type { KeepReason } from "../judge.ts";
+import type { KeepReason } from "../verdicts.ts";
 import type { Check } from "../../check.ts";
 
 const OVERRIDE =

@@ -1,0 +1,101 @@
+import { isMissing, realOrGiven } from "../../host/files.ts";
+import { isAbsolute } from "../../host/paths.ts";
+import { settingsVariable } from "../../client/restrictions.ts";
+import type { Session } from "../../client/session.ts";
+import type { Machine } from "../../inventory/machine.ts";
+import type { Hook, Settings } from "../../inventory/model.ts";
+import { readSettings } from "../../inventory/settings.ts";
+import { shellContextOf } from "../../inventory/shell_context.ts";
+import { isAmplihackHook } from "./amplihack.ts";
+import { openedFolders } from "./opened_folders.ts";
+import { judgeFor, type Judgement, keep, projectWithHooks, type Verdict } from "./verdicts.ts";
+
+/** A hook inherits the `PATH` that this project sets, which says nothing about another folder. */
+function sessionIn(machine: Machine, { layers }: Settings, folder: string): Session {
+  const { host } = machine.session;
+  const ownsPath = settingsVariable(layers, "PATH")?.layer.isFromProject;
+  const env = (name: string) => ownsPath && name === "PATH" ? undefined : host.env(name);
+  return { ...machine.sessionIn(folder), host: { ...host, env } };
+}
+
+/**
+ * Returns a function that says which of `globals` a folder has no copy of. One installer wrote the
+ * hooks of most folders, so the answer is worked out once for all that are bound to share it.
+ */
+function lackFinder(globals: readonly Hook[]): (settings: Settings) => Promise<Hook[]> {
+  const answers = new Map<string, Hook[]>();
+  const globalText = JSON.stringify(globals.map(({ handler }) => handler));
+  return async (settings) => {
+    const project = projectWithHooks(settings);
+    if ("action" in project) return [...globals];
+    const { variables, searchPath } = shellContextOf(settings);
+    const text = JSON.stringify(project.declared.hooks);
+    const dependsOnFolder = [text, globalText].some((one) => one.includes("CLAUDE_PROJECT_DIR"));
+    const key = JSON.stringify([variables.get("HOME"), searchPath]) + text;
+    let lacking = dependsOnFolder ? undefined : answers.get(key);
+    if (!lacking) {
+      const judge = judgeFor(settings, project);
+      lacking = [];
+      for (const hook of globals) if ((await judge(hook)).action === "keep") lacking.push(hook);
+      if (!dependsOnFolder) answers.set(key, lacking);
+    }
+    return lacking;
+  };
+}
+
+/** Fills in how the other folders stand to the hooks that this one makes `redundant`. */
+export async function askOtherFolders(
+  machine: Machine,
+  here: Settings,
+  judgement: Judgement,
+  redundant: readonly Hook[],
+  stopsEarly = false,
+) {
+  const { host, cwd } = here.session;
+  const seen = new Set([cwd]);
+  const needed = new Set<Hook>();
+  const lackedBy = lackFinder(redundant);
+  for (const opened of openedFolders(here.session)) {
+    if ("unread" in opened) {
+      judgement.unreadRecords.push(opened.unread);
+      continue;
+    }
+    if (!isAbsolute(host.platform, opened.folder) || isMissing(host, `${opened.folder}/.`)) {
+      continue;
+    }
+    const folder = realOrGiven(host, opened.folder);
+    if (seen.has(folder)) continue;
+    seen.add(folder);
+    const settings = readSettings(sessionIn(machine, here, folder));
+    const hooks = await lackedBy(settings);
+    if (hooks.length === 0) {
+      judgement.covered.push(folder);
+      continue;
+    }
+    const hasOwnHooks = settings.layers.some(({ isFromProject, entries }) =>
+      isFromProject && entries.some(isAmplihackHook)
+    );
+    judgement.dependants.push({ opened, hooks, hasOwnHooks });
+    for (const hook of hooks) needed.add(hook);
+    if (stopsEarly && needed.size === redundant.length) return;
+  }
+}
+
+/** Turns to "keep" each removal that would, or might, leave another folder without that hook. */
+export function spareOtherFolders(
+  { verdicts, dependants, unreadRecords: [unread] }: Judgement,
+): Verdict[] {
+  const firstInNeed = new Map<Hook, string>();
+  for (const { opened, hooks } of dependants.toReversed()) {
+    for (const hook of hooks) firstInNeed.set(hook, opened.folder);
+  }
+  return verdicts.map((verdict) => {
+    const { action, hook, runsTwice } = verdict;
+    const folder = firstInNeed.get(hook);
+    if (action === "keep" || !(folder ?? unread)) return verdict;
+    const kept = folder
+      ? keep("other-folder", `sessions in ${folder} have no copy of their own`)
+      : keep("folders-unknown", `other folders may need them, and ${unread}`);
+    return { ...kept, hook, runsTwice };
+  });
+}
