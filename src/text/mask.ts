@@ -75,3 +75,13 @@ export function maskValue(value: unknown, name = ""): unknown {
   if (typeof value !== "string") return value;
   return holdsSecrets || SECRET_NAME.test(name) ? MASK : maskText(value);
 }
+
+/** The value of an `env` entry: a command, path, URL or host stays readable, and the rest is masked. */
+export function maskVariable(name: string, value: string): string {
+  return !SECRET_NAME.test(name) && /[\s/$`]|^\d+$/.test(value) ? maskText(value) : MASK;
+}
+
+/** A command whose output is a credential: programs and paths stay, and literal operands go. */
+export function maskHelper(command: string): string {
+  return maskText(command).replace(/\b(echo|printf) [^;|&$`\n]+/g, `$1 ${MASK}`);
+}
