@@ -15,6 +15,8 @@ export interface Script {
   /** It is a link to a place that is out of bounds, so it was not opened. */
   leadsOutside: boolean;
   isMissing: boolean;
+  /** It is surely started or sourced, as against merely nameable. */
+  isStarted: boolean;
   runsDownload: boolean;
 }
 
@@ -25,6 +27,8 @@ export interface Reach {
   isIncomplete: boolean;
   /** The names of what it starts, without any argument. */
   programs: string[];
+  /** Why it runs code that no list of files can pin. Empty when the list is all there is. */
+  open: string[];
 }
 
 const MAX_SCRIPTS = 500;
@@ -95,13 +99,14 @@ export function reachFinder(settings: Settings, bounds?: string): (item: Item) =
     // What a script calls by its absolute path is mostly the system's own programs.
     const next = (analysis ? filesNamed(analysis, parent(path)) : [])
       .filter((file) => !/^\/(usr|s?bin|etc|dev)\//.test(file) || (bounds && isInside(file)));
-    return { path, leadsOutside, isMissing: content?.state === "absent", runsDownload, next };
+    const isMissing = content?.state === "absent";
+    return { path, leadsOutside, isMissing, isStarted: true, runsDownload, next };
   };
 
   return ({ action, set }) => {
     const handler = commandOf(action);
     if (!handler) {
-      return { scripts: [], programs: [], runsDownload: false, isIncomplete: false };
+      return { scripts: [], programs: [], open: [], runsDownload: false, isIncomplete: false };
     }
     const context = shellContextOf(settings, set);
     const analysis = analyse(handler, context);
@@ -117,6 +122,7 @@ export function reachFinder(settings: Settings, bounds?: string): (item: Item) =
     }
     return {
       scripts,
+      open: [],
       runsDownload: analysis?.runsDownload ?? PIPED_DOWNLOAD.test(asText(handler.command) ?? ""),
       isIncomplete: !analysis || queue.size > MAX_SCRIPTS,
       programs: [
