@@ -6,7 +6,7 @@ import { fingerprint } from "../text/hash.ts";
 import { canonical, type JsonObject } from "../text/json.ts";
 import { BOM, parseUnbounded } from "../text/json_text.ts";
 import { type Splice, splice } from "../text/splice.ts";
-import { decode } from "../client/json_file.ts";
+import { decode, readJsonFile } from "../client/json_file.ts";
 import type { Session } from "../client/session.ts";
 import { removalKeyOf, REMOVALS, RESTORED } from "../state/cleanups.ts";
 import { SWITCHES } from "../state/switches.ts";
@@ -20,7 +20,13 @@ import {
   type ValueChange,
 } from "./change.ts";
 import { actionDigest, groupedEntries } from "./entries.ts";
-import { fingerprintOf, inJournal, journalName, type JournalRecord } from "./journal.ts";
+import {
+  fingerprintOf,
+  inJournal,
+  journalFiles,
+  journalName,
+  type JournalRecord,
+} from "./journal.ts";
 import { rewrite } from "./rewrite.ts";
 import { bytesOf } from "./stage.ts";
 
@@ -69,16 +75,47 @@ function changesOf({ file, operations }: Stored, before: unknown, after: unknown
     : entriesAtPaths(after).map((entry) => ({ kind: "add", file, at: refTo(entry) }));
 }
 
-/** Replays a record on its backup. Gives undefined unless that proves the backup to be whole. */
-function replay(stored: Stored, source: string): FileChange[] | undefined {
+function backupOf(stored: Stored, number: number): string | undefined {
+  return stored.existed ? journalName(number, "backup") : undefined;
+}
+
+function backupBytes(session: Session, backup: string | undefined): Uint8Array | null | undefined {
+  return backup ? attempt(() => bytesOf(session.host, inJournal(session, backup))) : null;
+}
+
+/**
+ * Of a file that was still as `install` left it, `uninstall` wrote that install's backup and not
+ * its own splices. Gives what each install that it may have taken back in this way had written.
+ */
+function installsTakenBack(session: Session, uninstall: Stored): (string | null)[] {
+  return [...journalFiles(session).keys()].filter((number) => number < uninstall.change)
+    .flatMap((number) => {
+      const file = readJsonFile(session.host, inJournal(session, journalName(number, "json")));
+      const { success, output } = v.safeParse(RECORD, "value" in file && file.value);
+      if (!success || output.command !== "install" || output.file !== uninstall.file) return [];
+      const bytes = backupBytes(session, backupOf(output, number));
+      return bytes !== undefined && fingerprintOf(bytes) === uninstall.after ? [output.after] : [];
+    });
+}
+
+/** Replays a record on its backup. Gives undefined unless that shows the backup to be whole. */
+function replay(session: Session, stored: Stored, source: string): FileChange[] | undefined {
+  // An emptied backup of `{}` replays just as well as that of a file which really was empty.
+  if (stored.existed && source === "") return undefined;
   const parsed = parseUnbounded(source);
   const before = parsed.state === "empty" ? "{}\n" : parsed.text;
   const after = splice(before, stored.operations);
   const { made } = rewrite(before, changesOf(stored, JSON.parse(before), JSON.parse(after)));
-  // `uninstall` wrote an older backup's bytes where it could, so only its effect can be checked.
-  const isWhole = stored.command === "uninstall"
-    ? made.length > 0
-    : fingerprint((parsed.hasBom ? BOM : "") + after) === stored.after;
+  const matchesWith = (ending: string) =>
+    fingerprint((parsed.hasBom ? BOM : "") + after + ending) === stored.after;
+  if (matchesWith("")) return made;
+  if (stored.command !== "uninstall") return undefined;
+  const installed = installsTakenBack(session, stored);
+  // With the install's record gone, only the effect is left to check. A cut backup that still
+  // parses has lost no more than the white space at its end.
+  const isWhole = installed.length > 0
+    ? installed.includes(fingerprint(source))
+    : made.length > 0 && !["\n", "\r\n"].some(matchesWith);
   return isWhole ? made : undefined;
 }
 
@@ -106,9 +143,9 @@ export function migrateRecord(
   if (!parsed.success) return undefined;
   const stored = parsed.output;
   const { change: id, command, time, file, after } = stored;
-  const backup = stored.existed ? journalName(number, "backup") : undefined;
-  const bytes = backup ? attempt(() => bytesOf(session.host, inJournal(session, backup))) : null;
-  const made = attempt(() => replay(stored, bytes ? decode(bytes) : ""));
+  const backup = backupOf(stored, number);
+  const bytes = backupBytes(session, backup);
+  const made = attempt(() => replay(session, stored, bytes ? decode(bytes) : ""));
   // No text has an empty fingerprint, so a backup that was not proven whole is refused on use.
   const before = made ? fingerprintOf(bytes ?? null) : "";
   return {
