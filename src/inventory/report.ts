@@ -60,7 +60,7 @@ export interface Summary {
   merged: number;
   /** Hooks that do not run. */
   off: number;
-  /** Hooks that the project's own settings declare. */
+  /** Hooks that the project itself declares. */
   declaredByProject: number;
 }
 
