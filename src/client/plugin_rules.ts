@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import type { Defect } from "./hook_map.ts";
 import { asList, asObject, asText, isObject, type JsonObject } from "../text/json.ts";
 import {
@@ -9,11 +8,12 @@ import {
   fields,
   flag,
   listOf,
+  matching,
   type Shape,
   text,
   texts,
 } from "./shapes.ts";
-import { strayGuard } from "./strays.ts";
+import { straysBeside } from "./strays.ts";
 
 export const MANIFEST_FILE = ".claude-plugin/plugin.json";
 export const MARKETPLACE_FILE = ".claude-plugin/marketplace.json";
@@ -37,19 +37,18 @@ export const PLUGIN_CONTENT: readonly string[] = [
 /** The parts of a plugin that a marketplace entry can declare in its manifest's place. */
 export const ENTRY_COMPONENTS: readonly string[] = ["agents", "commands", "hooks", "skills"];
 
-const fitting = (pattern: RegExp): Shape => () => v.pipe(v.string(), v.regex(pattern));
 const oneOrMore = (...shapes: Shape[]) => either(...shapes, listOf(either(...shapes)));
 
 /** The fields that stop a plugin when they are wrong. The client forgives the descriptive ones. */
 const MANIFEST = fields(
-  ["name", fitting(/^[^ ]+$/)],
+  ["name", matching(/^[^ ]+$/)],
   ["version", text],
   ["defaultEnabled", flag],
   ["dependencies", listOf(either(text, anyObject))],
-  ["hooks", oneOrMore(fitting(/^\.\/.*\.json$/), anyObject)],
-  ["agents", oneOrMore(fitting(/^\.\/.*\.md$/))],
-  ["commands", either(oneOrMore(fitting(/^\.\//)), anyObject)],
-  ["skills", oneOrMore(fitting(/^\.(\/|$)/))],
+  ["hooks", oneOrMore(matching(/^\.\/.*\.json$/), anyObject)],
+  ["agents", oneOrMore(matching(/^\.\/.*\.md$/))],
+  ["commands", either(oneOrMore(matching(/^\.\//)), anyObject)],
+  ["skills", oneOrMore(matching(/^\.(\/|$)/))],
   ["mcpServers", oneOrMore(text, anyObject)],
 );
 
@@ -58,7 +57,7 @@ export const HOOKS_FILE_FIELDS: Fields = fields(["description", text], ["modules
 
 export function manifestDefect(manifest: JsonObject): Defect | undefined {
   const [wrong] = checkFields({ name: undefined, ...manifest }, MANIFEST).wrong;
-  if (!wrong) return strayGuard(manifest, []);
+  if (!wrong) return [...straysBeside(manifest, "definition").values()][0];
   const cause = `the manifest's "${wrong.name}" is missing or has a value that the client rejects`;
   return { code: "invalid-manifest", cause, path: wrong.path, fatal: true };
 }

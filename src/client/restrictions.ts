@@ -164,8 +164,16 @@ export function skipsSessionStart(
     );
 }
 
-/** The layer whose `allowedHttpHookUrls` vetoes this URL. The lists of all layers add up. */
-export function urlVeto<L extends Layer>(layers: readonly L[], url: string): L | undefined {
+/**
+ * The layer whose `allowedHttpHookUrls` vetoes this URL. The lists of all layers add up, but bind a
+ * managed hook only if managed settings have one.
+ */
+export function urlVeto<L extends Layer>(
+  layers: readonly L[],
+  url: string,
+  isManagedHook = false,
+): L | undefined {
+  if (isManagedHook && !lastManaged(layers, "allowedHttpHookUrls")) return undefined;
   const patterns = layers.flatMap(({ settings }) => settings.allowedHttpHookUrls ?? []);
   return patterns.some((pattern) => allowsUrl(String(pattern), url))
     ? undefined

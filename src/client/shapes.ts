@@ -107,6 +107,11 @@ export function checkFields(object: JsonObject, table: Fields): FieldCheck {
   return check;
 }
 
+/** Whether the client accepts the value. It ignores unknown keys. */
+export function fits(shape: Shape, value: unknown): boolean {
+  return checkFields({ value }, fields(["value", shape])).wrong.length === 0;
+}
+
 /** Whether a key is one that people use for comments, which no client version gives a meaning. */
 export function isAnnotation(key: string | number | undefined): boolean {
   return /^([_$#/]|x-|(comments?|description|notes?|name|id|version|author)$)/i.test(String(key));

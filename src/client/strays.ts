@@ -5,18 +5,24 @@ import { isObject, type JsonObject, type JsonPath, membersOf } from "../text/jso
 /** How many levels the client looks below a top-level key, an unknown event or a group. */
 export const SEARCH_DEPTH = 3;
 
-/** Settings whose keys are the user's own names, which the client does not search. */
-const NOT_SEARCHED: readonly (string | number | undefined)[] = [
-  "enabledPlugins",
-  "env",
-  "extraKnownMarketplaces",
-  "lspServers",
-  "managedMcpServers",
-  "mcpServers",
-  "modelSettings",
-  "pluginConfigs",
-  "skillOverrides",
-];
+const SERVERS = ["lspServers", "mcpServers"];
+
+/** For each kind of file, the keys that hold the user's own names, which the client does not search. */
+const NOT_SEARCHED = {
+  settings: [
+    ...SERVERS,
+    "enabledPlugins",
+    "env",
+    "extraKnownMarketplaces",
+    "managedMcpServers",
+    "modelSettings",
+    "pluginConfigs",
+    "skillOverrides",
+  ],
+  hooksFile: [],
+  /** A plugin's manifest, or frontmatter. */
+  definition: [...SERVERS, "metadata"],
+} as const;
 
 export function isGroup(object: JsonObject): boolean {
   const { hooks } = object;
@@ -27,7 +33,7 @@ export function isGroup(object: JsonObject): boolean {
 }
 
 /** A guard event used as a key of `object`, where the client does not expect one. */
-export function strayGuard(object: JsonObject, path: JsonPath): Defect | undefined {
+function strayGuard(object: JsonObject, path: JsonPath): Defect | undefined {
   const event = GUARD_EVENTS.find((name) => {
     const value = object[name] ?? [];
     return !Array.isArray(value) || value.length > 0;
@@ -46,9 +52,9 @@ export function findStray(
   path: JsonPath,
   underEvent: boolean,
   depth = SEARCH_DEPTH,
+  skipped: readonly unknown[] = [],
 ): Defect | undefined {
-  if (typeof value !== "object") return undefined;
-  if (path[0] !== "hooks" && NOT_SEARCHED.includes(path.at(-1))) return undefined;
+  if (typeof value !== "object" || skipped.includes(path.at(-1))) return undefined;
   if (isObject(value)) {
     const guard = strayGuard(value, path);
     if (guard) return guard;
@@ -61,8 +67,29 @@ export function findStray(
   if (depth === 0) return undefined;
   for (const [key, member] of membersOf(value)) {
     if (typeof member !== "object") continue;
-    const stray = findStray(member, [...path, key], underEvent || EVENTS.has(`${key}`), depth - 1);
+    const stray = findStray(
+      member,
+      [...path, key],
+      underEvent || EVENTS.has(`${key}`),
+      depth - 1,
+      skipped,
+    );
     if (stray) return stray;
   }
   return undefined;
+}
+
+/** The strays beside the `hooks` of a file's top-level object, by the key that they are under. */
+export function straysBeside(
+  object: JsonObject,
+  kind: keyof typeof NOT_SEARCHED,
+): Map<string, Defect> {
+  const strays = new Map<string, Defect>();
+  for (const [key, value] of Object.entries(object)) {
+    if (key === "hooks") continue;
+    const stray = strayGuard({ [key]: value }, []) ??
+      findStray(value, [key], EVENTS.has(key), SEARCH_DEPTH, NOT_SEARCHED[kind]);
+    if (stray) strays.set(key, stray);
+  }
+  return strays;
 }

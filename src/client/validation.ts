@@ -1,16 +1,21 @@
-import { EVENTS } from "./events.ts";
 import { type Defect, type HookMap, looseEntries, readHookMap } from "./hook_map.ts";
-import { type JsonObject, type JsonPath, valueAt } from "../text/json.ts";
+import { asList, type JsonObject, type JsonPath, valueAt } from "../text/json.ts";
+import { marketplaceSource } from "./marketplace_schema.ts";
 import { SETTING_ALIASES, SETTINGS } from "./settings_schema.ts";
-import { checkFields, isAnnotation } from "./shapes.ts";
-import { findStray, strayGuard } from "./strays.ts";
+import { checkFields, type Fields, fields, fits, isAnnotation, text } from "./shapes.ts";
+import { straysBeside } from "./strays.ts";
 
 /** Reads the `hooks` of a file's top-level object, and the hooks parked beside it. */
-export function readWrappedHooks(object: JsonObject, straysAreFatal = true): HookMap {
+export function readWrappedHooks(
+  object: JsonObject,
+  straysAreFatal = true,
+  kind: "settings" | "hooksFile" = "hooksFile",
+): HookMap {
+  const strays = straysBeside(object, kind);
   const { entries, defects } = readHookMap(object.hooks, ["hooks"]);
   for (const [key, value] of Object.entries(object)) {
     if (key === "hooks") continue;
-    const stray = strayGuard({ [key]: value }, []) ?? findStray(value, [key], EVENTS.has(key));
+    const stray = strays.get(key);
     const cause = 'hooks stand outside the "hooks" object';
     const parked: Defect = { code: "parked", cause, path: [key], fatal: false };
     const found = SETTINGS.has(key) ? [] : looseEntries(value, parked);
@@ -36,6 +41,12 @@ export interface ValidatedSettings extends HookMap {
 /** Managed keys that lock on a stray value, where others are dropped. */
 const FAIL_CLOSED: readonly string[] = ["allowManagedHooksOnly"];
 
+/** Managed lists that lose only the rule at fault, and are empty if they are no list. */
+const RULE_LISTS: Fields = fields(["allowedHttpHookUrls", text], [
+  "blockedMarketplaces strictKnownMarketplaces",
+  marketplaceSource,
+]);
+
 /** The key under which a file sets `name`, which may be an alias. */
 export function spellingOf(declared: JsonObject, name: string): string {
   const alias = [...SETTING_ALIASES].find(([, meant]) => meant === name)?.[0];
@@ -56,15 +67,15 @@ export function withoutAliases(declared: JsonObject): JsonObject {
 /** Judges a settings file. A managed file loses only the key at fault; any other, everything. */
 export function validateSettings(object: JsonObject, isManaged: boolean): ValidatedSettings {
   const settings = withoutAliases(object);
-  const { entries, defects } = readWrappedHooks(settings, !isManaged);
+  const { entries, defects } = readWrappedHooks(settings, !isManaged, "settings");
   const { wrong, unknown } = checkFields(settings, SETTINGS);
   const asWritten = ([name, ...rest]: JsonPath) => [spellingOf(object, String(name)), ...rest];
   if (isManaged && defects.some(({ fatal }) => fatal)) delete settings.hooks;
   for (const { name, path: found } of wrong) {
     if (isManaged && FAIL_CLOSED.includes(name)) continue;
-    // A managed list of marketplaces loses only the entry at fault.
-    if (isManaged && name.endsWith("Marketplaces") && found.length > 1) continue;
-    delete settings[name];
+    const rules = isManaged ? RULE_LISTS.get(name) : undefined;
+    if (rules) settings[name] = asList(settings[name]).filter((rule) => fits(rules, rule));
+    else delete settings[name];
     const path = asWritten(found);
     const fault = valueAt(object, path) === undefined
       ? "lacks a required field"

@@ -13,7 +13,7 @@ import {
 } from "../client/frontmatter.ts";
 import { type HookMap, readHookMap } from "../client/hook_map.ts";
 import { decode } from "../client/json_file.ts";
-import { strayGuard } from "../client/strays.ts";
+import { straysBeside } from "../client/strays.ts";
 import type { HookSet } from "./model.ts";
 import { type Contents, fatalDefect, rejectedContents, unreadableContents } from "./sets.ts";
 
@@ -78,8 +78,7 @@ export function readPageTree(host: Host, top: Omit<Page, "name">, prefix = ""): 
 
 function readHooks(fields: JsonObject): HookMap {
   const { entries, defects } = readHookMap(fields.hooks, ["hooks"]);
-  const stray = strayGuard(fields, []);
-  return { entries, defects: stray ? [...defects, stray] : defects };
+  return { entries, defects: [...defects, ...straysBeside(fields, "definition").values()] };
 }
 
 export type ParsedPage = Contents & { fields: JsonObject };

@@ -60,7 +60,8 @@ function stoppedBySettings(settings: Settings, { set, entry, event }: Candidate)
     (code === "bare" && event === "SessionStart" && skipsSessionStart(restrictions, layers))
   );
   if (stopping) return restrictionReason(stopping);
-  const veto = entry.handler.type === "http" && urlVeto(layers, String(entry.handler.url));
+  const veto = entry.handler.type === "http" &&
+    urlVeto(layers, String(entry.handler.url), set.scope === "managed");
   if (!veto) return undefined;
   const at = placeIn(veto.document, ["allowedHttpHookUrls"]);
   const message = '"allowedHttpHookUrls" does not allow its URL';
