@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { applyCleanup, undo } from "../mod.ts";
 import { membersOf } from "../src/text/json.ts";
 import { splice } from "../src/text/splice.ts";
+import { rewrite } from "../src/change/rewrite.ts";
 import { machine } from "./support/amplihack.ts";
 import { EVENTS, holdsFor, OURS, settings, spell, style } from "./support/generators.ts";
 import { group, sandbox, USER } from "./support/sandbox.ts";
@@ -85,6 +86,8 @@ Deno.test("splice() drops the last item of a list without joining its neighbours
   assert.equal(splice("[1,2,3]", [{ op: "remove", path: [2] }]), "[1,2]");
 });
 
-Deno.test("splice() refuses an edit whose text would mean something else", () => {
-  assert.throws(() => splice('{"a":1,"a":2}', [{ op: "remove", path: ["a"] }]), /did not parse/);
+Deno.test("rewrite() refuses an edit whose text would mean something else", () => {
+  const change = { kind: "set", file: "", at: { path: [] }, from: { a: 2 }, to: {} };
+  assert.equal(rewrite('{"b":1,"a":2}', [change]).text, '{"b":1}');
+  assert.throws(() => rewrite('{"a":1,"a":2}', [change]), /did not parse/);
 });

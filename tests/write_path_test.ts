@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { undoChange } from "../mod.ts";
 import { denoHost } from "../src/host/deno_host.ts";
+import { attempt } from "../src/host/errors.ts";
 import { Machine } from "../src/inventory/machine.ts";
 import { startSession } from "../src/features/session_hook.ts";
 import { ALL, FAILED, machine, REMOVED, UNCONFIRMED } from "./support/amplihack.ts";
@@ -50,21 +51,22 @@ posixTest(
   async () => {
     using box = sandbox(BOTH);
     const steps = [];
-    await noticesOn(
-      box,
-      watchedHost((name, path) => steps.push(`${name} ${path.replace(/.*[./]/, "")}`)),
-    );
-    const from = steps.indexOf("create backup");
+    const fileOf = (path) => path.replace(/.*\/\.?|\.hookwarden-\w+/g, "");
+    await noticesOn(box, watchedHost((name, path) => steps.push(`${name} ${fileOf(path)}`)));
+    const from = steps.indexOf("create 000001.backup");
     assert.deepEqual(
-      steps.slice(from).filter((step) => /^(sync|rename|read )/.test(step)).slice(0, 7),
+      steps.slice(from).filter((step) => /^(sync|rename|read )/.test(step)).slice(0, 10),
       [
-        "sync backup",
-        "sync json",
-        "sync tmp",
-        "read json",
-        "rename tmp",
+        "sync 000001.backup",
+        "sync 000001.json.tmp",
+        "rename 000001.json.tmp",
+        "sync removals.json.tmp",
+        "rename removals.json.tmp",
+        "sync settings.json.tmp",
+        "read settings.json",
+        "rename settings.json.tmp",
         "sync claude",
-        "read json",
+        "read settings.json",
       ],
     );
   },
@@ -216,7 +218,7 @@ posixTest("backups hold the exact bytes, are owner-only, and are bounded", async
   assert.equal(names.length, 40);
   assert.equal(box.text(`${STATE}/journal/${names[0]}`), before);
   const modeOf = (name) => Deno.statSync(`${box.root}/${STATE}/${name}`).mode & 0o777;
-  assert.deepEqual([".", "journal", `journal/${names[0]}`, "memory.json"].map(modeOf), [
+  assert.deepEqual([".", "journal", `journal/${names[0]}`, "removals.json"].map(modeOf), [
     0o700,
     0o700,
     0o600,
@@ -248,7 +250,8 @@ posixTest(
       const child = box.spawn(["session-start"]);
       // Multiples of the golden ratio spread the kills evenly over the later part of a run.
       const timer = setTimeout(
-        () => child.kill("SIGKILL"),
+        // The run may be over by then.
+        () => attempt(() => child.kill("SIGKILL")),
         duration * (0.4 + 0.6 * (round * 0.618 % 1)),
       );
       await child.output();

@@ -11,7 +11,15 @@ import { inStateDir, withLock } from "../state/lock.ts";
 import { stateDir } from "../state/places.ts";
 import { memoryFile, storeFile } from "../state/store.ts";
 import { STORES } from "../state/stores.ts";
-import { addRecord, dropRecord, inJournal, journalFiles } from "./journal.ts";
+import {
+  addRecord,
+  dropRecord,
+  inJournal,
+  journalFiles,
+  type JournalRecord,
+  without,
+  writeRecord,
+} from "./journal.ts";
 import type { Plan, Receipt } from "./operation.ts";
 import { stageRemembering } from "./remembering.ts";
 import { trimJournal } from "./retention.ts";
@@ -32,13 +40,17 @@ function isStateStale(seen: Session, now: Session): boolean {
       .some((path) => textOf(seen, path) !== textOf(now, path));
 }
 
+function isInState(session: Session, path: string): boolean {
+  return isWithin(session.host.platform, stateDir(session), path);
+}
+
 async function writeOwnFiles(session: Session, files: Iterable<[string, string | null]>) {
   const { host } = session;
   for (const [path, text] of files) {
-    if (!isWithin(host.platform, stateDir(session), path)) {
-      await writeOutput(host, path, text ?? "");
-    } else if (text === null) attempt(() => host.files.remove(path));
-    else await inStateDir(session, () => writeOwnFile(host, path, text));
+    if (text === null) attempt(() => host.files.remove(path));
+    else if (isInState(session, path)) {
+      await inStateDir(session, () => writeOwnFile(host, path, text));
+    } else await writeOutput(host, path, text);
   }
 }
 
@@ -50,36 +62,52 @@ function earlierTexts({ host }: Session, paths: Iterable<string>): [string, stri
   }).reverse();
 }
 
+/** What a command has done so far, over all of its plans. */
+interface Progress {
+  receipt: Receipt;
+  record?: JournalRecord;
+}
+
 /**
- * Journals and writes a plan, and adds to `receipt` as it goes. Gives the file that another writer
+ * Journals and writes a plan, and adds to `progress` as it goes. Gives the file that another writer
  * got to first, if any. The caller holds the lock.
  */
-async function commit(seen: Session, plan: Plan<unknown>, receipt: Receipt) {
+async function commit(seen: Session, plan: Plan<unknown>, progress: Progress) {
+  const { receipt, record: earlier } = progress;
   const edits = stage(seen.host, plan.changes, plan.exact);
   const remembered = stageRemembering(seen, plan.changes);
   const session = { ...seen, host: uncached(seen.host) };
   const { command, automatic, undoes } = plan.journal ?? {};
   const changes = [...edits.flatMap(({ made }) => made), ...remembered.made];
   const isChange = edits.length > 0 || remembered.files.size > 0 || undoes;
-  const record = command && isChange &&
-    await addRecord(session, { command, automatic, changes }, edits);
-  let isKept = false;
+  const record = command && isChange
+    ? await addRecord(session, { command, automatic, undoes: undoes?.id, changes }, edits, earlier)
+    : undefined;
+  let written = 0;
+  let isDone = false;
   try {
     // The state goes first: should the process die here, no restored hook is left unprotected.
     await writeOwnFiles(session, [...remembered.files, ...plan.outputs ?? []]);
     for (const edit of edits) {
       if (!await writeEdit(session.host, edit)) return edit.file;
-      isKept = true;
+      written++;
       if (record) receipt.change = record.id;
       confirmEdit(session.host, edit);
-      const backup = record && record.rewrites.find(({ file }) => file === edit.file)?.backup;
-      receipt.edits.push({ ...edit, backup: backup ? inJournal(session, backup) : undefined });
+      const backup = record?.rewrites.findLast(({ file }) => file === edit.file)?.backup;
+      receipt.edits.push({ ...edit, backup: backup && inJournal(session, backup) });
     }
-    isKept = true;
+    isDone = true;
   } finally {
-    if (!isKept) {
-      await writeOwnFiles(session, earlierTexts(seen, remembered.files.keys())).catch(() => {});
-      if (record) attempt(() => dropRecord(session, record.numbers));
+    if (!isDone) {
+      const isTakenBack = written === 0 &&
+        await writeOwnFiles(session, earlierTexts(seen, remembered.files.keys()))
+          .then(() => true, () => false);
+      if (record) {
+        // Undoing what was never written could take back another's edit, so it leaves the record.
+        progress.record = isTakenBack ? earlier : without(record, edits.slice(written), earlier);
+        if (progress.record) await writeRecord(session, progress.record).catch(() => {});
+        else attempt(() => dropRecord(session, record.numbers));
+      }
     }
   }
   if (!record) return undefined;
@@ -112,20 +140,20 @@ export async function apply<Report>(
   const { session } = machine;
   const receipt: Receipt = { dryRun, edits: [], after: machine.afresh() };
   const planAgain = async () => plan = await replan(machine = machine.afresh());
-  const isInState = (path: string) => isWithin(session.host.platform, stateDir(session), path);
+  const progress = { receipt };
+  const needsLock = plan.changes.length > 0 || !plan.outputs ||
+    [...plan.outputs.keys()].some((path) => isInState(session, path));
   try {
     if (dryRun) {
       const edits = stage(session.host, plan.changes, plan.exact);
       stageRemembering(session, plan.changes);
       Object.assign(receipt, { edits, after: afterEdits(machine, edits) });
-    } else if (
-      plan.changes.length === 0 && plan.outputs && ![...plan.outputs.keys()].some(isInState)
-    ) {
-      await commit(session, plan, receipt);
+    } else if (!needsLock) {
+      await commit(session, plan, progress);
     } else {
       await withLock(session, async () => {
         if (isStateStale(session, machine.afresh().session)) await planAgain();
-        for (let plans = 1, file; (file = await commit(machine.session, plan, receipt)); plans++) {
+        for (let plans = 1, file; (file = await commit(machine.session, plan, progress)); plans++) {
           if (plans === MAX_PLANS) {
             throw leftUnchanged(file, new Failure("another program keeps changing it"));
           }
@@ -134,8 +162,9 @@ export async function apply<Report>(
       });
     }
   } catch (error) {
-    if (plan.failed) return plan.failed(error);
-    throw partly(error, receipt, plan);
+    const failure = partly(error, receipt, plan);
+    if (plan.failed) return plan.failed(failure);
+    throw failure;
   }
   return plan.report(receipt);
 }

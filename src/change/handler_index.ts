@@ -12,6 +12,11 @@ function copiesKey({ matcher }: JsonObject, key: string): string {
   return canonical([matcher, key]);
 }
 
+/** Equal when a handler and its group have exactly the same fields. */
+function exactKey({ group, handler }: Slot): string {
+  return canonical([{ ...group, hooks: [] }, handler]);
+}
+
 /** The handlers of one event in a draft, found by what they are. */
 export class HandlerIndex {
   readonly #groups: readonly unknown[];
@@ -24,8 +29,8 @@ export class HandlerIndex {
     }
   }
 
-  #keysOf({ group, handler }: Slot): string[] {
-    return [actionKey(handler), copiesKey(group, copyKey(handler))];
+  #keysOf(slot: Slot): string[] {
+    return [actionKey(slot.handler), copiesKey(slot.group, copyKey(slot.handler)), exactKey(slot)];
   }
 
   add(slot: Slot): void {
@@ -48,22 +53,24 @@ export class HandlerIndex {
     return this.#slots.get(copiesKey(group, key)) ?? new Map();
   }
 
-  /** A copy of the handler that `fits`. The one that stands where it stood is tried first. */
-  find(ref: HandlerRef, fits: (slot: Slot) => boolean): Slot | undefined {
-    const copies = this.copies(ref.group, copyKey(ref.handler));
-    const [group, index] = ref.index;
-    const inPlace = copies.get(asObject(valueAt(this.#groups, [group, "hooks", index])));
+  /** The handler with exactly the fields of `ref`, in a group with exactly those of its group. */
+  exactly(ref: HandlerRef): Slot | undefined {
+    return this.pick(this.#slots.get(exactKey(ref)) ?? new Map(), ref.index);
+  }
+
+  /** One of `slots` that `fits`. The one that stands at this place is tried first. */
+  pick(
+    slots: ReadonlyMap<JsonObject, Slot>,
+    [group, index]: HandlerRef["index"],
+    fits: (slot: Slot) => boolean = () => true,
+  ): Slot | undefined {
+    const inPlace = slots.get(asObject(valueAt(this.#groups, [group, "hooks", index])));
     if (inPlace && fits(inPlace)) return inPlace;
-    for (const slot of copies.values()) if (fits(slot)) return slot;
+    for (const slot of slots.values()) if (fits(slot)) return slot;
     return undefined;
   }
 }
 
 export function slotsIn(group: JsonObject): Slot[] {
   return asList(group.hooks).filter(isObject).map((handler) => ({ group, handler }));
-}
-
-/** Whether a handler and its group have exactly the fields that `ref` gives them. */
-export function isExactly(ref: HandlerRef, { group, handler }: Slot): boolean {
-  return canonical([{ ...group, hooks: [] }, handler]) === canonical([ref.group, ref.handler]);
 }

@@ -2,6 +2,7 @@ import { once, uncached } from "../host/cached.ts";
 import { attempt, Failure } from "../host/errors.ts";
 import { readFile } from "../host/files.ts";
 import { listFolder } from "../host/folders.ts";
+import { LIMITS } from "../host/limits.ts";
 import { child } from "../host/paths.ts";
 import { writeNewFile, writeOwnFile } from "../host/writing.ts";
 import { fingerprint } from "../text/hash.ts";
@@ -34,6 +35,8 @@ export interface JournalRecord {
   folder?: string;
   /** The session hook made it, unasked. */
   automatic?: boolean;
+  /** For an undo, the change that it took back. */
+  undoes?: number;
   rewrites: Rewrite[];
   changes: Change[];
   /** The numbers of its files in the journal. Format 1 gave each rewritten file its own. */
@@ -69,8 +72,10 @@ export function journalFiles(session: Session): ReadonlyMap<number, string[]> {
     if (!Array.isArray(listed)) {
       throw new Failure(`Cannot read ${journalDir(session)}: ${listed.cause}`);
     }
-    const names = listed.map(({ name }) => name).filter((name) => /^\d/.test(name));
-    return new Map([...Map.groupBy(names, (name) => parseInt(name))].sort(([a], [b]) => b - a));
+    // The temporary file of a record has a dot before its number.
+    const numberOf = (name: string) => parseInt(name.replace(/^\./, ""));
+    const names = listed.map(({ name }) => name).filter((name) => numberOf(name) >= 0);
+    return new Map([...Map.groupBy(names, numberOf)].sort(([a], [b]) => b - a));
   });
 }
 
@@ -141,42 +146,76 @@ export function dropRecord(session: Session, numbers: readonly number[]): void {
   }
 }
 
-/** Puts the backups and their record on disk, ahead of the writes. The caller holds the lock. */
+/** Writes a record, over any that has its number. The caller holds the lock. */
+export async function writeRecord(session: Session, record: JournalRecord): Promise<void> {
+  const { id, numbers: _, ...fields } = record;
+  const stored = { version: FORMAT.version, ...fields };
+  const text = JSON.stringify({ ...stored, seal: sealOf(stored) });
+  if (new TextEncoder().encode(text).length > LIMITS.largeFileBytes) {
+    throw new Failure("the record of this change would be too large to read back");
+  }
+  await writeOwnFile(session.host, inJournal(session, journalName(id, "json")), text);
+}
+
+/**
+ * Puts the backups and their record on disk, ahead of the writes. A command that had to plan again
+ * adds to its `earlier` record, so that one number undoes it all. The caller holds the lock.
+ */
 export function addRecord(
   session: Session,
-  fields: Pick<JournalRecord, "command" | "automatic" | "changes">,
+  fields: Pick<JournalRecord, "command" | "automatic" | "undoes" | "changes">,
   edits: readonly Edit[],
+  earlier?: JournalRecord,
 ): Promise<JournalRecord> {
   const { host } = session;
   return inStateDir(session, async () => {
-    const [newest = 0] = journalFiles(session).keys();
-    const id = newest + 1;
+    const files = journalFiles(session);
+    const [newest = 0] = files.keys();
+    const id = earlier?.id ?? newest + 1;
+    let taken = files.get(id)?.length ?? 0;
+    const backUp = (bytes: Uint8Array) => {
+      const name = journalName(id, taken === 0 ? "backup" : `${taken}.backup`);
+      taken++;
+      writeNewFile(host, inJournal(session, name), bytes);
+      return name;
+    };
     host.files.makeFolder(journalDir(session));
     try {
-      const rewrites = edits.flatMap(({ file, old, bytes }, index): Rewrite[] => {
+      const rewrites = edits.flatMap(({ file, old, bytes }): Rewrite[] => {
         if (old === undefined || bytes === undefined) return [];
-        const backup = old && journalName(id, index === 0 ? "backup" : `${index}.backup`);
-        if (old && backup) writeNewFile(host, inJournal(session, backup), old);
-        return [{
-          file,
-          before: fingerprintOf(old),
-          after: fingerprintOf(bytes),
-          backup: backup ?? undefined,
-        }];
+        const backup = old ? backUp(old) : undefined;
+        return [{ file, before: fingerprintOf(old), after: fingerprintOf(bytes), backup }];
       });
-      const stored = {
-        version: FORMAT.version,
+      const record = {
         ...fields,
+        id,
+        numbers: [id],
         time: host.now(),
         folder: session.cwd,
-        rewrites,
+        rewrites: (earlier?.rewrites ?? []).concat(rewrites),
+        changes: (earlier?.changes ?? []).concat(fields.changes),
       };
-      const text = JSON.stringify({ ...stored, seal: sealOf(stored) });
-      await writeOwnFile(host, inJournal(session, journalName(id, "json")), text);
-      return { ...stored, id, numbers: [id] };
+      await writeRecord(session, record);
+      return record;
     } catch (error) {
-      attempt(() => dropRecord(session, [id]));
+      if (!earlier) attempt(() => dropRecord(session, [id]));
       throw error;
     }
   });
+}
+
+/** A record cut down to what `earlier` held and what its latest plan did, bar the `unwritten`. */
+export function without(
+  record: JournalRecord,
+  unwritten: readonly Edit[],
+  earlier?: JournalRecord,
+): JournalRecord {
+  const files = new Set(unwritten.map(({ file }) => file));
+  const kept = <T extends Change | Rewrite>(list: T[], settled = 0) =>
+    list.filter((one, index) => index < settled || !("file" in one && files.has(one.file)));
+  return {
+    ...record,
+    rewrites: kept(record.rewrites, earlier?.rewrites.length),
+    changes: kept(record.changes, earlier?.changes.length),
+  };
 }

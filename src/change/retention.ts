@@ -1,5 +1,5 @@
+import { canonical } from "../text/json.ts";
 import type { Session } from "../client/session.ts";
-import { actionDigest } from "./entries.ts";
 import {
   dropRecord,
   isReadable,
@@ -9,17 +9,19 @@ import {
   type UnreadableRecord,
 } from "./journal.ts";
 
-/** Records of each kind. Kinds never push each other out, so the journal holds at most 100. */
+/** Records of each kind. Kinds never push each other out, so the journal holds at most 120. */
 const MOST_OF_A_KIND = 20;
 
 function removedBy({ changes }: JournalRecord): string[] {
   return changes.flatMap((change) =>
-    change.kind === "remove" ? change.file + actionDigest(change.at) : []
+    change.kind === "remove" ? canonical([change.file, { ...change.at, index: null }]) : []
   );
 }
 
 function kindOf(record: JournalRecord | UnreadableRecord): string {
-  if (!isReadable(record) || record.command === "undo") return "cannot be undone";
+  // One read may fail by chance, and must not make a record compete with those of undos.
+  if (!isReadable(record)) return "unreadable";
+  if (record.command === "undo") return "undo";
   return `${record.automatic ? "automatic" : "by hand"} ${removedBy(record).length > 0}`;
 }
 

@@ -21,16 +21,22 @@ export interface Rewritten {
 
 const CONTEXT_CHARS = 24;
 
+/** Where `span` stands between these two texts: at `offset`, or else in its only place. */
+function placeOf(text: string, offset: number, span: string, before: string, after: string) {
+  const sought = before + span + after;
+  if (offset >= before.length && text.startsWith(sought, offset - before.length)) return offset;
+  const found = text.indexOf(sought);
+  return found >= 0 && text.lastIndexOf(sought) === found ? found + before.length : undefined;
+}
+
 function replaceText(text: string, change: ReplaceText): Rewritten {
   const { from, to, context: [before, after] = ["", ""] } = change;
-  const sought = before + from + after;
-  const isInPlace = text.startsWith(sought, change.offset - before.length);
-  const found = isInPlace ? change.offset - before.length : text.indexOf(sought);
-  if (found < 0) return { text, made: [], hunks: () => [] };
-  if (!isInPlace && text.lastIndexOf(sought) !== found) {
-    throw new Failure("the text to replace stands in more than one place");
+  const offset = placeOf(text, change.offset, from, before, after);
+  if (offset === undefined) {
+    const isMade = placeOf(text, change.offset, to, before, after) !== undefined;
+    if (isMade) return { text, made: [], hunks: () => [] };
+    throw new Failure("the text to replace has been edited, or stands in more than one place");
   }
-  const offset = found + before.length;
   const [head, tail] = [text.slice(0, offset), text.slice(offset + from.length)];
   const context = [head.slice(-CONTEXT_CHARS), tail.slice(0, CONTEXT_CHARS)] as const;
   return {

@@ -1,7 +1,8 @@
 import { cached } from "../host/cached.ts";
-import { causeOf, Failure } from "../host/errors.ts";
+import { attempt, causeOf, Failure } from "../host/errors.ts";
 import { readFile, realOrGiven } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
+import { inMebibytes, LIMITS } from "../host/limits.ts";
 import { type PendingFile, withPending } from "../host/pending.ts";
 import { BOM } from "../text/json_text.ts";
 import { decode, isUtf16, readJsonFile, valueOf } from "../client/json_file.ts";
@@ -16,6 +17,8 @@ export interface Edit extends PendingFile {
   file: string;
   /** The bytes that the changes were worked out on; null for no file. Unread for a mode alone. */
   old?: Uint8Array | null;
+  /** The mode that a change of mode was worked out on. */
+  oldMode?: number;
   made: FileChange[];
   diff(): string[];
 }
@@ -53,20 +56,32 @@ function stageText(
   const old = bytesOf(host, file);
   const source = old ? decode(old) : "";
   const mark = source.startsWith(BOM) ? BOM : "";
-  const { text, made, hunks } = rewrite(source.slice(mark.length), changes);
+  const change = () => rewrite(source.slice(mark.length), changes);
+  // With the bytes known, the changes only explain them, and need not find their places.
+  const { text, made, hunks } = exact === undefined
+    ? change()
+    : attempt(change) ?? { text: "", made: [...changes], hunks: () => [] };
   if (made.length === 0 && exact === undefined) return undefined;
   assertReplaceable(host, file);
   const asUtf16 = !!old && isUtf16(old);
   if (old && !sameBytes(encode(source, asUtf16), old)) {
     throw new Failure("it holds bytes that are not valid text, which an edit would change");
   }
-  return { old, bytes: exact === undefined ? encode(mark + text, asUtf16) : exact, made, hunks };
+  const bytes = exact === undefined ? encode(mark + text, asUtf16) : exact;
+  if (bytes && bytes.length > LIMITS.fileBytes) {
+    throw new Failure(`it would grow past the limit of ${inMebibytes(LIMITS.fileBytes)}`);
+  }
+  return { old, bytes, made, hunks };
+}
+
+export function modeOf(host: Host, file: string): number {
+  return (host.files.stat(file).mode ?? 0) & 0o7777;
 }
 
 /** Only the bits that a change names are touched, so a later `chmod` of others stays. */
 function stageMode(host: Host, file: string, changes: readonly SetMode[]) {
   if (changes.length === 0) return undefined;
-  const from = (host.files.stat(file).mode ?? 0) & 0o7777;
+  const from = modeOf(host, file);
   const to = changes.reduce((mode, { from, to }) => (mode & ~(from & ~to)) | (to & ~from), from);
   return to === from ? undefined : { kind: "mode", file, from, to } as const;
 }
@@ -99,7 +114,8 @@ export function stage(
         old: text?.old,
         bytes: text?.bytes,
         mode: mode?.to,
-        made: (text?.made ?? []).concat(mode ?? []),
+        oldMode: mode?.from,
+        made: (text?.made ?? []).concat(mode ?? []).map((one) => ({ ...one, file })),
         diff: () =>
           [`--- ${file}`].concat(text?.hunks() ?? [], mode ? modeHunk(mode.from, mode.to) : []),
       };

@@ -7,19 +7,23 @@ import {
   isObject,
   type JsonObject,
   type JsonPath,
-  membersOf,
   own,
   valueAt,
 } from "../text/json.ts";
 import { copyKey } from "../client/handlers.ts";
 import type { HandlerRef, MoveHandler, RenameKey, SetFields, ValueChange } from "./change.ts";
 import type { Draft } from "./draft.ts";
-import { HandlerIndex, isExactly, type Slot, slotsIn } from "./handler_index.ts";
+import { HandlerIndex, type Slot, slotsIn } from "./handler_index.ts";
 
 const GROUP_AND_EVENT = 2;
 
 function handlersOf(group: JsonObject): unknown[] {
   return Array.isArray(group.hooks) ? group.hooks : [];
+}
+
+/** Looks where the item should be before it searches, which keeps a run of changes linear. */
+function positionOf(list: readonly unknown[], item: unknown, expected: number): number {
+  return list[expected] === item ? expected : list.lastIndexOf(item);
 }
 
 function keyOfItem(item: unknown): string | null {
@@ -60,19 +64,27 @@ export class ValueEditor {
   #set(change: SetFields): SetFields | undefined {
     const { at, from, to } = change;
     const names = Object.keys({ ...from, ...to });
-    const isAsBefore = (holder: JsonObject) =>
-      names.every((name) => canonical([own(holder, name)]) === canonical([from[name]]));
+    const has = (holder: JsonObject, fields: JsonObject) => (name: string) =>
+      canonical({ value: own(holder, name) }) === canonical({ value: own(fields, name) });
+    const isAsBefore = (holder: JsonObject) => names.every(has(holder, from));
+    const assertNoneLeft = (holder: JsonObject) => {
+      if (names.some((name) => has(holder, from)(name) && !has(holder, to)(name))) {
+        throw new Failure("some of the fields that were set together have been edited since");
+      }
+    };
     const assign = (holder: JsonObject) => {
       for (const name of names) {
-        if (to[name] === undefined) delete this.#draft.edit(holder)[name];
+        if (own(to, name) === undefined) delete this.#draft.edit(holder)[name];
         else this.#draft.edit(holder)[name] = structuredClone(to[name]);
       }
     };
     if ("path" in at) {
       const holder = this.#valueAt(at.path);
-      if (!isObject(holder) || !isAsBefore(holder)) return undefined;
+      if (!isObject(holder)) return undefined;
+      if (!isAsBefore(holder)) return void assertNoneLeft(holder);
       assign(holder);
-      this.#indexes.clear();
+      // Only a path through a list can lead to a group or a handler.
+      if (at.path.some((key) => typeof key === "number")) this.#indexes.clear();
       return change;
     }
     const index = this.#indexOf(at);
@@ -80,9 +92,11 @@ export class ValueEditor {
     const fits = (slot: Slot) => isAsBefore(holderOf(slot));
     const alike = index.sameAction(at);
     const wasAlone = alike.size === 1;
-    const slot = index.find(at, (found) => isExactly(at, found)) ?? index.find(at, fits) ??
-      (change.wasAlone && wasAlone ? [...alike.values()].find(fits) : undefined);
+    const [only] = wasAlone && change.wasAlone ? alike.values() : [];
+    const slot = index.exactly(at) ??
+      index.pick(index.copies(at.group, copyKey(at.handler)), at.index, fits) ?? only;
     if (!slot) return undefined;
+    if (!fits(slot)) return void assertNoneLeft(holderOf(slot));
     const touched = at.onGroup ? slotsIn(slot.group) : [slot];
     for (const one of touched) index.delete(one);
     assign(holderOf(slot));
@@ -118,12 +132,13 @@ export class ValueEditor {
 
   /** The group that still holds one of the handler's neighbours, and the place beside that one. */
   #homeOf({ at, neighbours }: MoveHandler): { group: JsonObject; index: number } | undefined {
-    const inPlace = this.#valueAt([...at.map, at.event, at.index[0]]);
+    const handlers = this.#indexOf(at);
     for (const [side, key] of neighbours?.entries() ?? []) {
-      const slots = key ? [...this.#indexOf(at).copies(at.group, key).values()] : [];
-      const slot = slots.find(({ group }) => group === inPlace) ?? slots[0];
+      const place = [at.index[0], at.index[1] - 1 + side] as const;
+      const slot = key && handlers.pick(handlers.copies(at.group, key), place);
       if (!slot) continue;
-      return { group: slot.group, index: handlersOf(slot.group).indexOf(slot.handler) + 1 - side };
+      const position = positionOf(handlersOf(slot.group), slot.handler, place[1]);
+      return { group: slot.group, index: position + 1 - side };
     }
     return undefined;
   }
@@ -147,15 +162,15 @@ export class ValueEditor {
   #remove(change: MoveHandler): MoveHandler | undefined {
     const { at, containers = GROUP_AND_EVENT } = change;
     const index = this.#indexOf(at);
-    const slot = index.find(at, (found) => isExactly(at, found));
+    const slot = index.exactly(at);
     if (!slot) return undefined;
     index.delete(slot);
     const handlers = this.#draft.edit(handlersOf(slot.group));
-    const position = handlers.indexOf(slot.handler);
+    const position = positionOf(handlers, slot.handler, at.index[1]);
     handlers.splice(position, 1);
     if (handlers.length === 0) {
       const groups = this.#draft.edit(this.#valueAt([...at.map, at.event]) as unknown[]);
-      groups.splice(groups.indexOf(slot.group), 1);
+      groups.splice(positionOf(groups, slot.group, at.index[0]), 1);
       for (const path of [[...at.map, at.event], at.map].slice(0, containers - 1)) {
         this.#prune(path);
       }
@@ -169,8 +184,10 @@ export class ValueEditor {
 
   #prune(path: JsonPath): void {
     const holder = this.#valueAt(path.slice(0, -1));
+    const value = this.#valueAt(path);
+    const size = (Array.isArray(value) ? value : Object.keys(asObject(value))).length;
     // Removing the last of a repeated key would bring the hidden one to life.
-    if (membersOf(this.#valueAt(path)).length > 0 || this.#isRepeatedKey(path)) return;
+    if (size > 0 || this.#isRepeatedKey(path)) return;
     if (isObject(holder)) delete this.#draft.edit(holder)[String(path.at(-1))];
   }
 }

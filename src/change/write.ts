@@ -4,7 +4,7 @@ import type { Host } from "../host/host.ts";
 import { parent } from "../host/paths.ts";
 import { writeOwnFile } from "../host/writing.ts";
 import { holds, replaceFile, writeTarget } from "./replace.ts";
-import { type Edit, leftUnchanged } from "./stage.ts";
+import { type Edit, leftUnchanged, modeOf } from "./stage.ts";
 
 /** The file was replaced, but reading it back did not show what was written. */
 export class Unconfirmed extends Failure {}
@@ -20,8 +20,10 @@ async function waitForClient(host: Host, file: string): Promise<void> {
 }
 
 /** Writes one edit. Returns false, having changed nothing, when the file is no longer as it was. */
-export async function writeEdit(host: Host, { file, old, bytes, mode }: Edit): Promise<boolean> {
+export async function writeEdit(host: Host, edit: Edit): Promise<boolean> {
+  const { file, old, bytes, oldMode, mode } = edit;
   try {
+    if (oldMode !== undefined && modeOf(host, file) !== oldMode) return false;
     if (old !== undefined && bytes !== undefined) {
       await waitForClient(host, file);
       return await replaceFile(host, writeTarget(host, file), old, bytes, mode);
@@ -35,7 +37,7 @@ export async function writeEdit(host: Host, { file, old, bytes, mode }: Edit): P
 
 export function confirmEdit(host: Host, { file, bytes, mode }: Edit): void {
   const isAsWritten = (bytes === undefined || attempt(() => holds(host, file, bytes))) &&
-    (mode === undefined || ((statOf(host, file)?.mode ?? 0) & 0o7777) === mode);
+    (mode === undefined || attempt(() => modeOf(host, file)) === mode);
   if (!isAsWritten) {
     throw new Unconfirmed(`Wrote ${file}, but reading it back did not confirm the change`);
   }

@@ -73,7 +73,10 @@ function insertionCuts(
   const members = container.children ?? [];
   const last = members.findLast((member) => !removed.has(member));
   if (!last) {
-    const lineStart = source.text.lastIndexOf("\n", container.offset) + 1;
+    // A file on one line has no margin, and the search for one would cross all of it.
+    const lineStart = source.unit
+      ? source.text.lastIndexOf("\n", container.offset) + 1
+      : container.offset;
     const margin = /^[ \t]*/.exec(source.text.slice(lineStart, container.offset))?.[0] ?? "";
     const closing = source.unit && source.newline + margin;
     const gap = closing + source.unit;
@@ -141,7 +144,7 @@ function cutsFor(text: string, root: Node, splices: readonly Splice[]): Cut[] {
   );
 }
 
-/** Changes valid JSON text and leaves all other characters as they are.  */
+/** Changes valid JSON text and leaves all other characters as they are. */
 export function splice(
   text: string,
   splices: readonly Splice[],

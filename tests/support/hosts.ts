@@ -17,5 +17,26 @@ export function watchedHost(before, overrides = {}) {
         return name === "open" || name === "create" ? watch(result, args[0]) : result;
       }]),
     );
-  return { ...denoHost, files: watch(denoHost.files), ...overrides };
+  return { ...denoHost, files: watch(unsynced().files), ...overrides };
+}
+
+/** The real host without the wait for the disk, which a test of logic has no use for. */
+export function unsynced() {
+  const skipping = (call) => (path) => ({ ...call(path), sync() {} });
+  const { open, create } = denoHost.files;
+  return {
+    ...denoHost,
+    files: { ...denoHost.files, open: skipping(open), create: skipping(create) },
+  };
+}
+
+const READS = ["stat", "lstat", "realPath", "list", "read", "open", "close", "sync"];
+
+/** A host on which nothing is written from its Nth write on, as if the process had died there. */
+export function dyingHost(dieAt) {
+  let writes = 0;
+  const host = watchedHost((name) => {
+    if (!READS.includes(name) && ++writes >= dieAt) throw systemError("EIO");
+  });
+  return { host, hasDied: () => writes >= dieAt };
 }

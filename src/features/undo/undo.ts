@@ -1,13 +1,14 @@
 import { causeOf, Failure } from "../../host/errors.ts";
 import { readFile } from "../../host/files.ts";
 import type { Session } from "../../client/session.ts";
-import { inverse } from "../../change/change.ts";
+import { type Change, inverse } from "../../change/change.ts";
 import {
   fingerprintOf,
   inJournal,
   isReadable,
   type JournalRecord,
   readBackup,
+  readJournal,
 } from "../../change/journal.ts";
 import {
   type Applied,
@@ -15,6 +16,8 @@ import {
   editReport,
   type Operation,
 } from "../../change/operation.ts";
+import { hidingRecord } from "../../change/overlap.ts";
+import { stage } from "../../change/stage.ts";
 import { filesOf, undoableRecords } from "./changes.ts";
 
 /** Options of `undo`. */
@@ -65,37 +68,58 @@ async function chosenRecord(session: Session, change: number | undefined): Promi
   return record;
 }
 
-/** The earlier bytes of each file that is still as the change left it. */
-function exactReturns(session: Session, { id, rewrites }: JournalRecord) {
+/** How each file stands to a change. `undos` are earlier tries at taking it back. */
+function survey(session: Session, { id, rewrites }: JournalRecord, undos: JournalRecord[]) {
+  /** The earlier bytes of each file that is still as the change left it. */
   const exact = new Map<string, Uint8Array | null>();
-  for (const rewrite of rewrites) {
-    const { file, before, after } = rewrite;
-    const backup = readBackup(session, rewrite);
+  const asBefore = new Set<string>();
+  const undone = new Set<string>();
+  const tried = Map.groupBy(undos.flatMap((one) => one.rewrites), ({ file }) => file);
+  for (const [file, steps] of Map.groupBy(rewrites, ({ file }) => file)) {
+    const [backup = null] = steps.map((step) => readBackup(session, step));
+    const [before, after] = [steps[0]?.before, steps.at(-1)?.after];
     const content = readFile(session.host, file);
+    if (content.state === "unreadable") continue;
     if (content.state === "absent" && before !== null && after !== null) {
       throw new Failure(
         `Cannot undo change ${id}: ${file} is not there. Put it back, or see: hookwarden undo --list`,
       );
     }
-    const bytes = content.state === "read" ? content.bytes : null;
-    if (content.state !== "unreadable" && fingerprintOf(bytes) === after) exact.set(file, backup);
+    const now = fingerprintOf(content.state === "read" ? content.bytes : null);
+    if (now === before) asBefore.add(file);
+    // Between two rewrites of one file lies another program's edit.
+    else if (now === after && steps.length === 1) exact.set(file, backup);
+    if (tried.get(file)?.some((one) => one.after === now)) undone.add(file);
   }
-  return exact;
+  return { exact, asBefore, undone };
 }
 
 /** Reverses one change. Whatever stops it, the change stays in the journal. */
 export const undo: Operation<UndoRequest, UndoReport> = async ({ session }, { change }) => {
   const record = await chosenRecord(session, change);
   const { id, command, time, rewrites } = record;
-  const exact = exactReturns(session, record);
+  const later = (await readJournal(session)).filter(isReadable).filter((one) => one.id > id);
+  const undos = later.filter(({ undoes }) => undoes === id);
+  const { exact, asBefore, undone } = survey(session, record, undos);
+  const outside = (files: ReadonlySet<string>) => (one: Change) =>
+    one.kind === "remember" || one.kind === "mode" || !files.has(one.file);
+  const owed = record.changes.map(inverse).reverse().filter(outside(undone));
+  const changes = owed.filter(outside(asBefore));
+  const hider = hidingRecord(later, owed, () => stage(session.host, changes, exact));
+  if (hider) {
+    throw new Failure(
+      `Cannot undo change ${id}: change ${hider.id} has changed the same thing since. Undo that first`,
+    );
+  }
   const resultOf = (file: string, edits: readonly Applied[]): UndoneFile => {
     const edit = edits.find((one) => one.file === file);
     if (!edit) return { file, result: "unchanged" };
-    const isExact = exact.has(file) || !rewrites.some((one) => one.file === file);
+    const isExact = exact.has(file) || asBefore.has(file) ||
+      !rewrites.some((one) => one.file === file);
     return { ...editReport(edit), result: isExact ? "exact" : "merged" };
   };
   return {
-    changes: record.changes.map(inverse).reverse(),
+    changes,
     exact,
     journal: { command: "undo", undoes: record },
     report: ({ dryRun, edits }) => ({
