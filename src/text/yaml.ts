@@ -142,6 +142,6 @@ export function parseYaml(given: string): Yaml {
     if (!(error instanceof YAMLException)) throw error;
     return error.reason.includes("maxDepth")
       ? { state: "over-limit", cause: `its YAML ${TOO_DEEP}` }
-      : { state: "invalid", line: (error.mark?.line ?? 0) + 1 };
+      : { state: "invalid", line: lineFinder(error.mark?.buffer ?? "")(error.mark?.position ?? 0) };
   }
 }
