@@ -4,7 +4,7 @@ import { removeHandlers, setFields } from "../src/change/change.ts";
 import { groupedEntries } from "../src/change/entries.ts";
 import { undoableRecords } from "../src/features/undo/changes.ts";
 import { FIRST, hook, make, NOTES, SECOND, takeBack, TREE } from "./support/changes.ts";
-import { EVENTS, holdsFor, settings, spell, style } from "./support/generators.ts";
+import { EVENTS, holdsFor, OURS, settings, spell, style } from "./support/generators.ts";
 import { systemError, unsynced, watchedHost } from "./support/hosts.ts";
 import { posixTest, sandbox, STATE } from "./support/sandbox.ts";
 
@@ -27,6 +27,8 @@ const STEPS = [
   (file, _, n) => file.add(`added ${n % 2}`, EVENTS[n % 3]),
   (file, name, n) => file.add(name ?? "none", EVENTS[n % 3]),
   (file, name) => file.remove(name),
+  (file) => file.remove(OURS),
+  (file, _, n) => file.add(OURS, EVENTS[n % 3]),
   (file) => file.replace('"after"', '"later"'),
 ];
 
