@@ -12,7 +12,8 @@ const MASKED = {
   "curl -H 'Authorization: Bearer hunter2'": "curl -H 'Authorization: Bearer ***'",
   "curl https://me:hunter2@a.test/?access_token=hunter2&x=1":
     "curl https://***@a.test/?access_token=***&x=1",
-  "post https://hooks.slack.com/services/T0/B0/abc": "post https://hooks.slack.com/services/***",
+  "post https://hooks.slack.com/services/T0/B0/abc":
+    "post https://hooks.slack.com/services/***/***/***",
   '{"password": "hunter2"}': '{"password": "***"}',
   "run ghp_abcdEFGH1234 sk-ant-api03-abcdef": "run ghp_*** sk-***",
   "run 0123456789abcdef0123456789abcdef": "run ***",

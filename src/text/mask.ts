@@ -1,87 +1,111 @@
-import { isObject } from "./json.ts";
+/**
+ * Masking goes by position: a header's value, a password in a URL, the value of a variable. Only
+ * literal characters are ever hidden, so it is no way to hide an operator or a substitution.
+ */
+
+import { isObject, type JsonObject } from "./json.ts";
+import { CommandReader } from "./mask_command.ts";
+import { pipesIntoInterpreter } from "./mask_positions.ts";
+import { hideInText, hideInWord, hideSecret, hideVariable, type Scan } from "./mask_scan.ts";
+import { saysSecret } from "./mask_shapes.ts";
+import { type Hide, literalWord } from "./mask_words.ts";
 
 const MASK = "***";
+const START: Scan = { depth: 0 };
 
-const SECRET_WORD = String.raw`(?:token|secret|passw(?:or)?d|passphrase|pwd|credentials?|` +
-  String.raw`authorization|cookie|[_-]key|apikey|\bkey|[_-]pass|\bpass|[_-]auth|\bauth|_pat)`;
-
-// A value stops at `$` and at a backtick, so that masking never hides a substitution.
-const VALUE = '(?:"[^"$`]+(?=")|\'[^\'$`]+(?=\')|\\\\?"?[^\\s"\'$`;|&<>()\\\\]+)';
-
-/** Each rule's first group is kept, and the rest of its match is masked. */
-const RULES: readonly RegExp[] = [
-  /((?:^|\s)(?:-H|--header)[ =]?["'][\w-]{1,64}: *(?:Bearer |Basic )?)[^"'$`]+(?=["'])/g,
-  /(\b(?:Bearer|Basic) +)[\w.~+/=-]{6,}/g,
-  new RegExp(`(${SECRET_WORD}s?\\\\?["']?(?:=|: ?))(?!Bearer |Basic )${VALUE}`, "gi"),
-  new RegExp(`((?:^|\\s)--?[\\w-]{0,32}${SECRET_WORD} +)(?!-)${VALUE}`, "gi"),
-  /((?:^|\s)(?:-u|--user)[ =]["']?[^\s:"']{1,128}:)[^\s"'$`;|&]+/g,
-  /(:\/\/)[^\s/@"'$`]{1,512}(?=@)/g,
-  /([?&](?:sig|signature|code)=)[^\s&"'$`;|]+/gi,
-  /(hooks\.slack\.com\/\w+\/|\/api\/webhooks\/)[\w/-]+/g,
-  /(\b(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf)[-_])(?=[\w-]{0,64}[\dA-Z])[\w-]{8,}/g,
-  /(\b(?:AKIA|ASIA|AIza|eyJ))[\w.-]{12,}/g,
-];
-
-/** A long run of letters and digits with no word breaks is a key, not a name. */
-function maskRandomRun(run: string): string {
-  const isRandom = run.split(/[-_]/).some((part) =>
-    part.length >= 20 && /\d.*\d/.test(part) && /[a-z]/i.test(part)
-  );
-  return isRandom ? MASK : run;
+/** The text with one mask for each run of characters that `find` hides. */
+function masked(text: string, find: (hide: Hide) => void): string {
+  let hidden: Uint8Array | undefined;
+  find((from, to) => (hidden ??= new Uint8Array(text.length + 1)).fill(1, from, to));
+  if (!hidden) return text;
+  let shown = "";
+  let at = 0;
+  for (let from; (from = hidden.indexOf(1, at)) >= 0; at = hidden.indexOf(0, from)) {
+    shown += text.slice(at, from) + MASK;
+  }
+  return shown + text.slice(at);
 }
 
-/** Hides the token-like values in a command, URL or prompt. */
+/** As `masked`, for a value that no shell reads. */
+function maskedLiteral(value: string, find: (text: string, hide: Hide) => void): string {
+  return masked(value, (hide) => {
+    const word = literalWord(value, hide);
+    find(word.text, (from, to) => word.hide(from, to));
+  });
+}
+
+/** Hides the secrets in a command, a URL, a prompt or a hook's output. */
 export function maskText(text: string): string {
-  const masked = RULES.reduce(
-    (current, rule) =>
-      current.replace(rule, (match, kept: string) => {
-        const quote = /^\\?["']/.exec(match.slice(kept.length))?.[0] ?? "";
-        // What looks like an opening quote may be a closing one, so operators stay in sight.
-        return kept + quote + match.slice(kept.length + quote.length).replace(/[^;|&\n]+/g, MASK);
-      }),
-    text,
-  );
-  return masked.replace(/[\w+-]{20,}/g, maskRandomRun);
-}
-
-const SECRET_NAME = new RegExp(`${SECRET_WORD}s?$`, "i");
-
-/** Masks an argument in the light of the one before it, as in `--token`, `abc`. */
-function maskArgument(argument: string, previous: unknown): string {
-  if (typeof previous !== "string" || !previous.startsWith("-")) return maskText(argument);
-  if (SECRET_NAME.test(previous)) return MASK;
-  return /^(-H|--header|-u|--user)$/.test(previous)
-    ? argument.replace(/:.*/s, `:${MASK}`)
-    : maskText(argument);
-}
-
-/** A copy of a JSON value with token-like text, and the values of headers and `env`, masked. */
-export function maskValue(value: unknown, name = ""): unknown {
-  if (Array.isArray(value)) {
-    return value.map((item, index) =>
-      typeof item === "string" && !SECRET_NAME.test(name)
-        ? maskArgument(item, value[index - 1])
-        : maskValue(item, name)
-    );
-  }
-  const holdsSecrets = name === "headers" || name === "env";
-  if (isObject(value)) {
-    return Object.fromEntries(
-      Object.entries(value).map((
-        [key, member],
-      ) => [maskText(key), holdsSecrets ? MASK : maskValue(member, key)]),
-    );
-  }
-  if (typeof value !== "string") return value;
-  return holdsSecrets || SECRET_NAME.test(name) ? MASK : maskText(value);
+  return /^[\w|*]{0,10}$/.test(text) ? text : masked(text, (hide) => hideInText(text, hide, START));
 }
 
 /** The value of an `env` entry: a command, path, URL or host stays readable, and the rest is masked. */
 export function maskVariable(name: string, value: string): string {
-  return !SECRET_NAME.test(name) && /[\s/$`]|^\d+$/.test(value) ? maskText(value) : MASK;
+  return maskedLiteral(value, (text, hide) => hideVariable(name, text, hide, START));
 }
 
 /** A command whose output is a credential: programs and paths stay, and literal operands go. */
 export function maskHelper(command: string): string {
-  return maskText(command).replace(/\b(echo|printf) [^;|&$`\n]+/g, `$1 ${MASK}`);
+  // What is printed into an interpreter is code, not the credential.
+  const isHelper = !pipesIntoInterpreter(command) && !/\beval\s/.test(command);
+  return masked(command, (hide) => hideInText(command, hide, { ...START, isHelper }));
+}
+
+/** Masks each item in the light of those before it, as in `--token`, `abc`. */
+function maskArguments(items: readonly unknown[], program: unknown): unknown[] {
+  const reader = new CommandReader(START);
+  reader.word(literalWord(typeof program === "string" ? program : "", () => {}));
+  return items.map((item) =>
+    typeof item === "string"
+      ? masked(item, (hide) => reader.word(literalWord(item, hide)))
+      : maskValue(item)
+  );
+}
+
+function maskMembers(value: JsonObject, mask: (member: unknown, key: string) => unknown): unknown {
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [maskText(key), mask(member, key)]),
+  );
+}
+
+function maskWhole(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(maskWhole);
+  if (isObject(value)) return maskMembers(value, maskWhole);
+  if (typeof value === "number") return MASK;
+  if (typeof value !== "string") return value;
+  return maskedLiteral(value, (text, hide) => hideSecret(text, hide, START));
+}
+
+/** The client fills in the variables that a header names, so a reviewer sees which are sent. */
+function maskHeader(value: unknown): string {
+  if (typeof value !== "string") return MASK;
+  const reference = /(\$\{\w+\}|(?<!\S)\$[A-Z_][A-Z\d_]*(?!\S))/;
+  return value.split(reference).map((part, index) =>
+    index % 2 ? part : part.replace(/\S(?:.*\S)?/s, MASK)
+  ).join("");
+}
+
+/** A copy of a JSON value with its secrets masked. `name` is the key that it stands under. */
+export function maskValue(value: unknown, name = ""): unknown {
+  if (name === "headers" || name === "env") {
+    return isObject(value) ? maskMembers(value, name === "env" ? () => MASK : maskHeader) : MASK;
+  }
+  if (typeof value === "string" && /Helper$|^awsCredentialExport$/.test(name)) {
+    return maskHelper(value);
+  }
+  if (saysSecret(name)) return maskWhole(value);
+  if (Array.isArray(value)) return maskArguments(value, "");
+  if (isObject(value)) {
+    return maskMembers(
+      value,
+      (member, key) =>
+        key === "args" && Array.isArray(member)
+          ? maskArguments(member, value.command)
+          : maskValue(member, key),
+    );
+  }
+  if (typeof value !== "string") return value;
+  return name === "url"
+    ? maskedLiteral(value, (text, hide) => hideInWord(text, hide, START))
+    : maskText(value);
 }
