@@ -16,6 +16,8 @@ export interface ToolCall {
 export interface Case extends Tree {
   about: string;
   args?: string[];
+  /** The tools that need no permission, in place of the usual ones. */
+  allowedTools?: string;
   /** The tool calls that answer each prompt. */
   script?: Record<string, ToolCall[]>;
   /** The skills and agents that the script calls. */

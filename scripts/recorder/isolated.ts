@@ -7,6 +7,7 @@ import { serveScript } from "./stand_in.ts";
 
 const CLIENT = "/mnt/claude";
 const KEPT_FROM_ETC = ["passwd", "group", "hosts", "nsswitch.conf", "ld.so.cache", "alternatives"];
+const USUAL_TOOLS = "Bash,Read,Write,Edit,Skill,Task,Agent";
 const TIME_LIMIT_MS = 60_000;
 
 /** The mounts below would wreck a real machine, so the namespaces are checked, not assumed. */
@@ -44,7 +45,7 @@ await main(async () => {
   const api = serveScript(JSON.parse(rooted(JSON.stringify(scriptOf(recorded)), root)));
   const { stdout, stderr } = await capture(CLIENT, {
     args: [
-      ...["-p", PROMPT, "--allowedTools", "Bash,Read,Write,Edit,Skill,Task,Agent", "--verbose"],
+      ...["-p", PROMPT, "--allowedTools", recorded.allowedTools ?? USUAL_TOOLS, "--verbose"],
       ...["--output-format", "stream-json", "--include-hook-events"],
       ...["--debug-file", `${root}/debug.log`],
       ...(recorded.args ?? []).map((arg) => rooted(arg, root)),
