@@ -32,7 +32,7 @@
  */
 
 import * as amplihack from "./src/features/amplihack/cleanup.ts";
-import * as auditing from "./src/features/audit/report.ts";
+import * as auditing from "./src/features/audit/audit.ts";
 import * as diffing from "./src/features/diff/diff.ts";
 import * as doctor from "./src/features/doctor.ts";
 import * as installing from "./src/features/install.ts";
@@ -53,7 +53,7 @@ import type { BaselineRequest } from "./src/state/snapshots/format.ts";
 import { type Operation, perform } from "./src/change/operation.ts";
 import type { CleanupRequest } from "./src/features/amplihack/cleanup.ts";
 import type { CleanupReport } from "./src/features/amplihack/report.ts";
-import type { AuditReport } from "./src/features/audit/report.ts";
+import type { AuditReport } from "./src/features/audit/audit.ts";
 import type { DiffReport } from "./src/features/diff/diff.ts";
 import {
   type SnapshotReport,
@@ -93,8 +93,9 @@ export type {
   DependantReport,
   VerdictReport,
 } from "./src/features/amplihack/report.ts";
-export type { AuditReport, ItemReport } from "./src/features/audit/report.ts";
-export type { Difference, DiffReport } from "./src/features/diff/diff.ts";
+export type { AuditReport, ItemReport } from "./src/features/audit/audit.ts";
+export type { Difference } from "./src/state/snapshots/compare.ts";
+export type { DiffReport } from "./src/features/diff/diff.ts";
 export type { SnapshotReport, SnapshotRequest } from "./src/features/diff/snapshot.ts";
 export type {
   DiagnoseRequest,

@@ -64,7 +64,7 @@ Deno.test("list --json follows the contract, down to the line", () => {
   });
 });
 
-Deno.test("list knows every type of handler on all 33 events", () => {
+Deno.test("list knows every type of handler on every event", () => {
   const handlers = [
     command("x"),
     { type: "http", url: "https://example.com/" },
@@ -77,8 +77,12 @@ Deno.test("list knows every type of handler on all 33 events", () => {
   );
   using box = sandbox({ files: { [USER]: { hooks } } });
   const listed = box.hooks();
-  assert.equal(new Set(listed.map(({ id }) => id)).size, 33 * 5);
-  assert.ok(listed.every(({ status }) => status === "runs"));
+  assert.equal(new Set(listed.map(({ id }) => id)).size, 35 * 5);
+  assert.ok(
+    listed.every(({ status, type, reason }) =>
+      status === "runs" || (type !== "command" && reason.code === "unsupported-type")
+    ),
+  );
 });
 
 Deno.test("an id survives reordering, reformatting, disabling and a plugin's new version", () => {

@@ -1,78 +1,99 @@
-import { denoHost } from "../host/deno_host.ts";
 import { below } from "../host/paths.ts";
 import { counted } from "../text/words.ts";
-import { fromCwd } from "../client/session.ts";
-import { audit, type AuditReport, type ItemReport } from "../features/audit/report.ts";
+import { fromCwd, type Session } from "../client/session.ts";
+import type { BaselineRequest } from "../state/snapshots/format.ts";
+import { audit, type AuditReport, type ItemReport } from "../features/audit/audit.ts";
+import { showAuditSarif } from "./audit_sarif.ts";
 import { type CommonFlags, exitCode, machineFor, present } from "./common.ts";
-import { toSarif } from "./sarif.ts";
-import { type Screen, showJson } from "./screen.ts";
-import { VERSION } from "./version.ts";
+import type { Screen } from "./screen.ts";
 
-export interface AuditFlags extends CommonFlags {
+export interface AuditFlags extends CommonFlags, BaselineRequest {
   format?: "text" | "json" | "sarif";
-  baseline?: string;
 }
 
+const INDENT = " ".repeat(11);
+
+/** The text names this many of an item's files. The JSON has them all. */
+const MAX_SCRIPTS = 6;
+
+/** An item goes under the first heading that holds for it. */
 const SECTIONS: readonly { heading: string; holds(item: ItemReport): unknown }[] = [
-  { heading: "Runs with no prompt", holds: (item) => item.wouldRun && !item.inBaseline },
+  { heading: "Differs from the baseline", holds: (item) => item.inBaseline === false },
+  {
+    heading: "In the baseline, but open: it runs code that the baseline does not pin",
+    holds: (item) => item.inBaseline && item.open && !item.inactive,
+  },
   {
     heading: "Runs with no prompt, and is in the baseline",
     holds: (item) => item.wouldRun && item.inBaseline,
   },
-  {
-    heading: "Runs only once the folder is trusted",
-    holds: (item) => !item.wouldRun && !item.inactive,
-  },
+  { heading: "Runs with no prompt", holds: (item) => item.wouldRun },
   { heading: "Declared, but does not run", holds: (item) => item.inactive },
+  { heading: "Runs once its plugin is installed", holds: (item) => item.needsInstall },
+  { heading: "Runs only once the folder is trusted", holds: () => true },
 ];
 
-function drawItem(screen: Screen, folder: string, item: ItemReport): void {
-  const {
-    id,
-    kind,
-    name,
-    when,
-    action,
-    file,
-    line,
-    scripts,
-    facts,
-    inactive,
-    needsTrust,
-    wouldRun,
-  } = item;
-  const inFolder = (path: string) => below(denoHost.platform, folder, path) ?? path;
-  const indent = " ".repeat(11);
+function drawItem(screen: Screen, inFolder: (path: string) => string, item: ItemReport): void {
+  const { id, kind, name, when, action, file, line, scripts, programs } = item;
   const subject = kind === "hook" || kind === "inline-command" ? `${kind} ` : `${kind} ${name}, `;
   screen.paragraph(
     ["cyan", `  ${id}  `],
-    subject + when + (needsTrust && wouldRun ? ", as you trust this folder" : ""),
+    subject + when + (item.needsTrust && item.wouldRun ? ", as you trust this folder" : ""),
   );
   // A reviewer must see all of a command, so it is wrapped and never cut.
-  screen.verbatim(indent, action, "bold");
-  screen.line(indent, ["dim", screen.place({ file: inFolder(file), line })]);
-  if (action.includes("***") && item.programs.length > 0) {
-    screen.verbatim(indent, `starts ${item.programs.join(", ")}`, "dim");
+  screen.verbatim(INDENT, action, "bold");
+  screen.line(INDENT, ["dim", screen.place({ file: inFolder(file), line })]);
+  if (action.includes("***") && programs.length > 0) {
+    screen.verbatim(INDENT, `starts ${programs.join(", ")}`, "dim");
   }
   if (scripts.length > 0) {
-    screen.paragraph(indent, `reaches ${scripts.map(inFolder).join(", ")}`, "dim");
+    const more = scripts.length > MAX_SCRIPTS ? ` and ${scripts.length - MAX_SCRIPTS} more` : "";
+    screen.paragraph(
+      INDENT,
+      `reaches ${scripts.slice(0, MAX_SCRIPTS).map(inFolder).join(", ")}${more}`,
+      "dim",
+    );
   }
-  if (inactive) screen.paragraph(indent, inactive, "dim");
-  for (const { message } of facts) screen.paragraph(["yellow", `${indent}! `], message);
+  if (item.inactive) screen.paragraph(INDENT, item.inactive, "dim");
+  for (const change of item.changes ?? []) screen.paragraph(["red", `${INDENT}~ `], change);
+  for (const { message } of item.facts) screen.paragraph(["yellow", `${INDENT}! `], message);
 }
 
-function draw(screen: Screen, report: AuditReport, hasBaseline: boolean): void {
-  for (const { heading, holds } of SECTIONS) {
-    const items = report.items.filter(holds);
-    if (items.length === 0) continue;
-    screen.line(["bold", heading]);
-    for (const item of items) drawItem(screen, report.folder, item);
+function verdictOf({ items, removed, unreviewed }: AuditReport): string {
+  const amount = unreviewed === 0 ? "Nothing" : counted(unreviewed, "thing");
+  if (removed) {
+    const open = items.filter(({ open, inBaseline, inactive }) =>
+      open && inBaseline && !inactive
+    ).length;
+    return `${amount} ${unreviewed > 1 ? "differ" : "differs"} from the baseline.` +
+      (open > 0 ? ` The reach of ${counted(open, "item")} stays open.` : "");
+  }
+  const later = items.filter(({ needsInstall, inactive }) => needsInstall && !inactive).length;
+  return `${amount} from this folder would run in a headless session.` +
+    (later > 0 ? ` Installing from it would run ${counted(later, "thing")}.` : "");
+}
+
+function draw(screen: Screen, report: AuditReport, { host }: Session): void {
+  const inFolder = (path: string) => below(host.platform, report.folder, path) || path;
+  const sections = Map.groupBy(report.items, (item) => SECTIONS.find(({ holds }) => holds(item)));
+  for (const section of SECTIONS.filter((one) => sections.has(one))) {
+    screen.line(["bold", section.heading]);
+    for (const item of sections.get(section) ?? []) drawItem(screen, inFolder, item);
+    screen.gap();
+  }
+  if (report.removed?.length) {
+    screen.line(["bold", "In the baseline, and now gone"]);
+    for (const { id, kind, name, action, source } of report.removed) {
+      screen.paragraph(
+        ["cyan", `  ${id}  `],
+        `${kind} ${name}: ${action} (${inFolder(source.file)})`,
+      );
+    }
     screen.gap();
   }
   for (const note of report.notes) screen.paragraph(["yellow", "Note: "], note);
-  const amount = report.unreviewed === 0 ? "Nothing" : counted(report.unreviewed, "thing");
-  const scope = hasBaseline ? "outside the baseline" : "from this folder";
-  screen.paragraph("", `${amount} ${scope} would run in a headless session.`);
+  screen.paragraph("", verdictOf(report));
+  if (!report.items.some(({ wouldRun }) => wouldRun)) return;
   screen.paragraph(
     "",
     `--settings '{"disableAllHooks":true}' stops hooks only. To stop all of it:`,
@@ -87,9 +108,13 @@ export async function run(flags: AuditFlags, target?: string): Promise<number> {
     path && fromCwd(here, path)
   );
   const json = flags.format ? flags.format === "json" : flags.json;
-  const { unreviewed } = await present(audit, { folder, baseline, json }, (screen, report) => {
-    if (flags.format === "sarif") showJson(toSarif(report, VERSION));
-    else draw(screen, report, baseline !== undefined);
-  });
+  const { unreviewed } = await present(
+    audit,
+    { folder, baseline, json },
+    (screen, report, session) => {
+      if (flags.format === "sarif") showAuditSarif(session, report);
+      else draw(screen, report, session);
+    },
+  );
   return exitCode(unreviewed === 0);
 }

@@ -1,6 +1,6 @@
 import { denoHost } from "../host/deno_host.ts";
 import { Failure } from "../host/errors.ts";
-import type { ClientFlags } from "../client/session.ts";
+import type { ClientFlags, Session } from "../client/session.ts";
 import { AmbiguousId } from "../inventory/lookup.ts";
 import { Machine } from "../inventory/machine.ts";
 import { type Operation, perform } from "../change/operation.ts";
@@ -30,7 +30,7 @@ export function machineFor({ folder }: CommonFlags, flags?: ClientFlags): Promis
 export async function present<Request extends object, Report>(
   operation: Operation<Request, Report>,
   request: NoInfer<Request> & CommonFlags,
-  draw: (screen: Screen, report: Report) => void,
+  draw: (screen: Screen, report: Report, session: Session) => void,
   clientFlags?: ClientFlags,
 ): Promise<Report> {
   const machine = await machineFor(request, clientFlags);
@@ -43,6 +43,6 @@ export async function present<Request extends object, Report>(
     throw new Failure("Give more of the id");
   });
   if (request.json) showJson(report);
-  else show(machine.session, (screen) => draw(screen, report));
+  else show(machine.session, (screen) => draw(screen, report, machine.session));
   return report;
 }

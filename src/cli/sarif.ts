@@ -1,17 +1,33 @@
+import { once } from "../host/cached.ts";
+import { readFile } from "../host/files.ts";
+import type { Host } from "../host/host.ts";
+import { below } from "../host/paths.ts";
 import { printable } from "../text/escape.ts";
-import type { ItemKind } from "../inventory/runnables/item.ts";
-import type { AuditReport, ItemReport } from "../features/audit/report.ts";
+import type { JsonObject } from "../text/json.ts";
+import { decode } from "../client/json_file.ts";
+import { findRepository } from "../client/repository.ts";
+import type { Session } from "../client/session.ts";
+import { showJson } from "./screen.ts";
+import { VERSION } from "./version.ts";
 
-const RULES: Readonly<Record<ItemKind, string>> = {
-  "hook": "A hook runs at an event of the session",
-  "inline-command": "A skill runs a command while it loads",
-  "mcp-server": "An MCP server is started or contacted",
-  "helper": "A setting names a helper command",
-  "env": "An environment variable runs code or directs data",
-  "plugin": "A plugin is turned on",
-  "mod": "A module runs inside the client",
-  "unknown": "A file could not be reviewed",
-};
+/** A kind of result. GitHub's code scanning requires all three texts. */
+export interface SarifRule {
+  id: string;
+  summary: string;
+  help: string;
+}
+
+export interface SarifResult {
+  ruleId: string;
+  level: "error" | "warning" | "note";
+  text: string;
+  file: string;
+  line: number;
+  /** The same in every run for as long as the result is, wherever its line moves. */
+  key: string;
+  baselineState?: "new" | "unchanged" | "absent";
+  properties?: JsonObject;
+}
 
 function encodePath(path: string): string {
   return path.toWellFormed().split("/").map(encodeURIComponent).join("/");
@@ -26,56 +42,65 @@ function fileUri(path: string): string {
   return `file://${path.startsWith("/") ? "" : "/"}${encodePath(path).replace(/^(\w)%3A/, "$1:")}`;
 }
 
-function resultOf({ folder }: AuditReport, item: ItemReport) {
-  const {
-    kind,
-    name,
-    when,
-    action,
-    file,
-    line,
-    facts,
-    wouldRun,
-    inBaseline,
-    needsTrust,
-    inactive,
-  } = item;
-  const state = inactive
-    ? `Inactive: ${inactive}.`
-    : needsTrust
-    ? "Needs trust."
-    : "Needs no trust.";
-  const sentences = [
-    `${name} (${when}): ${action}.`,
-    state,
-    ...facts.map(({ message }) => message),
-  ];
-  const artifactLocation = file.startsWith(`${folder}/`)
-    ? { uri: encodePath(file.slice(folder.length + 1)), uriBaseId: "SRCROOT" }
-    : { uri: fileUri(file) };
+function regionOf(host: Host, { file, line }: SarifResult) {
+  const lengths = once(host, `line lengths ${file}`, () => {
+    const content = readFile(host, file);
+    return content.state === "read"
+      ? decode(content.bytes).split(/\r?\n/).map(({ length }) => length)
+      : [];
+  });
   return {
-    ruleId: kind,
-    level: wouldRun && !inBaseline ? "warning" : "note",
-    message: { text: literal(sentences.join(" ")) },
-    locations: [{ physicalLocation: { artifactLocation, region: { startLine: line } } }],
-    partialFingerprints: { "hookwardenId/v1": item.id },
-    baselineState: inBaseline === undefined ? undefined : inBaseline ? "unchanged" : "new",
-    properties: { wouldRun, needsTrust, facts: facts.map(({ code }) => code) },
+    startLine: line,
+    startColumn: 1,
+    endLine: line,
+    endColumn: (lengths[line - 1] ?? 0) + 1,
   };
 }
 
-/** The audit as a SARIF 2.1.0 log. */
-export function toSarif(report: AuditReport, version: string): unknown {
-  const rules = Object.entries(RULES).map(([id, text]) => ({ id, shortDescription: { text } }));
-  return {
+/** Prints a SARIF 2.1.0 log, with paths from the top of the repository that holds the session. */
+export function showSarif(
+  { host, cwd }: Session,
+  rules: readonly SarifRule[],
+  results: readonly SarifResult[],
+): void {
+  const root = findRepository(host, cwd)?.top ?? cwd;
+  const counts = new Map<string, number>();
+  const resultOf = (result: SarifResult) => {
+    const { ruleId, level, text, file, key, baselineState, properties } = result;
+    const relative = below(host.platform, root, file);
+    const artifactLocation = relative
+      ? { uri: encodePath(relative), uriBaseId: "SRCROOT" }
+      : { uri: fileUri(file) };
+    const count = (counts.get(file + key) ?? 0) + 1;
+    counts.set(file + key, count);
+    return {
+      ruleId,
+      level,
+      message: { text: literal(text) },
+      locations: [{ physicalLocation: { artifactLocation, region: regionOf(host, result) } }],
+      partialFingerprints: { primaryLocationLineHash: `${key}:${count}`, "hookwardenId/v1": key },
+      baselineState,
+      properties,
+    };
+  };
+  const driver = {
+    name: "hookwarden",
+    version: VERSION,
+    rules: rules.map(({ id, summary, help }) => ({
+      id,
+      shortDescription: { text: summary },
+      fullDescription: { text: `${summary}. ${help}` },
+      help: { text: help },
+    })),
+  };
+  showJson({
     $schema:
       "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
     version: "2.1.0",
     runs: [{
-      tool: { driver: { name: "hookwarden", version, rules } },
-      originalUriBaseIds: { SRCROOT: { uri: `${fileUri(report.folder).replace(/\/$/, "")}/` } },
-      results: report.items.map((item) => resultOf(report, item)),
-      properties: { safeFlag: report.safeFlag },
+      tool: { driver },
+      originalUriBaseIds: { SRCROOT: { uri: `${fileUri(root).replace(/\/$/, "")}/` } },
+      results: results.map(resultOf),
     }],
-  };
+  });
 }

@@ -21,6 +21,16 @@ function draw(
     ? [` in ${file}`, "Commit it, and pass it to `audit` or `diff` as --baseline."]
     : ["", "`hookwarden diff` shows what changes from now on."];
   screen.paragraph("", `${dryRun ? "Would record" : "Recorded"} ${contents}${where}.`);
+  const open = covers === "repository" ? entries.filter((entry) => entry.open) : [];
+  if (open.length > 0) {
+    screen.paragraph(
+      "",
+      "These run the repository's own code, which no list of files covers. The baseline records " +
+        "that you accept this: each passes while it and its known files are unchanged.",
+      "yellow",
+    );
+  }
+  for (const { id, name, label } of open) screen.line("  ", ["cyan", id], `  ${name}  ${label}`);
   screen.line(dryRun ? "Dry run: nothing was written." : next);
 }
 

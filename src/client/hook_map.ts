@@ -1,6 +1,13 @@
+import {
+  asList,
+  asText,
+  isObject,
+  type JsonObject,
+  type JsonPath,
+  membersOf,
+} from "../text/json.ts";
 import { EVENTS } from "./events.ts";
 import { HANDLER_TYPES, handlerFault } from "./handlers.ts";
-import { asText, isObject, type JsonObject, type JsonPath, membersOf } from "../text/json.ts";
 import { findStray, isGroup, SEARCH_DEPTH } from "./strays.ts";
 
 export type DefectCode =
@@ -135,7 +142,8 @@ export function readHookMap(value: unknown, path: JsonPath): HookMap {
     }
     const cause = "the client knows no event of this name";
     const defect: Defect = { code: "unknown-event", cause, path: at, fatal: false };
-    if (looseEntries(groups, defect).length > 0) reject(map, groups, defect, event);
+    const holdsGroups = asList(groups).some((group) => isObject(group) && isGroup(group));
+    if (holdsGroups || looseEntries(groups, defect).length > 0) reject(map, groups, defect, event);
   }
   return map;
 }

@@ -32,10 +32,10 @@ function namedBy(host: Host, evidence: string, folder: string): OpenedFolder {
 }
 
 function* recordedFolders(session: Session): Records {
-  const { host, projectsFile } = session;
+  const { host } = session;
   const projects = openedProjects(session);
-  if (!(projects instanceof Map)) return yield unread(projectsFile, projects.cause);
-  for (const folder of projects.keys()) yield namedBy(host, projectsFile, folder);
+  if (!(projects instanceof Map)) return yield unread(projects.file, projects.cause);
+  for (const folder of projects.keys()) yield namedBy(host, projects.file, folder);
 }
 
 /** A session that ended before its first prompt leaves whole lines, none of which names a folder. */

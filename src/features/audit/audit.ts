@@ -1,73 +1,142 @@
 import { statOf } from "../../host/files.ts";
-import { ancestors, below, child } from "../../host/paths.ts";
-import { EVENTS } from "../../client/events.ts";
-import { ruleOf } from "../../client/handlers.ts";
+import { ancestors, child } from "../../host/paths.ts";
+import { shortHash } from "../../text/hash.ts";
+import { maskText } from "../../text/mask.ts";
 import { readTrust } from "../../client/projects.ts";
-import type { Session } from "../../client/session.ts";
-import type { Note } from "../../inventory/model.ts";
-import { hostOf, type Item } from "../../inventory/runnables/item.ts";
-import type { Reach } from "../../inventory/runnables/reach.ts";
-import { surveyFolder } from "../../inventory/runnables/survey.ts";
+import { fromCwd, type Session } from "../../client/session.ts";
+import type { NoteReport } from "../../inventory/report.ts";
+import { type ItemKind, shownAction } from "../../inventory/runnables/item.ts";
+import { type Reached, surveyRepository } from "../../inventory/runnables/survey.ts";
+import { type Difference, removedEntry } from "../../state/snapshots/compare.ts";
+import type { BaselineRequest } from "../../state/snapshots/format.ts";
+import { answer, type Operation } from "../../change/operation.ts";
+import { checkBaseline, type Coverage } from "./baseline.ts";
+import { factsAbout, whyInactive } from "./facts.ts";
 
-/** A note on an item, for its reviewer. It is no verdict. */
-type ItemNote = Note<
-  "download-to-shell" | "sends-to-host" | "best-effort-if" | "outside-folder" | "not-followed"
->;
+const SAFE_FLAG = "--setting-sources user";
 
-export interface AuditedItem extends Item {
-  reach: Reach;
-  facts: ItemNote[];
-  /** A headless session on this machine would run it with no prompt. */
+/** One thing in a repository that would start a program, send data, or let the model do so. */
+export interface ItemReport {
+  /** For a hook, the id that `list` shows. */
+  id: string;
+  /** What sort of thing it is. */
+  kind: ItemKind;
+  /** The event, server, setting or skill that it belongs to. */
+  name: string;
+  /** When it runs. */
+  when: string;
+  /** The command, URL or value, masked. */
+  action: string;
+  /** The file that declares it. */
+  file: string;
+  /** The line in that file. */
+  line: number;
+  /** The files in the folder that it can reach, those that it surely starts first. */
+  scripts: string[];
+  /** The programs that its command starts, as the shell parses it. Masking cannot hide one here. */
+  programs: string[];
+  /** What a reviewer should know of it. */
+  facts: NoteReport[];
+  /** It runs code that no list of files covers, as `npm test` does. */
+  open: boolean;
+  /** It runs only in a trusted folder. */
+  needsTrust: boolean;
+  /** It is in the checkout of a plugin, and runs once that is installed. */
+  needsInstall: boolean;
+  /** A headless session on this machine would, or might, run it with no prompt. */
   wouldRun: boolean;
+  /** Why it would not run even in a trusted folder. */
+  inactive?: string;
+  /** Whether the baseline has it, with nothing known of it changed. Absent without a baseline. */
+  inBaseline?: boolean;
+  /** How it differs from the baseline. */
+  changes?: string[];
 }
 
-export interface Audit {
-  session: Session;
-  isTrusted: boolean;
-  items: AuditedItem[];
+/** What a repository would run. */
+export interface AuditReport {
+  /** The version of this shape. */
+  schema: 1;
+  /** The folder that was audited. */
+  folder: string;
+  /** The top of its repository, or the folder itself outside one. */
+  root: string;
+  /** The client on this machine trusts it. */
+  trusted: boolean;
+  /** All that it declares. A setting that starts nothing is here only if it differs from a baseline. */
+  items: ItemReport[];
+  /** What the baseline has and the repository no longer does. Absent without a baseline. */
+  removed?: Difference[];
+  /** How many items would run. With a baseline, how many differ from it or are gone. */
+  unreviewed: number;
+  /** What bears on the whole answer. */
   notes: string[];
+  /** The client's flag that stops all of it. */
+  safeFlag: string;
 }
 
-function factsAbout({ host, cwd }: Session, item: Item, reach: Reach): ItemNote[] {
-  const facts: ItemNote[] = [];
-  const add = (code: ItemNote["code"], message: string) => facts.push({ code, message });
-  if (reach.runsDownload) add("download-to-shell", "It pipes a download to a shell.");
-  for (const { path, runsDownload, leadsOutside } of reach.scripts) {
-    const name = below(host.platform, cwd, path);
-    if (runsDownload) add("download-to-shell", `${name} pipes a download to a shell.`);
-    if (leadsOutside) add("outside-folder", `${name} is a link to a file outside this folder.`);
-  }
-  if (reach.isIncomplete) add("not-followed", "The files that it runs could not all be followed.");
-  const target = hostOf(item);
-  if (target) add("sends-to-host", `It sends data to ${target}.`);
-  const { hook } = item;
-  if (
-    hook && EVENTS.get(hook.event)?.guard && ruleOf(hook.handler) && !hook.handler.async &&
-    !item.inactive
-  ) {
-    const message = 'It can block, but leans on "if", which is best-effort. ' +
-      'A hard boundary belongs in "permissions".';
-    add("best-effort-if", message);
-  }
-  return facts;
+function itemReport(
+  session: Session,
+  item: Reached,
+  isTrusted: boolean,
+  coverage?: Coverage,
+): ItemReport {
+  const { kind, place, reach, needsTrust, needsInstall = false, isInert } = item;
+  const inactive = whyInactive(item);
+  const scripts = reach.scripts.filter(({ isMissing }) => !isMissing)
+    .sort((a, b) => Number(b.isStarted) - Number(a.isStarted));
+  return {
+    id: shortHash(item.identity),
+    kind,
+    name: maskText(item.name),
+    when: maskText(item.when),
+    action: shownAction(item),
+    file: place.file,
+    line: place.line,
+    scripts: scripts.map(({ path }) => path),
+    programs: reach.programs.map(maskText),
+    facts: factsAbout(session, item),
+    open: reach.open.length > 0,
+    needsTrust,
+    needsInstall,
+    wouldRun: !inactive && !isInert && !needsInstall && (isTrusted || !needsTrust),
+    inactive,
+    inBaseline: coverage?.inBaseline,
+    changes: coverage?.changes,
+  };
 }
 
-/** Says of each item in a repository what it reaches, and whether it would run here unasked. */
-export async function auditFolder(given: Session): Promise<Audit> {
-  const { session, top, items: declared, reachOf } = await surveyFolder(given);
-  const { host, cwd } = session;
-  const isTrusted = readTrust(session).covers(cwd);
-  const items = declared
-    .map((item): AuditedItem => {
-      const reach = reachOf(item);
-      const wouldRun = !item.inactive && (isTrusted || !item.needsTrust);
-      return { ...item, reach, facts: factsAbout(session, item, reach), wouldRun };
-    });
-  const hasServersAbove = ancestors(top).slice(1).some((folder) =>
-    statOf(host, child(folder, ".mcp.json"))
-  );
-  const notes = hasServersAbove
+function notesAbove({ host }: Session, top: string): string[] {
+  return ancestors(top).slice(1).some((folder) => statOf(host, child(folder, ".mcp.json")))
     ? ["A folder above this one has a .mcp.json. Its servers start too, and are not shown."]
     : [];
-  return { session, isTrusted, items, notes };
 }
+
+/** Finds what a repository would run with no prompt. It runs nothing. */
+export const audit: Operation<BaselineRequest, AuditReport> = async ({ session }, request) => {
+  const { top, items: found } = await surveyRepository(session);
+  const baseline = request.baseline === undefined
+    ? undefined
+    : await checkBaseline(session, found, fromCwd(session, request.baseline));
+  const trusted = readTrust(session).covers(session.cwd);
+  const items = found.flatMap((item, index) => {
+    const coverage = baseline?.coverage[index];
+    return item.isInert && coverage?.inBaseline !== false
+      ? []
+      : itemReport(session, item, trusted, coverage);
+  });
+  const removed = baseline?.removed.map((entry) => removedEntry(session, entry));
+  return answer({
+    schema: 1,
+    folder: session.cwd,
+    root: top,
+    trusted,
+    items,
+    removed,
+    unreviewed: removed
+      ? removed.length + items.filter(({ inBaseline }) => !inBaseline).length
+      : items.filter(({ wouldRun }) => wouldRun).length,
+    notes: notesAbove(session, top).concat(baseline?.advice ?? []),
+    safeFlag: SAFE_FLAG,
+  });
+};

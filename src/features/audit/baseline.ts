@@ -1,20 +1,43 @@
-import { own } from "../../text/json.ts";
-import { capture, type Captured } from "../../state/snapshots/capture.ts";
+import { Failure } from "../../host/errors.ts";
+import type { Session } from "../../client/session.ts";
+import type { Reached } from "../../inventory/runnables/survey.ts";
+import { capture } from "../../state/snapshots/capture.ts";
+import { compare, type Compared, outdatedAdvice } from "../../state/snapshots/compare.ts";
 import { readSnapshot } from "../../state/snapshots/format.ts";
-import type { Audit, AuditedItem } from "./audit.ts";
 
-/** The items that a snapshot vouches for: active in it, with the same definition and scripts. */
-export async function coveredBy(audit: Audit, baselineFile: string): Promise<Set<AuditedItem>> {
-  const { entries } = readSnapshot(audit.session.host, baselineFile);
-  const reviewed = Map.groupBy(entries, ({ digest }) => digest);
-  const isCovered = ({ entry, item }: Captured) =>
-    // What could not be read may have changed in any way.
-    item.kind !== "unknown" && !Object.values(entry.scripts).includes("unreadable") &&
-    reviewed.get(entry.digest)?.some((old) =>
-      (old.active || !entry.active) &&
-      Object.entries(entry.scripts).every(([path, digest]) => own(old.scripts, path) === digest)
-    );
-  return new Set(
-    (await capture(audit.session, audit.items)).filter(isCovered).map(({ item }) => item),
-  );
+/** How an item stands to a baseline. */
+export interface Coverage {
+  /** The baseline has it, and nothing that is known of it has changed. */
+  inBaseline: boolean;
+  changes: string[];
+}
+
+/** Why no baseline can vouch for an item, or this one does not, though nothing has changed. */
+function gapsIn({ now: { entry, item }, old }: Compared): string[] {
+  const unread = Object.keys(entry.scripts).filter((path) => entry.scripts[path] === "unreadable");
+  return [
+    ...item.action.type === "unknown" ? ["what cannot be read is never covered"] : [],
+    ...item.reach.isIncomplete
+      ? ["its files could not all be followed, so it is never covered"]
+      : [],
+    ...unread.map((path) => `the script ${path} cannot be read, so it is never covered`),
+    ...old && entry.open && !old.open
+      ? ["it runs code that no list of files covers, which was not accepted"]
+      : [],
+  ];
+}
+
+/** Compares a repository with a baseline. Every difference counts, whatever its direction. */
+export async function checkBaseline(session: Session, items: readonly Reached[], file: string) {
+  const snapshot = readSnapshot(session.host, file);
+  if (snapshot.covers !== "repository") {
+    throw new Failure(`Cannot use ${file} as a baseline: take one with \`snapshot --output\``);
+  }
+  const { compared, removed } = compare(snapshot, await capture(session, items));
+  const coverage = compared.map((one): Coverage => {
+    const changes = [...one.old ? one.changes : ["it is new"], ...gapsIn(one)];
+    return { inBaseline: changes.length === 0, changes };
+  });
+  const differs = removed.length > 0 || coverage.some(({ inBaseline }) => !inBaseline);
+  return { coverage, removed, advice: differs ? outdatedAdvice(snapshot, file) : undefined };
 }

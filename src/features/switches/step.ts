@@ -1,6 +1,6 @@
 import type { Host } from "../../host/host.ts";
-import { parent, withSlashes } from "../../host/paths.ts";
-import { installRecords } from "../../client/install_records.ts";
+import { parent } from "../../host/paths.ts";
+import { installRecords, recordedPath } from "../../client/install_records.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import { readStore } from "../../state/store.ts";
 import { type PluginSwitch, SWITCHES } from "../../state/switches.ts";
@@ -13,7 +13,7 @@ function hasUnseenVersion(host: Host, switches: Iterable<PluginSwitch>): boolean
     const records = installRecords(valueOf(readJsonFile(host, file)), parent(file));
     return entries.some(({ plugin, roots }) =>
       records.get(plugin)?.some(({ installPath }) =>
-        !roots.includes(withSlashes(host.platform, installPath))
+        !roots.includes(recordedPath(host, parent(file), installPath))
       )
     );
   });

@@ -1,15 +1,16 @@
+import type { Host } from "../../host/host.ts";
 import { absolute, child, isAbsolute, isWithin, parent } from "../../host/paths.ts";
-import { asObject, asText, type JsonObject, membersOf, own } from "../../text/json.ts";
-import { readJsonFile, valueOf } from "../../client/json_file.ts";
-import { isValidMarketplace, MARKETPLACE_FILE } from "../../client/plugin_rules.ts";
-import { isLocal } from "../../client/marketplace_policy.ts";
-import { fromCwd } from "../../client/session.ts";
 import { jsonDocument } from "../../text/document.ts";
-import type { Reading } from "../model.ts";
+import { asObject, asText, type JsonObject, membersOf, own } from "../../text/json.ts";
 import { KNOWN_MARKETPLACES_FILE, recordedPath } from "../../client/install_records.ts";
-import { whyUnread } from "./records.ts";
+import { readJsonFile, valueOf } from "../../client/json_file.ts";
+import { isLocal } from "../../client/marketplace_policy.ts";
+import { isValidMarketplace, MARKETPLACE_FILE } from "../../client/plugin_rules.ts";
+import { fromCwd } from "../../client/session.ts";
+import type { Reading } from "../model.ts";
 import { whyBanned } from "./enablement.ts";
 import type { Location, MarketplaceEntry } from "./plugin.ts";
+import { whyUnread } from "./records.ts";
 
 export interface Marketplace extends Pick<Location, "off" | "uncertain" | "needsTrust"> {
   entries: ReadonlyMap<string, MarketplaceEntry>;
@@ -48,6 +49,23 @@ function declaration({ session, layers, trust }: Reading, name: string): Registr
   };
 }
 
+/** The folder of a plugin that lies inside its marketplace's `folder`. */
+export function rootInMarketplace(
+  host: Host,
+  folder: string,
+  catalogue: JsonObject,
+  { fields: { source } }: MarketplaceEntry,
+): string | undefined {
+  if (typeof source !== "string") return undefined;
+  const pluginRoot = asText(asObject(catalogue.metadata).pluginRoot) ?? ".";
+  const root = absolute(
+    host.platform,
+    folder,
+    /^\.(\/|$)/.test(source) ? source : `${pluginRoot}/${source}`,
+  );
+  return isWithin(host.platform, folder, root) ? root : undefined;
+}
+
 function readCatalogue(reading: Reading, registration: Registration): Marketplace | undefined {
   const { host } = reading.session;
   const { source, location } = registration;
@@ -63,16 +81,9 @@ function readCatalogue(reading: Reading, registration: Registration): Marketplac
     const fields = asObject(plugin);
     entries.set(asText(fields.name) ?? "", { fields, document, path: ["plugins", index] });
   }
-  const pluginRoot = asText(asObject(file.value.metadata).pluginRoot) ?? ".";
-  const inPlaceRoot = ({ fields: { source: from } }: MarketplaceEntry) => {
-    if (!isLocal(source) || typeof from !== "string") return undefined;
-    const root = absolute(
-      host.platform,
-      folder,
-      /^\.(\/|$)/.test(from) ? from : `${pluginRoot}/${from}`,
-    );
-    return isWithin(host.platform, folder, root) ? root : undefined;
-  };
+  const catalogue = file.value;
+  const inPlaceRoot = (entry: MarketplaceEntry) =>
+    isLocal(source) ? rootInMarketplace(host, folder, catalogue, entry) : undefined;
   const { off = whyBanned(reading, source), uncertain, needsTrust } = registration;
   return { entries, inPlaceRoot, off, uncertain, needsTrust };
 }

@@ -1,8 +1,9 @@
 import { attempt } from "../../host/errors.ts";
 import type { Place } from "../../text/document.ts";
-import { asText, type JsonObject } from "../../text/json.ts";
-import { maskText } from "../../text/mask.ts";
-import type { Hook, HookSet } from "../model.ts";
+import { asText, canonical, type JsonObject, own } from "../../text/json.ts";
+import { maskHelper, maskText, maskValue, maskVariable } from "../../text/mask.ts";
+import { HELPERS } from "../../client/setting_roles.ts";
+import type { Hook, HookSet, Reason } from "../model.ts";
 import { maskedAction } from "../report.ts";
 import { identityOf } from "../resolve.ts";
 
@@ -13,7 +14,9 @@ export type Action =
   | { type: "http"; url: unknown }
   /** A value that other programs act on. */
   | { type: "value"; value: string }
-  /** Only hookwarden's own words can be given. */
+  /** What the model may do unasked, or a plugin that is turned on. */
+  | { type: "rules"; rules: string }
+  /** It could not be read, so only hookwarden's own words can be given. */
   | { type: "unknown"; words: string };
 
 /** What sort of thing would run. */
@@ -21,14 +24,28 @@ export type ItemKind =
   | "hook"
   | "inline-command"
   | "mcp-server"
+  | "lsp-server"
   | "helper"
   | "env"
+  | "grant"
+  | "setting"
   | "plugin"
   | "mod"
   | "unknown";
 
-/** One thing that would start a program or send data. */
-export interface Item {
+/** The terms on which an item runs, which it has from its source. */
+export interface Terms {
+  /** For resolving `CLAUDE_PLUGIN_ROOT`. */
+  set?: Pick<HookSet, "root">;
+  needsTrust: boolean;
+  /** It is in the checkout of a plugin, and runs once that is installed. */
+  needsInstall?: boolean;
+  /** Why this version of the client does not run it. */
+  stopped?: Reason;
+}
+
+/** One thing that would start a program, send data, or let the model do so. */
+export interface Item extends Terms {
   kind: ItemKind;
   /** Says all that it does, and nothing of where the repository lies. Its hash is the id. */
   identity: string;
@@ -36,13 +53,31 @@ export interface Item {
   name: string;
   when: string;
   action: Action;
+  /** Further values that it hands to what it starts, which may name files too. */
+  values?: readonly string[];
   place: Place;
-  /** For resolving `CLAUDE_PLUGIN_ROOT`. */
-  set?: Pick<HookSet, "root">;
   hook?: Hook;
-  needsTrust: boolean;
-  /** Why it would not run even in a trusted folder. */
-  inactive?: string;
+  /** It starts nothing, but bears on what does. Only a change to it is reported. */
+  isInert?: boolean;
+}
+
+/** `definition` is all that makes the item itself, where its action is not. */
+export function itemOf(fields: Omit<Item, "identity">, definition: unknown = fields.action): Item {
+  return { ...fields, identity: canonical([fields.kind, fields.name, definition]) };
+}
+
+/** What the client might act on and hookwarden cannot read counts as something that runs. */
+export function unknownItem(place: Place, cause: string, terms: Terms): Item {
+  const action = { type: "unknown", words: `not reviewed: ${cause}` } as const;
+  return itemOf({
+    kind: "unknown",
+    name: "unread file",
+    when: "unknown",
+    action,
+    place,
+    ...terms,
+    stopped: undefined,
+  });
 }
 
 export function hookItem(hook: Hook): Item {
@@ -52,36 +87,49 @@ export function hookItem(hook: Hook): Item {
     kind: "hook",
     identity: identityOf(set, entry),
     name: event,
-    when: [`at ${event}${matcher ? ` for ${matcher}` : ""}`, owner].filter(Boolean).join(", "),
+    when: [`at ${event || "no event"}${matcher ? ` for ${matcher}` : ""}`, owner].filter(Boolean)
+      .join(", "),
     action: { type: "handler", handler },
     place,
     set,
     hook,
     needsTrust: set.needsTrust ?? false,
     // A review must not clear a hook on a guess.
-    inactive: status === "off" && !(uncertain && set.uncertain) ? reason?.message : undefined,
+    stopped: status === "off" && !(uncertain && set.uncertain) ? reason : undefined,
   };
 }
 
-/** The `command` and `args` that an action starts, if it starts any. */
+/** The `command` and `args` that an action starts, if it starts any. A later client may know its type. */
 export function commandOf(action: Action): JsonObject | undefined {
-  const fields = action.type === "handler" ? action.handler : action;
-  return fields.type === "command" ? fields : undefined;
+  const fields: JsonObject = action.type === "handler" ? action.handler : action;
+  return typeof fields.command === "string" ? fields : undefined;
 }
 
 export function typeOf(action: Action): string {
   return action.type === "handler" ? asText(action.handler.type) ?? "" : action.type;
 }
 
-/** An action on one line, masked. */
-export function shownAction(action: Action): string {
-  if (action.type === "unknown") return action.words;
-  if (action.type === "value") return maskText(action.value);
-  return maskedAction(action.type === "handler" ? action.handler : action);
+/** An item's action on one line, masked. */
+export function shownAction({ kind, name, action }: Item): string {
+  switch (action.type) {
+    case "unknown":
+      return action.words;
+    case "rules":
+      return maskText(action.rules);
+    case "value":
+      return maskVariable(name, action.value);
+    case "handler":
+      return maskedAction(action.handler) || JSON.stringify(maskValue(action.handler));
+    default:
+      return kind === "helper" && action.type === "command" && own(HELPERS, name)?.printsSecret
+        ? maskHelper(String(action.command))
+        : maskedAction(action);
+  }
 }
 
 export function hostOf({ action }: Item): string | undefined {
   const fields: JsonObject = action.type === "handler" ? action.handler : action;
-  const url = asText(fields.url ?? fields.value) ?? "";
-  return /^https?:/i.test(url) && attempt(() => new URL(url).host) || undefined;
+  // A password that holds a slash would pass for the host.
+  const url = maskText(asText(fields.url ?? fields.value) ?? "");
+  return /^(https?|wss?):/i.test(url) && attempt(() => new URL(url).host) || undefined;
 }

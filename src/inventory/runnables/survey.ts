@@ -1,91 +1,151 @@
-import { uncached } from "../../host/cached.ts";
 import { Failure } from "../../host/errors.ts";
 import { realOrGiven } from "../../host/files.ts";
-import { entriesOf } from "../../host/folders.ts";
 import { LIMITS } from "../../host/limits.ts";
-import { isWithin } from "../../host/paths.ts";
+import { below, child, isWithin } from "../../host/paths.ts";
 import { canonical } from "../../text/json.ts";
+import type { Trust } from "../../client/projects.ts";
 import type { Session } from "../../client/session.ts";
-import { takeInventory } from "../inventory.ts";
-import type { Item } from "./item.ts";
+import { type Inventory, takeInventory } from "../inventory.ts";
+import type { Settings } from "../model.ts";
+import { checkoutItems } from "./checkout.ts";
+import { projectItems } from "./contents.ts";
+import { type Item, unknownItem } from "./item.ts";
 import { type Reach, reachFinder } from "./reach.ts";
-import { projectItems } from "./sources.ts";
+import { serverFileItems } from "./servers.ts";
+import { walkRepository } from "./walk.ts";
 
-/** What a repository declares, whether or not this machine trusts it. */
-export interface Survey {
-  session: Session;
-  /** The top of the repository, or the folder itself outside one. */
-  top: string;
-  items: Item[];
-  reachOf(item: Item): Reach;
-}
+export type Reached = Item & { reach: Reach };
 
-const NOT_SEARCHED = [".git", "node_modules"];
-
-/** The subfolders with a `.claude` of their own, whose skills load once a file there is read. */
-function nestedProjects({ host, cwd }: Session): string[] {
-  const found: string[] = [];
-  const queue = [cwd];
-  for (const folder of queue) {
-    if (queue.length > LIMITS.repositoryFolders) {
-      throw new Failure(
-        `Cannot audit ${cwd}: it has more than the limit of ${LIMITS.repositoryFolders} folders`,
-      );
-    }
-    for (const { name, path, isFolder, isLink } of entriesOf(uncached(host), folder)) {
-      if (isFolder && name === ".claude" && folder !== cwd) found.push(folder);
-      if (isFolder && !isLink && !NOT_SEARCHED.includes(name)) queue.push(path);
-    }
-  }
-  return found;
-}
+const ALL_TRUSTED: Trust = { covers: () => true, skipsDialog: () => true };
 
 /** Stands in for what a file outside the folder declares, of which nothing is shown. */
-function withheld({ kind, identity, place: { file }, needsTrust, inactive }: Item): Item {
+function withheld(
+  { kind, identity, place: { file }, needsTrust, needsInstall, stopped, isInert }: Item,
+): Item {
   return {
     kind,
     identity: canonical(["withheld", identity]),
     name: "outside file",
     when: "not shown",
-    action: {
-      type: "unknown",
-      words: "declared in a file outside this folder, which is not shown",
-    },
+    action: { type: "rules", rules: "declared in a file outside this folder, which is not shown" },
     place: { file, line: 1 },
     needsTrust,
-    inactive,
+    needsInstall,
+    stopped,
+    isInert,
   };
 }
 
-/**
- * Finds everything in a repository that would start a program or send data. It runs nothing.
- * `searchesSubfolders` walks the tree for nested skills, which suits a repository, not a home.
- */
-export async function surveyFolder(given: Session, searchesSubfolders = true): Promise<Survey> {
-  const { host, cwd } = given;
-  // The user's own settings are left out: a repository can undo any switch in them.
-  const session: Session = {
-    ...given,
-    flags: { settingSources: ["project", "local"] },
+function joined(a: Reach, b: Reach): Reach {
+  const known = new Set(a.scripts.map(({ path }) => path));
+  return {
+    ...a,
+    scripts: a.scripts.concat(b.scripts.filter(({ path }) => !known.has(path))),
+    open: [...new Set([...a.open, ...b.open])],
+    isIncomplete: a.isIncomplete || b.isIncomplete,
   };
-  const inventory = await takeInventory(session, {
-    trust: { covers: () => true, skipsDialog: () => true },
-    visitedFolders: searchesSubfolders ? nestedProjects(session) : [],
+}
+
+/** Gives each item its reach inside `folder`, in each of the sessions that may run it. */
+export function withReach(
+  items: readonly Item[],
+  folder: string,
+  sessions: readonly [Settings, ...Settings[]],
+): Reached[] {
+  const { host } = sessions[0].session;
+  const finders = sessions.map((settings) => reachFinder(settings, folder));
+  return items.map((item) => {
+    const { action, values = [], isInert, place } = item;
+    const actions = isInert
+      ? [{ type: "rules", rules: "" } as const]
+      : [action, ...values.map((value) => ({ type: "value", value } as const))];
+    const reach = finders.flatMap((reachOf) =>
+      actions.map((action) => reachOf({ ...item, action }))
+    ).reduce(joined);
+    if (isWithin(host.platform, folder, realOrGiven(host, place.file))) return { ...item, reach };
+    return { ...withheld(item), reach: { ...reach, programs: [] } };
   });
-  const { top = cwd, main = cwd } = inventory.repository ?? {};
-  const within = (folder: string, path: string) => isWithin(host.platform, folder, path);
-  const declared = await projectItems(inventory, top);
-  if (declared.length > LIMITS.auditItems) {
+}
+
+/** A package's own settings are nobody's choice here, and no session starts among them. */
+function isStrayInPackage({ kind, isInert, place }: Item): boolean {
+  return (kind === "grant" || !!isInert) && /\/node_modules\/.*\.json$/.test(place.file);
+}
+
+/** What a subfolder adds: its skills once a file in it is read, the rest to a session that starts there. */
+async function subfolderItems(
+  root: Inventory,
+  folder: string,
+  isPlugin: boolean,
+): Promise<Reached[]> {
+  const { host, cwd } = root.session;
+  const inventory = await takeInventory({ ...root.session, cwd: folder }, { trust: ALL_TRUSTED });
+  const isOwn = (file: string) =>
+    isWithin(host.platform, child(folder, ".claude"), file) ||
+    (!isPlugin && file === child(folder, ".mcp.json"));
+  const skills = child(folder, ".claude/skills");
+  const where = `, in a session that starts in ${below(host.platform, cwd, folder)}`;
+  const items = (await projectItems(inventory, isOwn)).filter((item) => !isStrayInPackage(item))
+    .map((item) =>
+      isWithin(host.platform, skills, item.place.file) ? item : { ...item, when: item.when + where }
+    );
+  return withReach(items, cwd, [inventory, root]);
+}
+
+/** Of items that are the same and stand in the same place, the first. */
+function distinct(items: readonly Reached[]): Reached[] {
+  const seen = new Set<string>();
+  return items.filter(({ identity, place, hook }) => {
+    const key = `${place.file}:${place.line} ${identity}`;
+    return hook || (!seen.has(key) && seen.add(key));
+  });
+}
+
+/** Whether a file is the repository's, which includes a worktree's main checkout. */
+export function isInRepository(
+  { session: { host, cwd }, repository }: Settings,
+  file: string,
+): boolean {
+  return [repository?.top ?? cwd, repository?.main ?? cwd].some((folder) =>
+    isWithin(host.platform, folder, file)
+  );
+}
+
+/** Finds everything that a repository declares, whether or not this machine trusts it. It runs nothing. */
+export async function surveyRepository(given: Session): Promise<{ top: string; items: Reached[] }> {
+  const { host, cwd } = given;
+  // The user's own settings are left out: a repository can undo any restriction in them.
+  const session: Session = { ...given, flags: { settingSources: ["project", "local"] } };
+  const root = await takeInventory(session, { trust: ALL_TRUSTED });
+  const walk = walkRepository(host, cwd);
+  const loaded = new Set(
+    root.plugins.filter(({ isFromProject }) => isFromProject).map((plugin) => plugin.root),
+  );
+  const checkout = await checkoutItems(root, [...new Set([cwd, ...walk.checkouts])], loaded);
+  const atRoot = [
+    await projectItems(root, (file) => isInRepository(root, file)),
+    checkout.items,
+    serverFileItems(host, "lsp-server", child(cwd, ".lsp.json"), { needsTrust: true }),
+    walk.unread.map(({ folder, cause }) =>
+      unknownItem({ file: folder, line: 1 }, cause, { needsTrust: false })
+    ),
+  ].flat();
+  // The start folder's own `.mcp.json` may be its plugin's too, and then has that plugin's root.
+  const rooted = (item: Item) =>
+    checkout.roots.has(cwd) && item.kind === "mcp-server" ? { set: { root: cwd }, ...item } : item;
+  const assertWithinLimit = (count: number) => {
+    if (count <= LIMITS.auditItems) return;
     throw new Failure(
       `Cannot audit ${cwd}: it declares more than the limit of ${LIMITS.auditItems} items`,
     );
+  };
+  assertWithinLimit(atRoot.length);
+  const items = withReach(atRoot.map(rooted), cwd, [root]);
+  for (const folder of walk.projects) {
+    for (const item of await subfolderItems(root, folder, checkout.roots.has(folder))) {
+      items.push(item);
+    }
+    assertWithinLimit(items.length);
   }
-  const files = new Set(declared.map(({ place }) => place.file));
-  const outside = new Set([...files].filter((file) => !within(cwd, realOrGiven(host, file))));
-  const items = declared
-    .filter(({ place: { file }, hook }) =>
-      (within(top, file) || within(main, file)) && hook?.reason?.code !== "not-start-folder"
-    )
-    .map((item) => outside.has(item.place.file) ? withheld(item) : item);
-  return { session, top, items, reachOf: reachFinder(inventory, cwd) };
+  return { top: root.repository?.top ?? cwd, items: distinct(items) };
 }

@@ -1,23 +1,28 @@
-import { uncached } from "../../host/cached.ts";
-import { readFile } from "../../host/files.ts";
+import { once, uncached } from "../../host/cached.ts";
+import { readFile, realOrGiven, statOf } from "../../host/files.ts";
+import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
-import { below } from "../../host/paths.ts";
+import { ancestors, below, isWithin, parent } from "../../host/paths.ts";
 import { sha256, shortHash } from "../../text/hash.ts";
 import { maskText } from "../../text/mask.ts";
 import type { Session } from "../../client/session.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import { isDormant } from "../../inventory/model.ts";
+import { projectItems } from "../../inventory/runnables/contents.ts";
 import { hookItem, hostOf, type Item, typeOf } from "../../inventory/runnables/item.ts";
-import { type Reach, reachFinder, type Script } from "../../inventory/runnables/reach.ts";
-import { surveyFolder } from "../../inventory/runnables/survey.ts";
+import { reachFinder, type Script } from "../../inventory/runnables/reach.ts";
+import {
+  isInRepository,
+  type Reached,
+  surveyRepository,
+  withReach,
+} from "../../inventory/runnables/survey.ts";
 import type { Snapshot, SnapshotEntry } from "./format.ts";
 
-type Reached = Item & { reach: Reach };
-
 /** An entry as it would be stored now, with the item that it describes. */
-export interface Captured<T extends Reached = Reached> {
+export interface Captured {
   entry: SnapshotEntry;
-  item: T;
+  item: Reached;
 }
 
 /** A path that is the same in another checkout, and for another version of a plugin. */
@@ -31,42 +36,100 @@ function portable({ host, cwd }: Session, path: string, { hook }: Item): string 
   return inFolder ?? path;
 }
 
-/** Describes items for a snapshot. Each script is read and digested once. */
-export async function capture<T extends Reached>(session: Session, items: readonly T[]) {
-  const digests = new Map<string, string>();
-  const digestOf = async ({ path, leadsOutside }: Script) => {
-    if (leadsOutside) return "outside";
-    if (!digests.has(path)) {
-      const content = readFile(uncached(session.host), path, LIMITS.largeFileBytes);
-      digests.set(path, content.state === "read" ? await sha256(content.bytes) : content.state);
-    }
-    return digests.get(path) ?? "";
+/** Where links take a path. Those that its whole folder or plugin lies behind do not count. */
+function linkTarget({ host, cwd }: Session, path: string, { set }: Item): string | undefined {
+  const base = [set?.root, cwd].find((folder) => folder && isWithin(host.platform, folder, path)) ??
+    parent(path);
+  const [real, realBase] = [realOrGiven(host, path), realOrGiven(host, base)];
+  const target = below(host.platform, realBase, real) ?? real;
+  return real === path || target === below(host.platform, base, path) ? undefined : target;
+}
+
+async function contentDigest(host: Host, path: string): Promise<string> {
+  const content = readFile(uncached(host), path, LIMITS.largeFileBytes);
+  return content.state === "read" ? await sha256(content.bytes) : content.state;
+}
+
+/** Stands for a script's contents, and for the place that a link to them leads to. */
+async function digestOf(
+  session: Session,
+  { path, leadsOutside }: Script,
+  item: Item,
+): Promise<string> {
+  const { host } = session;
+  const digest = leadsOutside
+    ? "outside"
+    : await once(host, `digest ${path}`, () => contentDigest(host, path));
+  const target = linkTarget(session, path, item);
+  return target === undefined || digest === "unreadable"
+    ? digest
+    : await textDigest(`${digest} ${target}`);
+}
+
+function textDigest(text: string): Promise<string> {
+  return sha256(new TextEncoder().encode(text));
+}
+
+/** The declaring file, from the folder, also where it is higher up in the repository. */
+function sourceFile({ host, cwd }: Session, file: string, isInRepository: boolean): string {
+  const folders = isInRepository ? ancestors(cwd) : [cwd];
+  const depth = folders.findIndex((folder) => isWithin(host.platform, folder, file));
+  return depth < 0 ? file : "../".repeat(depth) + below(host.platform, folders[depth] ?? cwd, file);
+}
+
+async function entryOf(session: Session, item: Reached): Promise<SnapshotEntry> {
+  const { host } = session;
+  const { kind, name, hook, reach, action, place, identity, stopped } = item;
+  const named = reach.scripts.map((script) => ({
+    script,
+    name: portable(session, script.path, item),
+  }))
+    .sort((a, b) => a.name < b.name ? -1 : 1);
+  const scripts: [string, string][] = [];
+  for (const { script, name } of named) scripts.push([name, await digestOf(session, script, item)]);
+  const hasBit = ({ path, leadsOutside }: Script) =>
+    !leadsOutside && ((statOf(host, path)?.mode ?? 0) & 0o100) !== 0;
+  return {
+    id: shortHash(identity),
+    kind,
+    name: maskText(name),
+    label: maskText(reach.programs[0] ?? hostOf(item) ?? typeOf(action)),
+    source: {
+      scope: hook?.set.scope ?? "project",
+      name: hook?.set.name,
+      file: sourceFile(session, place.file, !hook || !!hook.set.isFromProject),
+    },
+    active: !stopped,
+    digest: await textDigest(identity),
+    scripts: Object.fromEntries(scripts),
+    executable: host.platform === "windows" || named.length === 0
+      ? undefined
+      : named.filter(({ script }) => hasBit(script)).map(({ name }) => name),
+    open: reach.open.length > 0 || undefined,
   };
-  const encoder = new TextEncoder();
-  const captured: Captured<T>[] = [];
-  for (const item of items) {
-    const { kind, name, hook, reach, action, place } = item;
-    const scripts: [string, string][] = [];
-    for (const script of reach.scripts) {
-      scripts.push([portable(session, script.path, item), await digestOf(script)]);
-    }
-    const entry: SnapshotEntry = {
-      id: shortHash(item.identity),
-      kind,
-      name: maskText(name),
-      label: maskText(reach.programs[0] ?? hostOf(item) ?? typeOf(action)),
-      source: {
-        scope: hook?.set.scope ?? "project",
-        name: hook?.set.name,
-        file: below(session.host.platform, session.cwd, place.file) ?? place.file,
-      },
-      active: !item.inactive,
-      digest: await sha256(encoder.encode(item.identity)),
-      scripts: Object.fromEntries(scripts),
-    };
-    captured.push({ entry, item });
-  }
+}
+
+/** Describes items for a snapshot. Each script is read and digested once. */
+export async function capture(session: Session, items: readonly Reached[]): Promise<Captured[]> {
+  const captured: Captured[] = [];
+  for (const item of items) captured.push({ entry: await entryOf(session, item), item });
   return captured;
+}
+
+/** The hooks that a session sees, and what else the project would start in it. */
+async function sessionItems(session: Session): Promise<Reached[]> {
+  const inventory = await takeInventory(session);
+  const reachOf = reachFinder(inventory);
+  const hooks = inventory.hooks.filter(({ set }) => !isDormant(set)).map(hookItem);
+  // The client itself adds a grant to the local file whenever the user says "always".
+  const others = (await projectItems(inventory, (file) => isInRepository(inventory, file)))
+    .filter(({ kind, isInert, place }) =>
+      kind !== "hook" && !isInert && !(kind === "grant" && place.file.endsWith(".local.json"))
+    );
+  return [
+    ...hooks.map((item) => ({ ...item, reach: reachOf(item) })),
+    ...withReach(others, session.cwd, [inventory]),
+  ];
 }
 
 /** The present state of a folder, in the terms of a snapshot that `covers` the same. */
@@ -74,21 +137,15 @@ export async function captureFolder(
   session: Session,
   covers: Snapshot["covers"],
 ): Promise<Captured[]> {
-  const reached = (items: readonly Item[], reachOf: (item: Item) => Reach) =>
-    items.map((item) => ({ ...item, reach: reachOf(item) }));
-  const { items, reachOf } = await surveyFolder(session, covers === "repository");
-  if (covers === "repository") return capture(session, reached(items, reachOf));
-  const inventory = await takeInventory(session);
-  const hooks = inventory.hooks.filter(({ set }) => !isDormant(set)).map(hookItem);
-  return capture(session, [
-    ...reached(hooks, reachFinder(inventory)),
-    ...reached(items.filter(({ kind }) => kind !== "hook"), reachOf),
-  ]);
+  const items = covers === "repository"
+    ? (await surveyRepository(session)).items
+    : await sessionItems(session);
+  return capture(session, items);
 }
 
 export function snapshotOf(covers: Snapshot["covers"], captured: readonly Captured[]): Snapshot {
   const order = ({ source, name, id }: SnapshotEntry) => `${source.file} ${name} ${id}`;
   // A fixed order keeps the diff of a committed snapshot small.
   const entries = captured.map(({ entry }) => entry).sort((a, b) => order(a) < order(b) ? -1 : 1);
-  return { version: 1, covers, entries };
+  return { version: 2, covers, entries };
 }

@@ -21,12 +21,16 @@ export interface SnapshotEntry {
   digest: string;
   /** SHA-256 of each script by its path, or the reason why there is none. */
   scripts: Record<string, string>;
+  /** The scripts that have an execute bit. Absent on Windows, and in version 1. */
+  executable?: string[];
+  /** It runs code that no list of files covers. Taking the snapshot accepted that. */
+  open?: boolean;
 }
 
 /** What a folder would run, at one moment. */
 export interface Snapshot {
   /** The version of this format. */
-  version: 1;
+  version: 1 | 2;
   /** Everything that a session in the folder sees, or the repository's own part of it. */
   covers: "session" | "repository";
   /** One for each hook or other thing that runs. */
@@ -39,12 +43,12 @@ export interface BaselineRequest {
   baseline?: string;
 }
 
-const FORMAT: Format = { version: 1, holds: "that snapshot" };
+const FORMAT: Format = { version: 2, holds: "that snapshot" };
 
 const text = v.string();
 
 const SNAPSHOT = v.object({
-  version: v.literal(1),
+  version: v.picklist([1, 2]),
   covers: v.picklist(["session", "repository"]),
   entries: v.array(v.object({
     id: text,
@@ -55,6 +59,8 @@ const SNAPSHOT = v.object({
     active: v.boolean(),
     digest: text,
     scripts: v.record(text, text),
+    executable: v.optional(v.array(text)),
+    open: v.optional(v.boolean()),
   })),
 });
 

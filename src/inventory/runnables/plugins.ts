@@ -1,0 +1,81 @@
+import { entriesOf } from "../../host/folders.ts";
+import type { Host } from "../../host/host.ts";
+import { child } from "../../host/paths.ts";
+import { asObject, asText, type JsonPath, membersOf } from "../../text/json.ts";
+import { readJsonFile, valueOf } from "../../client/json_file.ts";
+import { MANIFEST_FILE } from "../../client/plugin_rules.ts";
+import { pathsIn } from "../plugins/contents.ts";
+import type { MarketplaceEntry, Plugin } from "../plugins/plugin.ts";
+import { type Item, itemOf, type Terms } from "./item.ts";
+import { serverFileItems, serverItems } from "./servers.ts";
+
+/** The kinds of server that a plugin can bring: the manifest's key, and the file that needs none. */
+const SERVERS = [
+  { kind: "mcp-server", key: "mcpServers", file: ".mcp.json" },
+  { kind: "lsp-server", key: "lspServers", file: ".lsp.json" },
+  { kind: "helper", key: "monitors", file: "monitors/monitors.json" },
+] as const;
+
+/** The places that can declare a plugin's parts: its manifest, and its marketplace's entry. */
+function declarationsOf({ root, manifest, sets, entry }: Plugin): MarketplaceEntry[] {
+  const document = sets.find((set) => set.document.file === child(root, MANIFEST_FILE))?.document;
+  const inManifest = !document ? [] : [
+    { fields: manifest, document, path: [] },
+    { fields: asObject(manifest.experimental), document, path: ["experimental"] },
+  ];
+  return entry ? [...inManifest, entry] : inManifest;
+}
+
+function serversOf(host: Host, plugin: Plugin, terms: Terms): Item[] {
+  const declarations = declarationsOf(plugin);
+  return SERVERS.flatMap(({ kind, key, file }) => {
+    const named = declarations.flatMap(({ fields }) => pathsIn(host, plugin.root, fields[key]));
+    const inline = declarations.flatMap(({ fields, document, path }) => {
+      const declared = fields[key];
+      // A list of monitors is one table; a list under the other keys holds tables and paths.
+      const tables: (readonly [JsonPath, unknown])[] = Array.isArray(declared) && kind !== "helper"
+        ? membersOf(declared).map(([index, servers]) => [[...path, key, index], servers])
+        : [[[...path, key], declared]];
+      return tables.flatMap(([path, servers]) =>
+        serverItems({ kind, servers, document, path }, terms)
+      );
+    });
+    return [...new Set([child(plugin.root, file), ...named])]
+      .flatMap((path) => serverFileItems(host, kind, path, terms)).concat(inline);
+  });
+}
+
+/** What a plugin starts besides its hooks and skills. */
+export function pluginItems(host: Host, plugin: Plugin): Item[] {
+  const { root, id, modFile, off, uncertain } = plugin;
+  const stopped = uncertain || off?.code === "untrusted" ? undefined : off;
+  const terms = { needsTrust: plugin.needsTrust ?? false, stopped, set: { root } };
+  const modules = modFile ? asObject(valueOf(readJsonFile(host, modFile))).modules : [];
+  const mods = membersOf(modules).map(([, module]) =>
+    itemOf({
+      kind: "mod",
+      name: id,
+      when: "at start, inside the client",
+      action: {
+        type: "command",
+        command: `\${CLAUDE_PLUGIN_ROOT}/hooks/${asText(module)}`,
+        args: [],
+      },
+      place: { file: modFile ?? root, line: 1 },
+      ...terms,
+    })
+  );
+  const programs = entriesOf(host, child(root, "bin")).filter(({ isFolder }) => !isFolder).map((
+    { name, path },
+  ) =>
+    itemOf({
+      kind: "helper",
+      name,
+      when: "whenever a Bash call names it, as its folder is on PATH",
+      action: { type: "command", command: `\${CLAUDE_PLUGIN_ROOT}/bin/${name}`, args: [] },
+      place: { file: path, line: 1 },
+      ...terms,
+    })
+  );
+  return [serversOf(host, plugin, terms), mods, programs].flat();
+}
