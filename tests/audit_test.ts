@@ -66,6 +66,8 @@ Deno.test("audit finds everything that would start a program or send data, and w
   const report = await audit(box.options);
   const actions = (test) => report.items.filter(test).map(({ action }) => action).sort();
   assert.deepEqual(actions(({ wouldRun }) => wouldRun), [
+    "***",
+    "--max-old-space-size=1",
     "./key.sh",
     "env.sh",
     "git status",
@@ -85,11 +87,11 @@ Deno.test("audit finds everything that would start a program or send data, and w
     "status",
   ]);
   assert.deepEqual(actions(({ inactive }) => inactive), ["off"]);
-  assert.equal(report.items.length, 16);
+  assert.equal(report.items.length, 18);
   box.write("home/.claude.json", {
     projects: { "@ROOT@/project": { hasTrustDialogAccepted: true } },
   });
-  assert.equal((await audit(box.options)).unreviewed, 15);
+  assert.equal((await audit(box.options)).unreviewed, 17);
 });
 
 Deno.test("audit finds the installed plugins where the user file moves them", async () => {
@@ -198,7 +200,10 @@ const TAMPERING = {
   "a helper's script that did not exist": (box) => box.write("project/key.sh", "true\n"),
   "a server's environment": (box) =>
     box.write("project/.mcp.json", {
-      mcpServers: { local: { command: "npx", args: ["server"], env: { A: "1" } } },
+      mcpServers: {
+        ...REPOSITORY["project/.mcp.json"].mcpServers,
+        local: { command: "npx", args: ["server"], env: { A: "1" } },
+      },
     }),
   "a hook that was off": (box) =>
     box.write(

@@ -188,6 +188,9 @@ Deno.test("in a marketplace's checkout, audit shows what each plugin would run o
 Deno.test("a key helper's credential and a proxy's password are not shown", () => {
   using box = sandbox({
     files: {
+      "project/.mcp.json": {
+        mcpServers: { s: { url: "https://a.test", headersHelper: "echo Hunter2pw" } },
+      },
       [LOCAL]: {
         apiKeyHelper: "echo Hunter2pw",
         env: { HTTPS_PROXY: "https://user:Hunter2pw/x@proxy.test", ANYTHING: "Hunter2pw" },

@@ -49,8 +49,8 @@ posixTest("diff shows hooks added, removed and changed, with their source, and e
   assert.deepEqual(changes(box), [
     "+ q@acme spy",
     "- user notify",
-    '~ project sh "$CLAUDE_PROJECT_DIR"/check.sh the script check.sh changed',
     `~ user ~/mine.sh plain-argument its definition changed (it was ${id})`,
+    '~ project sh "$CLAUDE_PROJECT_DIR"/check.sh the script check.sh changed',
   ]);
   const { code, stdout } = box.run(["diff"]);
   assert.equal(code, 1);
@@ -83,7 +83,7 @@ posixTest("--output holds only the repository's entries, with no absolute path",
   using box = sandbox({ files: FILES });
   box.run(["snapshot", "--output", "base.json"]);
   const { version, covers, entries: [entry, ...others] } = box.value("project/base.json");
-  assert.deepEqual([version, covers, others], [1, "repository", []]);
+  assert.deepEqual([version, covers, others], [2, "repository", []]);
   assert.deepEqual(entry.scripts, {
     "check.sh": "306c6ca7407560340797866e077e053627ad409277d1b9da58106fce4cf717cb",
   });

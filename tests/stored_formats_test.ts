@@ -305,7 +305,7 @@ posixTest(
   async () => {
     for (const title of ["install-no-file", "install-blank-file", "install-empty-object"]) {
       using box = opened(HISTORIES[title]);
-      await undo(box, 1);
+      box.remove(`${JOURNAL}/000001.json`);
       await undo(box, 2);
       assertFiles(box, [USER], HISTORIES[title].steps[1].before);
     }
@@ -337,7 +337,7 @@ posixTest(
   "0.1.0: a cut backup of an uninstall is refused with no record of the install",
   async () => {
     using box = opened(HISTORIES["install-moved-binary"]);
-    for (const change of [1, 2]) await undo(box, change);
+    for (const change of [1, 2]) box.remove(`${JOURNAL}/00000${change}.json`);
     const backup = `${JOURNAL}/000003.backup`;
     box.write(backup, box.text(backup).trimEnd());
     await assert.rejects(undo(box, 3), /000003\.backup: it is damaged/);

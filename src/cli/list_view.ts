@@ -1,5 +1,4 @@
 import { column, fit, widest } from "../text/layout.ts";
-import { maskText } from "../text/mask.ts";
 import { counted } from "../text/words.ts";
 import { EVENTS } from "../client/events.ts";
 import { isAnnotation } from "../client/shapes.ts";
@@ -49,11 +48,7 @@ function hasMatcher({ event, matcher }: HookReport): boolean {
 
 function headingOf(hook: HookReport): string {
   const { event, matcher = "" } = hook;
-  const name = EVENTS.has(event)
-    ? event
-    : event
-    ? `${maskText(event)} (unknown event)`
-    : "(no event)";
+  const name = EVENTS.has(event) ? event : event ? `${event} (unknown event)` : "(no event)";
   return hasMatcher(hook) ? `${name}  ${matcher}` : name;
 }
 

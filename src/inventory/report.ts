@@ -1,10 +1,11 @@
-import { actionText, argsOf, unknownFields } from "../client/handlers.ts";
-import { asObject, asText, type JsonObject } from "../text/json.ts";
 import type { Place } from "../text/document.ts";
+import { asObject, asText, type JsonObject } from "../text/json.ts";
 import { maskText, maskValue } from "../text/mask.ts";
+import { EVENTS } from "../client/events.ts";
+import { actionText, argsOf, unknownFields } from "../client/handlers.ts";
+import { defectsIn } from "./defects.ts";
 import type { Inventory } from "./inventory.ts";
 import { type Hook, isDormant, type Note, type Reason, type Scope, type Status } from "./model.ts";
-import { defectsIn } from "./defects.ts";
 
 /** One hook as `list --json` gives it. Token-like values and header values are masked. */
 export interface HookReport {
@@ -103,7 +104,7 @@ export function hookReport(hook: Hook): HookReport {
   const unknown = unknownFields(handler);
   return {
     id,
-    event,
+    event: EVENTS.has(event) ? event : maskText(event),
     matcher: matcher && maskText(matcher),
     type: asText(handler.type) ?? "unknown",
     command: asText(handler.command) ?? "",

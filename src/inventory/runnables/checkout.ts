@@ -78,11 +78,12 @@ export async function checkoutItems(
     !listedRoots.has(folder) &&
     (!isMissing(host, child(folder, MANIFEST_FILE)) || hasPluginHooks(session, folder))
   );
-  const plugins = [...listed, ...unlisted.map((root) => ({ root, marketplace: INLINE }))]
+  const plugins = [
+    ...listed,
+    ...unlisted.map((root) => ({ root, marketplace: INLINE, id: checkoutId(host, root) })),
+  ]
     .filter(({ root }) => !loaded.has(root))
-    .map((location) =>
-      readPlugin(host, { ...location, id: location.id ?? checkoutId(host, location.root) })
-    );
+    .map((location) => readPlugin(host, location));
   const skills = findSkills(settings, [], plugins).filter(({ ownership }) => ownership.plugin);
   const sets = [
     ...plugins.flatMap((plugin) => plugin.sets),

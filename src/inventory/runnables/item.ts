@@ -1,8 +1,7 @@
 import { attempt } from "../../host/errors.ts";
 import type { Place } from "../../text/document.ts";
-import { asText, canonical, type JsonObject, own } from "../../text/json.ts";
+import { asText, canonical, type JsonObject } from "../../text/json.ts";
 import { maskHelper, maskText, maskValue, maskVariable } from "../../text/mask.ts";
-import { HELPERS } from "../../client/setting_roles.ts";
 import type { Hook, HookSet, Reason } from "../model.ts";
 import { maskedAction } from "../report.ts";
 import { identityOf } from "../resolve.ts";
@@ -57,6 +56,8 @@ export interface Item extends Terms {
   values?: readonly string[];
   place: Place;
   hook?: Hook;
+  /** What its command prints is a credential. */
+  printsSecret?: boolean;
   /** It starts nothing, but bears on what does. Only a change to it is reported. */
   isInert?: boolean;
 }
@@ -110,7 +111,7 @@ export function typeOf(action: Action): string {
 }
 
 /** An item's action on one line, masked. */
-export function shownAction({ kind, name, action }: Item): string {
+export function shownAction({ name, action, printsSecret }: Item): string {
   switch (action.type) {
     case "unknown":
       return action.words;
@@ -121,7 +122,7 @@ export function shownAction({ kind, name, action }: Item): string {
     case "handler":
       return maskedAction(action.handler) || JSON.stringify(maskValue(action.handler));
     default:
-      return kind === "helper" && action.type === "command" && own(HELPERS, name)?.printsSecret
+      return printsSecret && action.type === "command"
         ? maskHelper(String(action.command))
         : maskedAction(action);
   }

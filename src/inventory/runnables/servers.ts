@@ -27,6 +27,7 @@ function actionsOf(definition: unknown): Action[] {
   const actions: Action[] = [];
   if (asText(command)) actions.push({ type: "command", command, args: args ?? [] });
   if (asText(url)) actions.push({ type: "http", url });
+  // This one alone has no `args`, as it goes through a shell.
   if (asText(headersHelper)) actions.push({ type: "command", command: headersHelper });
   // A later client may know a way to start it that this one does not.
   return actions.length > 0 ? actions : [{ type: "value", value: JSON.stringify(definition) }];
@@ -50,7 +51,16 @@ export function serverItems(
       const place = placeIn(document, [...path, key]);
       const values = environmentOf(definition);
       return actionsOf(definition).map((action) =>
-        itemOf({ kind, name, when, action, place, values, ...terms }, [action, definition])
+        itemOf({
+          kind,
+          name,
+          when,
+          action,
+          place,
+          values,
+          ...terms,
+          printsSecret: action.type === "command" && !action.args,
+        }, [action, definition])
       );
     });
 }

@@ -99,6 +99,7 @@ function settingItem(
     return itemOf({
       kind: "helper",
       when: helper.when,
+      printsSecret: helper.printsSecret,
       action,
       ...fields,
       needsTrust: helper.isInteractive ?? false,
@@ -117,7 +118,7 @@ function settingItem(
     }, rules.toSorted());
   }
   const isInert = name === "permissions.defaultMode" || isInertSetting(name, setting);
-  const when = isInert ? "which bears on what may run" : "which is not known to start nothing";
+  const when = isInert ? "which bears on what may run" : "which may start a program or direct data";
   const action: Action = isInert
     ? { type: "rules", rules: "its value is not shown" }
     : { type: "value", value: asText(setting) ?? JSON.stringify(setting) };

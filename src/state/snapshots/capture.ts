@@ -80,7 +80,7 @@ function sourceFile({ host, cwd }: Session, file: string, isInRepository: boolea
 async function entryOf(session: Session, item: Reached): Promise<SnapshotEntry> {
   const { host } = session;
   const { kind, name, hook, reach, action, place, identity, stopped } = item;
-  const named = reach.scripts.map((script) => ({
+  const named = reach.scripts.filter(({ isMissing }) => !isMissing).map((script) => ({
     script,
     name: portable(session, script.path, item),
   }))

@@ -40,7 +40,7 @@ export interface Compared {
   changes: string[];
 }
 
-/** A file that is not there, and one that nothing names, come to the same. */
+/** The first format also listed the files that were named and not there. */
 function digestIn({ scripts }: SnapshotEntry, path: string): string | undefined {
   const digest = own(scripts, path);
   return digest === "absent" ? undefined : digest;
