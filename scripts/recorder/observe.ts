@@ -1,0 +1,37 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { mustRun, PROJECT } from "../lib/process.ts";
+import { layOut, writeInto } from "../lib/tree.ts";
+import { readCase } from "./case.ts";
+
+/** The hook that the cases use. It logs its event, its tool and its first argument. */
+const MARK = `#!/bin/sh
+payload=$(cat)
+value() { printf %s "$payload" | grep -o "\\"$1\\":\\"[^\\"]*" | sed -n '1s/.*"//p'; }
+tool=$(value tool_name)
+echo "$(value hook_event_name)\${tool:+:$tool} $1" >> "@ROOT@/fired.log"
+`;
+
+const NAMESPACES = ["--net", "--mount", "--pid", "--fork", "--mount-proc"];
+
+/** Lays out the case saved at `path` in `root`, runs the client there, and says what fired. */
+export async function observe(path: string, root: string, client: string) {
+  layOut(readCase(path), root);
+  writeInto(root, "bin/mark", MARK);
+  await Deno.chmod(`${root}/bin/mark`, 0o755);
+  const inside = [Deno.execPath(), "run", "-A", `${PROJECT}/scripts/recorder/isolated.ts`];
+  await mustRun("unshare", [...NAMESPACES, ...inside, path, root, client]);
+  const output = await Deno.readTextFile(`${root}/client.out`);
+  const version = /"claude_code_version":"([^"]+)"/.exec(output)?.[1];
+  if (!version) throw new Error(`${path}: the client did not start: ${output.slice(-400)}`);
+  const log = existsSync(`${root}/fired.log`) ? await Deno.readTextFile(`${root}/fired.log`) : "";
+  return { fired: log.split("\n").filter(Boolean).sort(), client: version };
+}
+
+export function clientBinary(): string {
+  const client = Deno.env.get("CLAUDE_BIN");
+  if (!client) {
+    throw new Error("Set CLAUDE_BIN to the client's executable; see docs/architecture.md");
+  }
+  return resolve(client);
+}
