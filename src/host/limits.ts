@@ -19,6 +19,12 @@ export const LIMITS = {
   auditItems: 50_000,
   /** Folders that `audit` searches for nested skills. */
   repositoryFolders: 200_000,
+  /** Files that one command is followed to. */
+  reachFiles: 5_000,
+  /** Values that one word is tried with, and working folders of one script. */
+  reachChoices: 64,
+  /** Names looked up while following all the commands of a repository or plugin. */
+  reachLookups: 5_000_000,
 } as const;
 
 export function inMebibytes(bytes: number): string {

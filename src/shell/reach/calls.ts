@@ -1,0 +1,215 @@
+import { readImport, readNeighbours } from "./imports.ts";
+import {
+  BUILDER,
+  ENVIRONMENT,
+  hasCodeEnding,
+  INERT,
+  type Interpreter,
+  interpreterNamed,
+  oneOf,
+  programName,
+  TEST_RUNNER,
+  WRAPPER,
+} from "./kinds.ts";
+import { asGlob, MARK, OPEN, UNKNOWN } from "./model.ts";
+import type { Scan } from "./scan.ts";
+import { isTaskRunner, readTaskCall } from "./task_calls.ts";
+import type { Values } from "./values.ts";
+
+/** What a call is fed, and whether another command may use what it prints. */
+export interface Plumbing {
+  files: Values;
+  texts: Values;
+  isPlumbed: boolean;
+}
+
+export const UNPLUMBED: Plumbing = { files: [], texts: [], isPlumbed: false };
+
+const WRITER = oneOf("tee touch mkdir rm rmdir truncate");
+const FOLDER_OPTION = /^(-C|--(cwd|chdir|dir|directory|prefix|project|working-directory))(=|$)/;
+const OPTION_WITH_VALUE =
+  /^([-+][a-z]*o|-[WXIr]|--(require|import|loader|config)|-executionpolicy)$/i;
+
+/** How many wrappers are seen through. */
+const MAX_WRAPPERS = 12;
+
+function first(word: Values | undefined): string {
+  return word?.[0] ?? "";
+}
+
+function startsOthers(word: Values): boolean {
+  const name = programName(first(word));
+  return (name !== "." && !!interpreterNamed(name)) || isTaskRunner(name);
+}
+
+/** Covers `.eslintrc.js`, `eslint.config.js` and the like, which a tool reads without being told. */
+function readConfiguration(scan: Scan, tool: string): void {
+  if (!scan.tree.bounds || !/^[\w-]{2,}$/.test(tool)) return;
+  const pattern = new RegExp(`^\\.?${tool}(rc|file|[.-]config|\\.(toml|ini|ya?ml|jsonc?)$)`, "i");
+  for (const folder of scan.folders) {
+    for (const { name, path, isFolder } of scan.tree.entries(folder)) {
+      if (!isFolder && pattern.test(name)) scan.follow({ file: path, language: "other" }, false);
+    }
+  }
+}
+
+function readModule(scan: Scan, module: string): void {
+  readNeighbours(scan, "python", [...scan.folders]);
+  const isLocal = readImport(scan, `${module}.__main__`, [...scan.folders]);
+  if (TEST_RUNNER.test(module)) scan.open.add(OPEN.tests);
+  else if (!isLocal && module !== "json.tool") scan.open.add(OPEN.tool);
+}
+
+function readInterpreter(
+  scan: Scan,
+  { language, inline }: Interpreter,
+  args: readonly Values[],
+  { files, texts, isPlumbed }: Plumbing,
+): void {
+  const runText = (text: string) => {
+    if (text.includes(UNKNOWN) && (language === "shell" || text === UNKNOWN)) {
+      scan.open.add(OPEN.made);
+    }
+    scan.inline(language, text);
+  };
+  for (let index = 0, word; (word = args[index]); index++) {
+    const text = first(word);
+    if (inline.test(text)) {
+      const rest = args.slice(index + 1);
+      return (language === "other" ? [rest.map(first).join(" ")] : rest[0] ?? []).forEach(runText);
+    }
+    if (language === "python" && /^-[A-Za-z]*m/.test(text)) {
+      return readModule(scan, text.replace(/^-[A-Za-z]*?m/, "") || first(args[index + 1]));
+    }
+    if (language === "node" && /^(--)?test$/.test(text)) return void scan.open.add(OPEN.tests);
+    if (text === "-" || (language === "shell" && text === "-s")) break;
+    if (OPTION_WITH_VALUE.test(text) && !(language === "python" && /^-[IO]$/.test(text))) index++;
+    else if (!/^(-|run$|\/\w$)/.test(text)) {
+      // A shell runs a file as its own code, whatever the file says of itself.
+      return word.forEach((one) => scan.run(one, language));
+    }
+  }
+  for (const file of files) scan.run(file, language);
+  texts.forEach(runText);
+  if (isPlumbed && files.length + texts.length === 0 && !/^(-V|--version)$/.test(first(args[0]))) {
+    scan.open.add(OPEN.made);
+  }
+}
+
+/** The words from the wrapped program on. An option's value cannot be told from it by form alone. */
+function unwrapped(scan: Scan, args: readonly Values[]): readonly Values[] {
+  const isOperand = (word: Values) =>
+    !/^(-|\w+=|[\d.]+[smh]?$|\{\}$|(run|exec|tool)$)/.test(first(word));
+  const start = args.findIndex((word, index) => {
+    if (!isOperand(word)) return false;
+    const name = programName(first(word));
+    return !/^-[^=]+$/.test(first(args[index - 1])) || startsOthers(word) || INERT.test(name) ||
+      scan.find(first(word)).some(({ path, isFolder }) => !isFolder && scan.isCode(path));
+  });
+  return args.slice(start < 0 ? args.findIndex(isOperand) >>> 0 : start);
+}
+
+/** `find` and `run-parts` run what they find in the folders that they are given. */
+function readFinder(scan: Scan, values: Values, isPlumbed: boolean): void {
+  const action = values.findIndex((value) => /^-(exec|ok)/.test(value));
+  const program = values[action + 1] ?? "";
+  const runsThem = action >= 0 && (program === "{}" || startsOthers([program]));
+  if (action >= 0) {
+    readCall(scan, values.slice(action + 1).map((one) => [one.replace("{}", UNKNOWN)]));
+  }
+  if (!runsThem && !isPlumbed) return;
+  const name = values[values.findIndex((value) => /^-i?name$/.test(value)) + 1 || -1] ?? "*";
+  for (const top of values.slice(0, values.findIndex((value) => value.startsWith("-")) >>> 0)) {
+    const isWhole = scan.find(top).some(({ path }) => scan.tree.roots.includes(path));
+    if (runsThem || !isWhole) scan.take(scan.find(asGlob(`${top}/**/${name}`)), !runsThem);
+  }
+}
+
+function readProgram(
+  scan: Scan,
+  program: string,
+  args: readonly Values[],
+  plumbing: Plumbing,
+  depth: number,
+): void {
+  const name = programName(program);
+  const values = args.flat();
+  const interpreter = interpreterNamed(name);
+  const isPath = /[\\/]/.test(program) || MARK.test(program);
+  const isOwn = isPath && scan.run(program);
+  if (!isOwn && /\s/.test(program) && depth === 0) {
+    return scan.inline("shell", [program, ...args.map(first)].join(" "));
+  }
+  if (!isPath && hasCodeEnding(program)) scan.take(scan.search(`${UNKNOWN}/${program}`));
+  const goOn = (words: readonly Values[]) => readCall(scan, words, plumbing, depth + 1);
+  if (isTaskRunner(name)) readTaskCall(scan, name, values);
+  if (interpreter) {
+    // Bun and Deno run tasks as well as files.
+    const isTask = isTaskRunner(name) &&
+      !values.some((one) => hasCodeEnding(one) || interpreter.inline.test(one));
+    if (!isTask) readInterpreter(scan, interpreter, args, plumbing);
+  } else if (name === "eval" || name === "trap") {
+    const texts = name === "eval" && args.length > 1 ? [args.map(first).join(" ")] : args[0] ?? [];
+    if (name === "eval" && texts.some((text) => text.includes(UNKNOWN))) scan.open.add(OPEN.made);
+    for (const text of texts) if (text !== "-") scan.inline("shell", text);
+  } else if (name === "find") readFinder(scan, values, plumbing.isPlumbed);
+  else if (name === "run-parts") values.forEach((one) => one.startsWith("-") || scan.run(one));
+  else if (WRAPPER.test(name) || ENVIRONMENT.test(name)) {
+    if (ENVIRONMENT.test(name)) scan.open.add(OPEN.packages);
+    const [head, ...rest] = name === "command" && /^-v/i.test(first(args[0]))
+      ? []
+      : unwrapped(scan, args);
+    if (head?.some(hasCodeEnding)) head.forEach((one) => scan.run(one));
+    else if (head) goOn([head, ...rest]);
+  } else if (INERT.test(name) || isTaskRunner(name)) {
+    const file = /^([gm]?awk|sed|jq)$/.test(name)
+      ? args.findIndex((one) => first(one) === "-f")
+      : -1;
+    for (const one of file < 0 ? [] : args[file + 1] ?? []) scan.run(one, "other");
+  } else {
+    if (TEST_RUNNER.test(name)) scan.open.add(OPEN.tests);
+    else if (BUILDER.test(name)) scan.open.add(values.includes("test") ? OPEN.tests : OPEN.build);
+    else if (!isPath) scan.strangers.add(program);
+    else if (!isOwn && !MARK.test(program) && scan.tree.bounds) scan.open.add(OPEN.tool);
+    if (BUILDER.test(name) && values[0] === "run") {
+      args[1]?.forEach((one) => one.startsWith("-") || scan.run(one));
+    }
+    // It may be a wrapper that is not known.
+    const inner = args.findIndex(startsOthers);
+    if (inner >= 0) goOn(args.slice(inner));
+  }
+  if (!isPath && !/^(git|make|just)$/.test(name) && !interpreter) readConfiguration(scan, name);
+}
+
+/** Reads one program with its arguments. Every argument counts as a name, whatever the program. */
+export function readCall(
+  scan: Scan,
+  words: readonly Values[],
+  plumbing = UNPLUMBED,
+  depth = 0,
+): void {
+  const [programs = [], ...args] = words;
+  if (depth > MAX_WRAPPERS) return void scan.open.add(OPEN.named);
+  const values = args.flat();
+  const name = programs.length === 1 ? first(programs) : "";
+  if (WRITER.test(name)) return;
+  if (name === "cd" || name === "pushd") return values.forEach((one) => scan.enter(one));
+  if (name === "echo" || name === "printf") {
+    return values.forEach((one) => scan.name(one, !plumbing.isPlumbed));
+  }
+  args.forEach((word, index) => {
+    const [option] = FOLDER_OPTION.exec(first(word)) ?? [];
+    if (!option || INERT.test(name)) return;
+    const folders = option.endsWith("=")
+      ? word.map((one) => one.slice(option.length))
+      : args[index + 1];
+    folders?.forEach((one) => scan.enter(one));
+  });
+  for (const program of programs) if (program) readProgram(scan, program, args, plumbing, depth);
+  if (programs.includes("")) readCall(scan, args, plumbing, depth + 1);
+  if (depth > 0) return;
+  for (const value of values) {
+    scan.name(value);
+    if (/^\w*PATH=/.test(value)) scan.searchPath(value.slice(value.indexOf("=") + 1));
+  }
+}

@@ -1,0 +1,141 @@
+import { once } from "../../host/cached.ts";
+import { readImport, readNeighbours, readRequire } from "./imports.ts";
+import { hasCodeEnding, programName } from "./kinds.ts";
+import { asGlob, OPEN, UNKNOWN } from "./model.ts";
+import type { Scan } from "./scan.ts";
+import { isTaskRunner, readTaskCall } from "./task_calls.ts";
+
+type CodeLanguage = "python" | "node" | "other";
+
+/** What a text says, apart from any folder. */
+interface Clues {
+  imports: string[];
+  /** Strings that may be one name. */
+  names: string[];
+  /** Words from longer strings, and from outside strings. */
+  words: string[];
+  /** Calls of task runners, as words. */
+  tasks: string[][];
+  spawns: boolean;
+  loads: boolean;
+  lists: boolean;
+}
+
+const COMMENT = {
+  python: /^[ \t]*#.*/gm,
+  node: /^[ \t]*\/\/.*/gm,
+  other: /^[ \t]*(#\s|\/\/\s|::|rem\s).*/gim,
+};
+const STRING = /"([^"\n]{0,500})"|'([^'\n]{0,500})'|`([^`\n]{0,500})`/g;
+/** What stands between the parts of a path, in `join("a", "b")` or `Path("a") / "b"`. */
+const JOINT = /^\)?\s*[,/+]\s*[fr]?$/;
+const PLACEHOLDER = /[$#]?\{[^{}]{0,80}\}|\$\([^()]{0,80}\)|\$(env:)?\w+|%~\w*\d|%\w+%|%s/g;
+const WORD = /[^\s"'`=,;:()<>|&{}[\]!]+/g;
+const PYTHON_IMPORT =
+  /\bfrom[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^()]{0,4000}\)|[\w, \t]*)|\bimport[ \t]+([\w., \t]+)/g;
+const NODE_IMPORT =
+  /\b(?:from|import|require)\s{0,9}\(?\s{0,40}["'`]([^"'`\s$]{1,300})["'`](?!\s?\+)/g;
+const SPAWNS =
+  /\b(subprocess|child_process|os\.(system|popen|exec\w+|spawn\w+)|pty|execa|Deno\.(Command|run)|Bun\.(spawn|\$))/;
+const LOADS = {
+  other: /\buse lib\b|LOAD_PATH|package\.path|include_path|PSModulePath/,
+  python: /\b(importlib|runpy|__import__)\b|(?<![.\w])(exec|eval)\(/,
+  node:
+    /(?<![.\w])((require|import)\((?!\s{0,40}["'][^"']{0,300}["']\s{0,40}\))|eval\(|new Function\()/,
+};
+const LISTS = /\b(r?glob|listdir|scandir|iterdir|walk|iter_modules|readdir|Get-ChildItem)|Dir\[/i;
+
+/** How many strings in a row are joined to one path, and how many words a task call has. */
+const MAX_RUN = 8;
+
+function importsIn(language: CodeLanguage, text: string): string[] {
+  if (language === "node") return Array.from(text.matchAll(NODE_IMPORT), ([, name = ""]) => name);
+  if (language === "other") return [];
+  return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, from, members, modules]) =>
+    ((members ?? modules ?? "").match(/[\w.]+/g) ?? [""]).map((name) =>
+      from ? `${from}${from.endsWith(".") ? "" : "."}${name}` : name
+    )
+  );
+}
+
+function cluesIn(language: CodeLanguage, given: string): Clues {
+  const text = given.replace(COMMENT[language], "");
+  const names = new Set<string>();
+  let [run, end]: [string[], number] = [[], 0];
+  for (const match of text.matchAll(STRING)) {
+    const value = (match[1] ?? match[2] ?? match[3] ?? "").replace(PLACEHOLDER, UNKNOWN);
+    run = [...JOINT.test(text.slice(end, match.index)) ? run.slice(1 - MAX_RUN) : [], value];
+    end = match.index + match[0].length;
+    run.forEach((_, start) => names.add(run.slice(start).join("/")));
+  }
+  const words = new Set<string>();
+  const tasks: string[][] = [];
+  let task: string[] = [];
+  for (
+    const [word] of text.replace(/[$%]\{?[\w:~]+[}%]?(?=[\\/])|%~dp0/g, UNKNOWN).matchAll(WORD)
+  ) {
+    if (language === "other" || /[./\\]/.test(word)) words.add(word);
+    if (task.length > 0 && task.length < MAX_RUN) task.push(word);
+    if (word.length < 9 && isTaskRunner(word)) tasks.push(task = [word]);
+  }
+  const isOther = language === "other";
+  return {
+    imports: [...new Set(importsIn(language, text))],
+    names: [...names],
+    words: [...words],
+    tasks,
+    spawns: isOther || SPAWNS.test(text),
+    loads: LOADS[language].test(text),
+    lists: LISTS.test(text),
+  };
+}
+
+/** Reads code that is not parsed: by its imports, and by every file name in its text. */
+export function readCode(scan: Scan, language: CodeLanguage, text: string): void {
+  const { source, tree } = scan;
+  const clues = once(
+    tree.host,
+    `clues ${language} ${source.text ?? source.file}`,
+    () => cluesIn(language, text),
+  );
+  const runsMore = clues.spawns || clues.loads;
+  const named: string[] = [];
+  const look = (given: string, isWhole: boolean) => {
+    // A string that starts with a slash is mostly added to a folder.
+    const forms = /^[\\/]/.test(given) ? [given, UNKNOWN + given] : [given];
+    for (const name of forms) {
+      const isPath = /\w[\\/]|[\\/]\w/.test(name);
+      const isGlob = name.includes("*") || name.includes(UNKNOWN, 1);
+      if (isGlob && !(runsMore && /^\uf8f0?[\\/.]*\w[^*]*[\\/]/.test(name))) continue;
+      const found = scan.find(isGlob ? asGlob(name) : name, isPath || (isWhole && runsMore));
+      const isLost = found.length === 0 && runsMore && !isGlob && hasCodeEnding(name) &&
+        (isWhole || isPath) && /^[^\s]*\w\.\w+$/.test(name);
+      scan.take(isLost ? scan.search(`${UNKNOWN}/${name}`) : found, isGlob);
+      if (isWhole) named.push(...found.filter(({ isFolder }) => isFolder).map(({ path }) => path));
+    }
+  };
+  for (const name of clues.names) look(name, true);
+  for (const word of clues.words) look(word, false);
+  const folders = [...new Set(named)];
+  for (const folder of runsMore && (clues.lists || clues.loads) ? folders : []) {
+    if (!tree.roots.includes(folder) && tree.rootOf(folder)) scan.take(tree.entries(folder), true);
+  }
+  for (const name of clues.imports) {
+    if (language === "node") readRequire(scan, name);
+    else readImport(scan, name, [...scan.folders, ...folders]);
+  }
+  if (language === "python" && clues.loads) {
+    for (const name of clues.names) if (/^[\w.]+$/.test(name)) readImport(scan, name, folders);
+  }
+  if (language !== "other" && !source.isImported) {
+    if (source.text === undefined) readNeighbours(scan, language, scan.beside);
+    else if (language === "python") readNeighbours(scan, language, [...scan.folders]);
+  }
+  for (const [runner = "", ...args] of clues.spawns ? clues.tasks : []) {
+    readTaskCall(scan, programName(runner), args, false);
+  }
+  if (clues.loads) scan.open.add(OPEN.loads);
+  if (clues.spawns && !source.isValue) {
+    scan.open.add(language === "other" ? OPEN.unparsed : OPEN.spawns);
+  }
+}

@@ -1,0 +1,198 @@
+import { uncached } from "../../host/cached.ts";
+import { isMissing, readFile, statOf } from "../../host/files.ts";
+import { LIMITS } from "../../host/limits.ts";
+import { isWithin } from "../../host/paths.ts";
+import { asText, type JsonObject } from "../../text/json.ts";
+import { argsOf } from "../../client/handlers.ts";
+import { decode } from "../../client/json_file.ts";
+import { analyse } from "../analysis.ts";
+import { headerOf } from "../header.ts";
+import { nameOf } from "../launch.ts";
+import type { ShellContext } from "../model.ts";
+import { parseArguments, parseShell } from "../parse.ts";
+import { readCall } from "./calls.ts";
+import { readCode } from "./code_text.ts";
+import { INSTALLED, languageOf } from "./kinds.ts";
+import { OPEN, type Reach, type Script, type Source, UNKNOWN } from "./model.ts";
+import { type Edge, Scan } from "./scan.ts";
+import { readShell } from "./shell_text.ts";
+import { readPackage, readRecipes } from "./task_files.ts";
+import { kept, Tree } from "./tree.ts";
+
+/** For text that is not parsed as shell, such as a Python script that calls one. */
+const PIPED_DOWNLOAD = /\b(?:curl|wget)\b[^|\n]{0,500}\|\s{0,9}(?:sudo )?(?:ba|da|z)?sh\b/;
+
+export interface Surroundings {
+  /** Its variables include those that the settings set. */
+  context: ShellContext;
+  home: string;
+  /** No file outside this folder is opened or named. */
+  bounds?: string;
+}
+
+interface Scanned extends Pick<Scan, "edges" | "open" | "strangers" | "functions"> {
+  isCut: boolean;
+}
+
+/** Follows commands to the files that they reach. What it learns of a file serves them all. */
+export class ReachFinder {
+  readonly #context: ShellContext;
+  readonly #tree: Tree;
+  readonly #texts = new Map<string, { text: string; runsDownload: boolean; isCut: boolean }>();
+  readonly #scans = new Map<string, Scanned>();
+  readonly #scansByEdge = new Map<Edge, Scanned>();
+
+  constructor({ context, home, bounds }: Surroundings) {
+    const { host, cwd, variables } = context;
+    const roots = [variables.get("CLAUDE_PLUGIN_ROOT") ?? [], cwd].flat()
+      .filter((root) => !isWithin(host.platform, root, home));
+    this.#context = context;
+    this.#tree = new Tree(host, bounds ? [bounds] : roots, home, bounds);
+  }
+
+  ofHandler(handler: JsonObject): Reach {
+    const context = this.#context;
+    const command = asText(handler.command) ?? "";
+    const args = argsOf(handler);
+    const analysis = analyse(handler, context);
+    const scanned = this.#scan({ folder: context.cwd, text: command }, (scan) => {
+      if (args) {
+        const { words = [] } = parseArguments([command, ...args], context).calls[0] ?? {};
+        readCall(
+          scan,
+          words.map(({ value, text }) => [value ?? text.replace(/\$\{.*\}/, UNKNOWN)]),
+        );
+      } else if (handler.shell === "powershell") readCode(scan, "other", command);
+      else readShell(scan, command);
+    });
+    const programs = analysis?.starts.map(({ script, program }) => nameOf(script ?? program));
+    return {
+      ...this.#gather(scanned),
+      runsDownload: analysis?.runsDownload ?? PIPED_DOWNLOAD.test(command),
+      programs: [...new Set(programs)],
+    };
+  }
+
+  /** For a variable's value, which may name files or folders, or be a command. */
+  ofValue(value: string): Reach {
+    const source = { folder: this.#context.cwd, text: value, isValue: true };
+    const scanned = this.#scan(source, (scan) => {
+      readShell(scan, value);
+      const isCommand = scan.edges.some(({ source }) =>
+        source.file && !isMissing(this.#context.host, source.file)
+      );
+      if (!isCommand) scan.open.delete(OPEN.tool);
+      scan.strangers.clear();
+      for (const { path, isFolder } of scan.find(value)) {
+        if (!isFolder) scan.follow({ file: path }, false);
+      }
+      scan.name(value);
+      scan.searchPath(value);
+    });
+    // Most values are no command, so a file that is not there was never meant.
+    const edges = scanned.edges.filter(({ source: { file } }) =>
+      !file || !isMissing(this.#context.host, file)
+    );
+    return {
+      ...this.#gather({ ...scanned, edges }),
+      runsDownload: PIPED_DOWNLOAD.test(value),
+      programs: [],
+    };
+  }
+
+  #read(path: string) {
+    return kept(this.#texts, path, () => {
+      const { host } = this.#context;
+      const info = this.#tree.leadsOutside(path) ? undefined : statOf(host, path);
+      const isText = info?.isFile && !INSTALLED.test(path.slice(this.#tree.rootOf(path)?.length)) &&
+        (/\.ps1$/.test(path) || headerOf(host, path, info.size).kind !== "binary");
+      const content = isText ? readFile(uncached(host), path, LIMITS.largeFileBytes) : undefined;
+      const text = content?.state === "read" ? decode(content.bytes).replace(/^\ufeff/, "") : "";
+      const parsed = languageOf(path, text) === "shell"
+        ? parseShell(text, this.#context)
+        : undefined;
+      const runsDownload = parsed?.runsDownload ?? PIPED_DOWNLOAD.test(text);
+      return { text, runsDownload, isCut: content?.state === "unreadable" };
+    });
+  }
+
+  #scan(source: Source, read: (scan: Scan) => void): Scanned {
+    const cuts = this.#tree.cuts;
+    const scan = new Scan(source, this.#context, this.#tree);
+    read(scan);
+    const { open, strangers, functions, written } = scan;
+    const edges = scan.edges.filter(({ source, isFollowed }) =>
+      isFollowed || !written.has(source.file ?? "")
+    );
+    // Where text becomes code, as in `cat steps | sh`, any file that is read may be that text.
+    if (open.has(OPEN.made)) { for (const edge of edges) edge.isFollowed = true; }
+    return { edges, open, strangers, functions, isCut: cuts !== this.#tree.cuts };
+  }
+
+  #follow(source: Source): Scanned {
+    const { file = "", folder, tasks, isImported } = source;
+    const { text, isCut } = source.text === undefined
+      ? this.#read(file)
+      : { text: source.text, isCut: false };
+    const language = source.language ?? languageOf(file, text);
+    const key = JSON.stringify([file, source.text, language, folder, tasks, isImported]);
+    return kept(this.#scans, key, () =>
+      this.#scan(source, (scan) => {
+        if (isCut) this.#tree.cuts++;
+        if (language === "shell") readShell(scan, text);
+        else if (language === "package") readPackage(scan, text);
+        else if (language === "make" || language === "just") readRecipes(scan, text);
+        else if (text || language !== "other") readCode(scan, language, text);
+      }));
+  }
+
+  #script(path: string, { isFollowed }: Edge, isStarted: boolean): Script {
+    const leadsOutside = this.#tree.leadsOutside(path);
+    return {
+      path,
+      leadsOutside,
+      isMissing: !leadsOutside && isMissing(this.#context.host, path),
+      isStarted,
+      runsDownload: isFollowed && this.#read(path).runsDownload,
+    };
+  }
+
+  /** Goes first along what is surely started, then along everything. */
+  #gather(first: Scanned): Pick<Reach, "scripts" | "open" | "isIncomplete"> {
+    const scripts = new Map<string, Script>();
+    const reached = new Set([first]);
+    let isIncomplete = false;
+    for (const isStarted of [true, false]) {
+      for (const { edges } of reached) {
+        for (const edge of edges) {
+          if (isStarted && !edge.isStarted) continue;
+          if (Math.max(scripts.size, reached.size) >= LIMITS.reachFiles) {
+            isIncomplete = true;
+            break;
+          }
+          const { file, text } = edge.source;
+          if (file && text === undefined) {
+            const script = kept(scripts, file, () => this.#script(file, edge, isStarted));
+            script.runsDownload ||= edge.isFollowed && this.#read(file).runsDownload;
+            if (script.leadsOutside || script.isMissing) continue;
+          }
+          if (edge.isFollowed) {
+            reached.add(kept(this.#scansByEdge, edge, () => this.#follow(edge.source)));
+          }
+        }
+      }
+    }
+    const all = [...reached];
+    const open = new Set(all.flatMap((one) => [...one.open]));
+    const functions = new Set(all.flatMap((one) => [...one.functions]));
+    if (all.some(({ strangers }) => [...strangers].some((name) => !functions.has(name)))) {
+      open.add(OPEN.tool);
+    }
+    if ([...scripts.values()].some(({ leadsOutside }) => leadsOutside)) open.add(OPEN.outside);
+    return {
+      scripts: [...scripts.values()],
+      open: [...open].sort(),
+      isIncomplete: isIncomplete || all.some(({ isCut }) => isCut),
+    };
+  }
+}

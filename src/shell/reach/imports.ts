@@ -1,0 +1,73 @@
+import type { Listed } from "../../host/folders.ts";
+import { ancestors, splitPathList } from "../../host/paths.ts";
+import { NODE_CODE, oneOf, PYTHON_CODE } from "./kinds.ts";
+import { OPEN } from "./model.ts";
+import type { Scan } from "./scan.ts";
+
+const NODE_OWN = oneOf(`(node|bun):.* (assert async_hooks buffer child_process cluster console
+  constants crypto dgram dns events fs http2? https module net os path perf_hooks process querystring
+  readline stream string_decoder timers tls tty url util v8 vm worker_threads zlib)(/.*)?`);
+
+/** Covers the code in folders that an interpreter looks in first, where a new file can step in. */
+export function readNeighbours(scan: Scan, language: "python" | "node", folders: string[]): void {
+  const { tree, source } = scan;
+  // A hook of the user's own would otherwise change with every project.
+  if (!tree.bounds && !source.file) return;
+  for (const entry of folders.flatMap((folder) => tree.entries(folder))) {
+    if (entry.isFolder) {
+      const inside = language === "python" ? tree.find(entry.path, "__init__", true) : [];
+      for (const { path } of inside) scan.cover(path);
+    } else if ((language === "python" ? PYTHON_CODE : NODE_CODE).test(entry.name)) {
+      scan.cover(entry.path);
+    }
+  }
+}
+
+function load(scan: Scan, entries: readonly Listed[], ending: RegExp): boolean {
+  const files = entries.filter(({ name, isFolder }) => !isFolder && ending.test(name));
+  for (const { path } of files) scan.follow({ file: path, isImported: true }, true);
+  return files.length > 0;
+}
+
+/** Follows a Python module, with the packages above it. Says whether any of that is local. */
+export function readImport(scan: Scan, module: string, folders: readonly string[]): boolean {
+  const { tree, context, beside } = scan;
+  const dots = module.search(/[^.]|$/);
+  const above = beside.flatMap(ancestors).filter((folder) => tree.rootOf(folder));
+  const searchPath = splitPathList(tree.host.platform, context.variables.get("PYTHONPATH") ?? "")
+    .flatMap((one) => scan.find(one)).map(({ path }) => path);
+  let bases = dots > 0
+    ? beside.flatMap((folder) => ancestors(folder)[dots - 1] ?? [])
+    : [...new Set([...folders, ...beside, ...above, ...searchPath])];
+  let isLocal = false;
+  for (const part of module.slice(dots).split(".").filter(Boolean)) {
+    const found = bases.flatMap((base) => tree.find(base, part, true));
+    bases = found.filter(({ isFolder }) => isFolder).map(({ path }) => path);
+    const packages = bases.flatMap((base) => tree.find(base, "__init__", true));
+    isLocal = load(scan, [...found, ...packages], PYTHON_CODE) || isLocal;
+  }
+  return isLocal;
+}
+
+/** Follows what a Node script imports or requires. */
+export function readRequire(scan: Scan, name: string): void {
+  if (NODE_OWN.test(name)) return;
+  const { tree, beside, source } = scan;
+  if (!/^[./]/.test(name)) {
+    scan.open.add(/^https?:/.test(name) ? OPEN.made : OPEN.packages);
+    // The manifest maps such a name to a file.
+    const manifests = name.startsWith("#") ? scan.find("package.json") : [];
+    return manifests.forEach(({ path }) => scan.follow({ file: path }, false));
+  }
+  // TypeScript's imports name the file that it would emit.
+  const forms = [
+    name,
+    name.replace(/\.[cm]?js$/, ""),
+    `${name}.json`,
+    `${name}/index`,
+    `${name}/package.json`,
+  ];
+  for (const base of source.text === undefined ? beside : scan.folders) {
+    load(scan, forms.flatMap((form) => tree.find(base, form, true)), /./);
+  }
+}

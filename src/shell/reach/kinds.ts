@@ -1,0 +1,89 @@
+import { baseName } from "../../host/paths.ts";
+import { SHELL } from "../launch.ts";
+import type { Language } from "./model.ts";
+
+/** A pattern for any one of these names, each of which may be a pattern itself. */
+export function oneOf(names: string): RegExp {
+  return new RegExp(`^(?:${names.trim().split(/\s+/).join("|")})$`);
+}
+
+export const PYTHON_CODE = /\.(py[wcd]?|so)$/i;
+export const NODE_CODE = /\.([cm]?[jt]s|[jt]sx|node)$/i;
+const SHELL_CODE = /\.((ba|da|k|z)?sh|envrc)$/i;
+const OTHER_ENDINGS = oneOf(`rb pl pm php psm?1 cmd bat exe com vbs go rs lua awk sed jq fish nu r
+  tcl exs? jl java jar kts groovy swift scpt applescript dart cs fsx mk just wasm`);
+
+export function hasCodeEnding(path: string): boolean {
+  return [PYTHON_CODE, NODE_CODE, SHELL_CODE].some((ending) => ending.test(path)) ||
+    OTHER_ENDINGS.test(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "");
+}
+
+/** What programs write as they go. Such a file counts only where it is run. */
+export const OUTPUT = /\.(log|jsonl|ndjson|pid|tmp|db|sqlite3?)$|\/(logs?|__pycache__)\/[^/]+$/i;
+
+/** Folders that a search does not enter, though a path may lead into them. */
+export const INSTALLED = /(^|\/)(node_modules|\.git|\.?venv|__pycache__)(\/|$)/;
+
+export function programName(word: string): string {
+  return baseName(word.replaceAll("\\", "/")).toLowerCase().replace(/\.(exe|cmd)$|(?<=.)@.*/, "");
+}
+
+export interface Interpreter {
+  name: RegExp;
+  language: Language;
+  /** Options that the code itself follows. */
+  inline: RegExp;
+}
+
+const INTERPRETERS: readonly Interpreter[] = [
+  { name: SHELL, language: "shell", inline: /^-[a-z]*c$/ },
+  { name: oneOf("source \\. ash"), language: "shell", inline: /^-c$/ },
+  { name: oneOf("python[\\d.]*w? py pypy3?"), language: "python", inline: /^-[A-Za-z]*c$/ },
+  {
+    name: oneOf("node nodejs tsx ts-node bun deno zx"),
+    language: "node",
+    inline: /^(-[ep]+|--eval|--print|eval)$/,
+  },
+  { name: oneOf("pwsh powershell cmd"), language: "other", inline: /^(-c(ommand)?|\/+[ck])$/i },
+  {
+    name: oneOf("ruby perl php lua rscript fish nu tclsh osascript julia elixir"),
+    language: "other",
+    inline: /^-[a-z]*[eEc]$/,
+  },
+];
+
+export function interpreterNamed(program: string): Interpreter | undefined {
+  return INTERPRETERS.find(({ name }) => name.test(program));
+}
+
+export function languageOf(path: string, text: string): Language {
+  const [line = ""] = text.startsWith("#!") ? text.slice(2, 256).split("\n", 1) : [];
+  const named = line.split(/\s+/).map((word) => interpreterNamed(programName(word))).find(Boolean);
+  if (named) return named.language;
+  if (PYTHON_CODE.test(path) || /\buv\b/.test(line)) return "python";
+  if (NODE_CODE.test(path)) return "node";
+  const isOther = line || /\.json$/.test(path) || (hasCodeEnding(path) && !SHELL_CODE.test(path));
+  return isOther ? "other" : "shell";
+}
+
+/** Programs that start the rest of their arguments. */
+export const WRAPPER = oneOf(`env exec nohup sudo doas g?timeout time nice ionice setsid stdbuf
+  command builtin xargs flock caffeinate chronic busybox cross-env wsl call start`);
+
+/** Wrappers that first set up the repository's packages or tools. */
+export const ENVIRONMENT = oneOf("npx bunx pnpx uvx? poetry pipenv pipx pdm hatch bundle conda");
+
+/** Programs that run no file unless a word names it. Any other leaves the reach open. */
+export const INERT = oneOf(`: \\[ true false test exit return break continue shift set unset export
+  local declare typeset readonly read mapfile readarray getopts shopt let wait kill sleep umask ulimit
+  popd pwd type which hash disown cat head tail cut tr sort uniq wc [ef]?grep rg sed [gm]?awk jq yq
+  date basename dirname realpath readlink ls stat file cp mv ln chmod mktemp diff cmp comm paste seq
+  expr bc base64 md5(sum)? sha\\d*sum uname hostname whoami id ps pgrep du df tput printenv cygpath
+  git gh curl wget logger say afplay paplay aplay notify-send terminal-notifier hookwarden gofmt
+  shfmt shellcheck ruff black rustfmt clang-format`);
+
+export const TEST_RUNNER = oneOf("pytest py\\.test unittest jest vitest mocha rspec tox nox bats");
+
+export const BUILDER = oneOf(
+  "cargo go gradlew? mvnw? dotnet cmake ninja bazel rake mix pip3? task",
+);

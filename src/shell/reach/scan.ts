@@ -1,0 +1,194 @@
+import { realOrGiven, statOf } from "../../host/files.ts";
+import type { Listed } from "../../host/folders.ts";
+import { LIMITS } from "../../host/limits.ts";
+import { absolute, ancestors, isAbsolute, parent } from "../../host/paths.ts";
+import { headerOf } from "../header.ts";
+import type { ShellContext } from "../model.ts";
+import { hasCodeEnding, INSTALLED, OUTPUT } from "./kinds.ts";
+import { type Language, MARK, OPEN, type Source, UNKNOWN } from "./model.ts";
+import type { Tree } from "./tree.ts";
+
+/** The longest name that is looked up. */
+const MAX_NAME = 1024;
+
+/** What can stand between two names in one word. */
+const SEPARATORS = /[\s"'`=,;:()<>|&{}[\]!]+/;
+
+/** The names that a piece of text holds, with an option's letter taken off as well. */
+export function namesIn(text: string): string[] {
+  const parts = text.split(SEPARATORS).flatMap((one) => [one, one.replace(/^(-\w|[@+])/, "")]);
+  return [...new Set([text, text.slice(text.indexOf("=") + 1), ...parts])];
+}
+
+export interface Edge {
+  source: Source;
+  isStarted: boolean;
+  /** Its text is scanned in turn. */
+  isFollowed: boolean;
+}
+
+/** Gathers what one source leads to. The readers of each language fill it in. */
+export class Scan {
+  readonly edges: Edge[] = [];
+  readonly open = new Set<string>();
+  /** Bare names that are no known program. Each leaves the reach open, unless it is a function. */
+  readonly strangers = new Set<string>();
+  readonly functions = new Set<string>();
+  readonly written = new Set<string>();
+  /** Every folder that may be the working one. A `cd` adds to them, as it may not be reached. */
+  readonly folders: Set<string>;
+  /** The folder of the script itself, by its name and behind any link. */
+  readonly beside: string[];
+  /** A `cd` led to a folder that is not known. */
+  #isLost = false;
+  readonly #seen = new Set<string>();
+
+  constructor(readonly source: Source, readonly context: ShellContext, readonly tree: Tree) {
+    const { file, folder } = source;
+    this.folders = new Set([folder]);
+    this.beside = file ? [...new Set([file, realOrGiven(tree.host, file)].map(parent))] : [];
+  }
+
+  /** What a name can stand for. Where its start is unknown, the likely folders are tried. */
+  find(name: string, mayLackEnding = false, more: readonly string[] = []): Listed[] {
+    if (!name || name.length > MAX_NAME || name.includes("\n")) return [];
+    const { tree } = this;
+    const bases = [...this.folders, ...this.beside, this.context.cwd, ...more];
+    const path = name.replaceAll("\\", "/");
+    const tail = path.replace(/^\uf8f0+\/*/, "");
+    if (tail !== path) {
+      // With nothing but marks left, it would stand for the whole tree.
+      if (!/[^\uf8f0-\uf8f2/.]/.test(tail)) return [];
+      bases.push(...this.beside.flatMap(ancestors).filter((one) => tree.rootOf(one)));
+    }
+    const isFixed = isAbsolute(tree.host.platform, tail);
+    const forms = path === name || tail !== path ? [tail] : [tail, name];
+    const found = [...new Set(isFixed ? ["/"] : bases)]
+      .flatMap((base) => forms.flatMap((form) => tree.find(base, form, mayLackEnding)));
+    return [...new Map(found.map((entry) => [entry.path, entry])).values()];
+  }
+
+  /** As `find`, and in every folder where the name's own is unknown. */
+  search(name: string): Listed[] {
+    const found = this.find(name, true);
+    const isRelative = !isAbsolute(this.tree.host.platform, name);
+    const isAdrift = name.startsWith(UNKNOWN) || (this.#isLost && isRelative);
+    const tail = name.replaceAll("\\", "/").replace(/^(\uf8f0+|\.*\/)+/, "");
+    if (!isAdrift || !/^[^\uf8f0-\uf8f2]+(\/|$)/.test(tail)) return found;
+    const root = this.tree.rootOf(this.source.file ?? this.source.folder);
+    const anywhere = root ? this.tree.find(root, `${UNKNOWN}/${tail}`) : [];
+    return [...found, ...anywhere.filter((one) => !found.some(({ path }) => path === one.path))];
+  }
+
+  isCode(path: string): boolean {
+    if (hasCodeEnding(path) || this.tree.leadsOutside(path)) return true;
+    const { host } = this.tree;
+    const info = statOf(host, path);
+    if (!info?.isFile) return false;
+    const { kind } = headerOf(host, path, info.size);
+    return kind === "shebang" || (kind === "plain" && !/[^/]\.\w+$/.test(path));
+  }
+
+  /** Adds a file or text, to be scanned from each folder that may be the working one. */
+  follow(source: Omit<Source, "folder">, isStarted: boolean, folders = [...this.folders]): void {
+    for (const folder of folders) {
+      const key = JSON.stringify([source, folder, isStarted]);
+      if (this.#seen.has(key)) continue;
+      this.#seen.add(key);
+      this.edges.push({ source: { ...source, folder }, isStarted, isFollowed: true });
+    }
+  }
+
+  inline(language: Language, text: string, isStarted = true): void {
+    this.follow({ file: this.source.file, text, language }, isStarted);
+  }
+
+  /** Adds a file whose text is not scanned. */
+  cover(file: string): void {
+    if (this.#seen.has(file)) return;
+    this.#seen.add(file);
+    const source = { file, folder: this.source.folder };
+    this.edges.push({ source, isStarted: false, isFollowed: false });
+  }
+
+  /**
+   * Adds files that are merely named. Data counts only in a repository under review: elsewhere it
+   * is mostly the state that hooks keep.
+   */
+  take(entries: readonly Listed[], isCodeOnly = false): void {
+    const { tree } = this;
+    for (const { path, isFolder } of entries) {
+      if (isFolder || (OUTPUT.test(path) && !hasCodeEnding(path))) continue;
+      if (!tree.bounds && !tree.rootOf(path) && !hasCodeEnding(path)) continue;
+      if (this.isCode(path)) this.follow({ file: path }, false);
+      else if (tree.bounds && !isCodeOnly && !path.includes("/.git/")) this.cover(path);
+    }
+  }
+
+  /** Adds each file that a word, or any part of it, can name. */
+  name(word: string, isProse = false): void {
+    for (const name of namesIn(word)) {
+      // A word such as "$DIR/$FILE" is what the hook works on, unless it is run.
+      if (name.endsWith(`/${UNKNOWN}`) || /^\uf8f0[^/]*\uf8f0/.test(name)) continue;
+      const isPath = /[\\/]/.test(name);
+      const found = hasCodeEnding(name) && !isProse
+        ? this.search(name)
+        : this.find(name, isPath || (name === word && !isProse));
+      this.take(found, isProse || name.includes(UNKNOWN, 1));
+    }
+  }
+
+  /** Adds the files in a folder from which any may be run. */
+  runFolder(folder: string): void {
+    if (!this.tree.rootOf(folder) || INSTALLED.test(folder)) return;
+    const entries = this.tree.entries(folder);
+    this.take(entries, this.tree.roots.includes(folder));
+  }
+
+  /** Adds what a word that is run can name. Says whether there is any such file. */
+  run(word: string, language?: Language): boolean {
+    const { tree, beside: [own] } = this;
+    let found = this.search(word);
+    const isSure = !MARK.test(word) && found.length > 0;
+    // In a sourced script, $0 is the one that sourced it.
+    if (found.length === 0 && own && word.startsWith(`${own}/`)) {
+      found = this.search(UNKNOWN + word.slice(own.length));
+    }
+    for (const { path, name, isFolder } of found) {
+      if (INSTALLED.test(path)) this.open.add(OPEN.packages);
+      const isNamed = found.length === 1 || word.endsWith(name);
+      if (!isFolder) this.follow({ file: path, language }, isSure && isNamed);
+      else {
+        this.runFolder(path);
+        for (const { path: file } of language === "node" ? tree.find(path, "package.json") : []) {
+          this.follow({ file }, false);
+        }
+      }
+    }
+    if (word.includes(UNKNOWN)) this.open.add(OPEN.named);
+    if (found.length > 0 || MARK.test(word) || word.length > MAX_NAME) return found.length > 0;
+    const file = absolute(tree.host.platform, [...this.folders].at(-1) ?? "/", word);
+    if (tree.mayName(file) && !/\s/.test(word.slice(this.context.cwd.length))) {
+      this.follow({ file }, true);
+    } else if (language && tree.bounds && !tree.rootOf(file)) this.open.add(OPEN.outside);
+    return false;
+  }
+
+  /** Takes a word as a folder that becomes the working one. */
+  enter(word: string): string[] {
+    const found = this.find(word).filter(({ isFolder }) => isFolder).map(({ path }) => path);
+    this.#isLost ||= word.includes(UNKNOWN);
+    for (const folder of found) {
+      if (this.folders.size < LIMITS.reachChoices) this.folders.add(folder);
+      else if (!this.folders.has(folder)) this.tree.cuts++;
+    }
+    return found;
+  }
+
+  /** Takes the value of a variable such as `PATH`. */
+  searchPath(list: string): void {
+    for (const part of list.split(/;|(?<!^\w):/)) {
+      for (const { path, isFolder } of this.find(part)) if (isFolder) this.runFolder(path);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { ancestors } from "../../host/paths.ts";
+import { oneOf } from "./kinds.ts";
+import { type Language, OPEN, UNKNOWN } from "./model.ts";
+import type { Scan } from "./scan.ts";
+
+const RUNNERS: readonly { name: RegExp; language: Language; files: string[] }[] = [
+  {
+    name: oneOf("npm pnpm yarn bun npm-run-all run-[sp]"),
+    language: "package",
+    files: ["package.json"],
+  },
+  { name: /^deno$/, language: "package", files: ["deno.json", "deno.jsonc", "package.json"] },
+  { name: /^g?make$/, language: "make", files: ["makefile", "GNUmakefile"] },
+  { name: /^just$/, language: "just", files: ["justfile", ".justfile"] },
+];
+
+const FILE_OPTION = /^(-f|--(file|makefile|justfile)(=|$))/;
+const WORKSPACES = /^(-w|-r|-F|-ws|(--)?workspaces?|--filter|--recursive)(=|$)/;
+
+export function isTaskRunner(program: string): boolean {
+  return RUNNERS.some(({ name }) => name.test(program));
+}
+
+/** Follows a task runner to the files that hold its tasks. */
+export function readTaskCall(
+  scan: Scan,
+  program: string,
+  args: readonly string[],
+  isSure = true,
+): void {
+  const runner = RUNNERS.find(({ name }) => name.test(program));
+  const runsFile = /^(bun|deno)$/.test(program) &&
+    args.some((one) => /\.\w+$|^(-e|eval)$/.test(one));
+  if (!runner || runsFile) return;
+  const { language, files } = runner;
+  const { tree } = scan;
+  for (const word of args) if (/^-C./.test(word)) scan.enter(word.slice(2));
+  const chosen = args.flatMap((word, index) => {
+    const [option] = language !== "package" && FILE_OPTION.exec(word) || [];
+    return option ? word.slice(option.length) || (args[index + 1] ?? []) : [];
+  });
+  const tasks = args.filter((word, index) =>
+    !/^-|=/.test(word) &&
+    !/^(-[Cfj]|--(prefix|dir|directory|file|cwd))$/.test(args[index - 1] ?? "")
+  );
+  for (const { path } of chosen.flatMap((word) => scan.search(word))) {
+    scan.follow({ file: path, language, tasks }, isSure);
+  }
+  const isWide = language === "package" && args.some((word) => WORKSPACES.test(word));
+  for (const start of chosen.length > 0 ? [] : scan.folders) {
+    const within = (folder: string) =>
+      files.flatMap((name) => tree.find(folder, isWide ? `${UNKNOWN}/${name}` : name));
+    const folders = language === "make"
+      ? [start]
+      : ancestors(start).filter((one) => tree.rootOf(one));
+    for (const { path, name } of folders.map(within).find(({ length }) => length > 0) ?? []) {
+      scan.follow({ file: path, language, tasks }, isSure, [path.slice(0, -name.length - 1)]);
+    }
+  }
+  if (isSure && tasks.some((task) => /^(t|tests?)(:|$)/.test(task))) scan.open.add(OPEN.tests);
+}

@@ -1,0 +1,159 @@
+import { realOrGiven, statOf } from "../../host/files.ts";
+import { type Listed, listFolder } from "../../host/folders.ts";
+import type { Host } from "../../host/host.ts";
+import { LIMITS } from "../../host/limits.ts";
+import { absolute, baseName, below, isWithin, parent } from "../../host/paths.ts";
+import { hasCodeEnding, INSTALLED } from "./kinds.ts";
+import { MARK, ONE, STAR, UNKNOWN } from "./model.ts";
+
+/** The value for `key`, which is worked out the first time that it is asked for. */
+export function kept<K, V>(map: Map<K, V>, key: K, workOut: () => V): V {
+  if (!map.has(key)) map.set(key, workOut());
+  return map.get(key) as V;
+}
+
+/** Takes each run between stars at its first place, so that no pattern can make it backtrack. */
+export function fits(pattern: string, name: string): boolean {
+  const runs = pattern.replaceAll(UNKNOWN, STAR).split(STAR);
+  let at = 0;
+  return runs.every((run, index) => {
+    const latest = name.length - run.length;
+    const isAt = (start: number) =>
+      run.split("").every((char, offset) => char === ONE || char === name[start + offset]);
+    if (index === runs.length - 1) return latest >= at && (index > 0 || !latest) && isAt(latest);
+    while (index > 0 && at <= latest && !isAt(at)) at++;
+    const isFound = at <= latest && isAt(at);
+    at += run.length;
+    return isFound;
+  });
+}
+
+const SYSTEM = /^(\/(usr|s?bin|etc|dev|proc|sys|lib\w*|opt\/homebrew|System)|\w:\/Windows)\//i;
+
+interface Listing {
+  entries: Listed[];
+  /** In lower case: a repository that is checked on Linux is also used where case is ignored. */
+  byName: Map<string, Listed[]>;
+  byStem: Map<string, Listed[]>;
+  isCut: boolean;
+}
+
+/** Finds what a name can stand for. It searches only its roots, and never leaves its bounds. */
+export class Tree {
+  /** Counts the times that a limit or an unreadable folder cut an answer short. */
+  cuts = 0;
+  #visits = 0;
+  readonly #listings = new Map<string, Listing>();
+  readonly #walks = new Map<string, { folders: string[]; isCut: boolean }>();
+
+  constructor(
+    readonly host: Host,
+    readonly roots: readonly string[],
+    readonly home: string,
+    readonly bounds?: string,
+  ) {}
+
+  rootOf(path: string): string | undefined {
+    return this.roots.find((root) => isWithin(this.host.platform, root, path));
+  }
+
+  leadsOutside(path: string): boolean {
+    const { host, bounds } = this;
+    return !!bounds && !isWithin(host.platform, realOrGiven(host, bounds), realOrGiven(host, path));
+  }
+
+  mayName(path: string): boolean {
+    return !!this.rootOf(path) || (!this.bounds && !SYSTEM.test(path));
+  }
+
+  #listing(folder: string): Listing {
+    const listing = kept(this.#listings, folder, () => {
+      const isShut = !this.mayName(`${folder}/`) || this.leadsOutside(folder) ||
+        (!this.bounds && isWithin(this.host.platform, folder, this.home));
+      const listed = isShut ? [] : listFolder(this.host, folder);
+      const entries = Array.isArray(listed) ? listed : [];
+      const [byName, byStem] = [new Map<string, Listed[]>(), new Map<string, Listed[]>()];
+      for (const entry of entries) {
+        const name = entry.name.toLowerCase();
+        kept(byName, name, () => []).push(entry);
+        if (hasCodeEnding(name)) kept(byStem, name.replace(/\.\w+$/, ""), () => []).push(entry);
+      }
+      return { entries, byName, byStem, isCut: entries !== listed };
+    });
+    if (listing.isCut) this.cuts++;
+    return listing;
+  }
+
+  entries(folder: string): Listed[] {
+    const { entries } = this.#listing(folder);
+    return this.#afford(entries.length) ? entries : [];
+  }
+
+  #afford(visits: number): boolean {
+    this.#visits += visits;
+    if (this.#visits > LIMITS.reachLookups) this.cuts++;
+    return this.#visits <= LIMITS.reachLookups;
+  }
+
+  /** `top` and the folders below it, without links and installed packages. */
+  foldersIn(top: string): string[] {
+    const walk = kept(this.#walks, top, () => {
+      const [folders, cuts] = [[top], this.cuts];
+      for (const folder of this.rootOf(top) ? folders : []) {
+        for (const { name, path, isFolder, isLink } of this.entries(folder)) {
+          if (isFolder && !isLink && !INSTALLED.test(name)) folders.push(path);
+        }
+      }
+      return { folders, isCut: cuts !== this.cuts };
+    });
+    if (walk.isCut) this.cuts++;
+    return this.#afford(walk.folders.length) ? walk.folders : [];
+  }
+
+  #step(folder: string, part: string, mayLackEnding: boolean): Listed[] {
+    const name = part.toLowerCase();
+    if (MARK.test(name)) {
+      return this.entries(folder).filter((entry) =>
+        !INSTALLED.test(entry.name) && fits(name, entry.name.toLowerCase())
+      );
+    }
+    if (!this.#afford(1)) return [];
+    const { byName, byStem } = this.#listing(folder);
+    return [...byName.get(name) ?? [], ...mayLackEnding && byStem.get(name) || []];
+  }
+
+  #descend(top: string, parts: readonly string[], mayLackEnding: boolean): Listed[] {
+    const found: Listed[] = [];
+    let folders = [top];
+    for (const [index, part] of parts.entries()) {
+      const isLast = index === parts.length - 1;
+      if (part.includes(STAR + STAR) || (part === UNKNOWN && !isLast)) {
+        folders = [...new Set(folders.flatMap((folder) => this.foldersIn(folder)))];
+        if (!isLast) continue;
+      }
+      const entries = folders.flatMap((one) => this.#step(one, part, isLast && mayLackEnding));
+      folders = [];
+      for (const entry of entries) {
+        if (entry.isLink && this.leadsOutside(entry.path)) {
+          found.push({ ...entry, isFolder: false });
+        } else if (isLast) found.push(entry);
+        else if (entry.isFolder) folders.push(entry.path);
+      }
+      if (folders.length === 0) break;
+    }
+    return found;
+  }
+
+  /** The files and folders that `name` can stand for in `folder`. */
+  find(folder: string, name: string, mayLackEnding = false): Listed[] {
+    const path = absolute(this.host.platform, folder, name);
+    const root = this.rootOf(path);
+    const rest = root && below(this.host.platform, root, path);
+    if (root && rest) return this.#descend(root, rest.split("/"), mayLackEnding);
+    if (!this.mayName(path) || MARK.test(parent(path))) return [];
+    if (MARK.test(path)) return this.#descend(parent(path), [baseName(path)], false);
+    const info = this.#afford(1) ? statOf(this.host, path) : undefined;
+    if (!info) return mayLackEnding ? this.#step(parent(path), baseName(path), true) : [];
+    return [{ name: baseName(path), path, isFolder: info.isDirectory, isLink: false }];
+  }
+}

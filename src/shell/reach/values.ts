@@ -1,0 +1,158 @@
+import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
+import { statOf } from "../../host/files.ts";
+import { LIMITS } from "../../host/limits.ts";
+import { ancestors, baseName, child, parent } from "../../host/paths.ts";
+import { asGlob, ONE, STAR, UNKNOWN } from "./model.ts";
+import type { Scan } from "./scan.ts";
+
+/** Each value that a word can have. */
+export type Values = readonly string[];
+
+function bounded(values: Values): Values {
+  const all = [...new Set(values)].map((one) => one.length > LIMITS.commandChars ? UNKNOWN : one);
+  return all.length > LIMITS.reachChoices ? [...all.slice(0, LIMITS.reachChoices), UNKNOWN] : all;
+}
+
+function product(parts: readonly Values[]): Values {
+  return parts.reduce(
+    (starts, ends) => bounded(starts.flatMap((start) => ends.map((end) => start + end))),
+    [""],
+  );
+}
+
+function braces(text: string): Values {
+  const inner = text.slice(1, -1);
+  const isPlain = !/[{$]|\.\./.test(inner);
+  return isPlain ? asGlob(inner.replace(/["']/g, "")).split(",") : [STAR];
+}
+
+/** Expands words to all that they can be. A variable has every value that it is given anywhere. */
+export class Expander {
+  readonly #assigned = new Map<string, (Word | undefined)[]>();
+  readonly #known = new Map<string, Values>();
+
+  constructor(readonly scan: Scan) {}
+
+  /** Without a word, the variable is given something unknown. */
+  assign(name: string, word?: Word): void {
+    const words = this.#assigned.get(name) ?? [];
+    this.#assigned.set(name, words);
+    words.push(word);
+  }
+
+  #variable(name: string): Values {
+    const { source, context, folders } = this.scan;
+    if (name === "0" || name === "BASH_SOURCE") return [source.file ?? UNKNOWN];
+    if (name === "PWD") return [...folders];
+    const known = this.#known.get(name);
+    if (known) return known;
+    const given = context.variables.get(name);
+    const words = this.#assigned.get(name);
+    // This is what an assignment that reads its own variable gets.
+    this.#known.set(name, [given ?? UNKNOWN]);
+    if (!words) return [given ?? UNKNOWN];
+    const values = words.flatMap((word) => word ? this.word(word) : UNKNOWN);
+    this.#known.set(name, bounded(given === undefined ? values : [given, ...values]));
+    return this.#variable(name);
+  }
+
+  #parameter({ parameter, prefix, operation }: ParameterExpansionPart): Values {
+    if (prefix) return [UNKNOWN];
+    const values = this.#variable(parameter);
+    if (!operation) return values;
+    if (operation.type === "Default") {
+      if (operation.operator.endsWith("?")) return values;
+      const isCertain = this.scan.context.variables.get(parameter) &&
+        operation.operator.endsWith("-");
+      return isCertain ? values : [...values, ...this.word(operation.operand)];
+    }
+    if (operation.type !== "Remove" || operation.operator !== "%") return [UNKNOWN];
+    if (operation.operand.text === "/*") return values.map(folderOf);
+    return operation.operand.text === "/" ? values : [UNKNOWN];
+  }
+
+  /** What the few commands that work out a path would print. */
+  #printed(node: SyntaxNode | ParsedScript | undefined): Values {
+    if (node?.type === "Script" && node.commands.length === 1) {
+      return this.#printed(node.commands[0]?.command);
+    }
+    if (node?.type === "AndOr") {
+      const [first] = node.commands;
+      if (node.operators.every((one) => one === "||")) {
+        return node.commands.flatMap((one) => this.#printed(one));
+      }
+      const isMove = first?.type === "Command" && first.name?.value === "cd";
+      const last = node.commands.at(-1);
+      const isAsked = last?.type === "Command" && last.name?.value === "pwd";
+      return isMove && isAsked ? this.#operand(first.args) : [UNKNOWN];
+    }
+    if (node?.type !== "Command") return [UNKNOWN];
+    const name = node.name?.value ?? "";
+    const { folders, context: { host, cwd } } = this.scan;
+    if (name === "pwd") return [...folders];
+    if (name === "git" && node.args.some(({ text }) => text === "--show-toplevel")) {
+      return [ancestors(cwd).find((one) => statOf(host, child(one, ".git"))) ?? cwd, cwd];
+    }
+    if (name === "dirname") return this.#operand(node.args).map(folderOf);
+    if (name === "basename" && node.args.length === 1) {
+      return this.#operand(node.args).map(baseName);
+    }
+    const passesOn = /^(realpath|readlink|echo|ls|which|command|cygpath)$/.test(name);
+    return passesOn ? this.#operand(node.args) : [UNKNOWN];
+  }
+
+  #operand(args: readonly SyntaxNode[]): Values {
+    const values = args.flatMap((one) =>
+      one.type === "Word" && !one.text.startsWith("-") ? this.word(one) : []
+    );
+    return values.length > 0 ? values : [UNKNOWN];
+  }
+
+  parts(parts: readonly WordPart[]): Values {
+    return product(parts.map((part) => this.#part(part)));
+  }
+
+  #part(part: WordPart): Values {
+    switch (part.type) {
+      case "Literal":
+      case "SingleQuoted":
+      case "AnsiCQuoted":
+        return [part.value];
+      case "DoubleQuoted":
+      case "LocaleString":
+        return this.parts(part.parts);
+      case "Glob":
+        return [part.kind === "star" ? part.text.replaceAll("*", STAR) : ONE];
+      case "ExtendedGlob":
+        return [STAR];
+      case "BraceExpansion":
+        return braces(part.text);
+      case "SimpleExpansion":
+        return this.#variable(part.text.slice(1));
+      case "ParameterExpansion":
+        return this.#parameter(part);
+      case "CommandExpansion":
+        return this.#printed(part.script);
+      default:
+        return [UNKNOWN];
+    }
+  }
+
+  word(word: Word): Values {
+    const values = word.parts ? this.parts(word.parts) : [word.value];
+    if (word.text.startsWith("~/")) {
+      return product([this.#variable("HOME"), values.map((value) => value.slice(1))]);
+    }
+    // Bash drops the backslashes of tools\a.ps1, but the shells of Windows do not.
+    if (!/^[^"'\s]*[^"'\s\\]\\[\w.]/.test(word.text)) return values;
+    const written = word.parts?.map((part) =>
+      part.type === "Literal" ? [part.text] : this.#part(part)
+    );
+    return [...written ? product(written) : [word.text], ...values];
+  }
+}
+
+function folderOf(path: string): string {
+  if (path.endsWith(UNKNOWN)) return path;
+  return path.includes("/") ? parent(path) : ".";
+}
