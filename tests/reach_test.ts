@@ -88,6 +88,7 @@ const WAYS = {
   "cd and pwd": ["t/b", ...sh('D="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"\n"$D/t/b"')],
   "a cut $0": ["h/b", ...sh('exec "${0%/*}/b"')],
   "an argument": ["h/steps/b.sh", ...sh('"$(dirname "$0")/steps/$1.sh"')],
+  "a launcher's argument": ["h/start", "h/run.cmd start", { "h/run.cmd": "" }],
   "a function": ["t/b", ...sh('go() { "$D/b"; }\nD=t\ngo')],
   "a variable from a sourced file": ["t/b", "h/a.sh", {
     "h/a.sh": SH + '. h/v.sh\n"$D/b"',
@@ -170,6 +171,45 @@ const WAYS = {
   }],
   "just": ["t/b", "just x", { justfile: 'd := "t"\nx: y\ny:\n  {{d}}/b' }],
   "just's import": ["t/b", "just x", { justfile: "import 'm.just'", "m.just": "x:\n  t/b" }],
+  "a list of steps": ["t/b", 'while read -r s; do sh "$s"; done < steps.txt', {
+    "steps.txt": "t/b",
+  }],
+  "a list through xargs": ["t/b.sh", "xargs -n1 sh < steps.txt", { "steps.txt": "t/b.sh" }],
+  "a copy": ["u/c", "cp t/b.sh /tmp/x && sh /tmp/x", { "t/b.sh": "u/c" }],
+  "a cut ending": ["h/a.py", ...sh('python3 "${0%.sh}.py"')],
+  "a replacement": ["t/b.sh", 'X=t/a.sh; sh "${X/a/b}"'],
+  "an appended variable": ["t/b", 'P=t; P+=/b; sh "$P"'],
+  "a variable built on itself": ["t/x/b", 'P=t; P="$P/x"; sh "$P/b"'],
+  "printf": ["t/b.sh", `sh "$(printf '%s/%s' t b.sh)"`],
+  "positional words": ["t/b", `sh -c 'cd "$1" && ./b' _ t`],
+  "an alias": ["t/b", "alias go='sh t/b'; go"],
+  "a file URL": ["t/b.mjs", 'node --import "file://$PWD/t/b.mjs" -e 1'],
+  "new URL": ["t/b.js", ...js('new Worker(new URL("../t/b.js", import.meta.url))')],
+  "a mapped import": ["t/b.js", "node h/a.js", {
+    "h/a.js": 'import "#b"',
+    "package.json": '{"imports":{"#b":"./t/b.js"}}',
+  }],
+  "a path alias": ["src/b.ts", "bun h/a.ts", {
+    "h/a.ts": 'import "@/b"',
+    "tsconfig.json": '{"compilerOptions":{"paths":{"@/*":["src/*"]}}}',
+  }],
+  "a wrapped import": ["h/p/b.py", ...py("from p \\\n  import b")],
+  "a star import": ["h/p/b.py", "python3 h/a.py", {
+    "h/a.py": "from p import *",
+    "h/p/__init__.py": '__all__ = ["b"]',
+  }],
+  "a Python glob": ["t/b.py", ...py('for f in glob.glob("t/*.py"): runpy.run_path(f)')],
+  "PHP": ["h/l/b.php", "php h/a.php", { "h/a.php": "<?php require __DIR__ . '/l/b.php';" }],
+  "Lua": ["t/b.lua", "lua h/a.lua", { "h/a.lua": 'require("t.b")' }],
+  "a make wildcard": [
+    "t/b.sh",
+    ...make("check:\n\tfor f in $(wildcard t/*.sh); do sh $$f; done\n"),
+  ],
+  "a make define": ["t/b", ...make("define GO\nt/b\nendef\ncheck:\n\t$(GO)\n")],
+  "make's SHELL": ["t/b", ...make("SHELL := t/b\ncheck:\n\ttrue\n")],
+  "a recipe that starts with an assignment": ["t/b", ...make("check:\n\tA=1 t/b\n")],
+  "yarn --cwd": ["w/b", "yarn --cwd w x", { "w/package.json": scripts({ x: "./b" }) }],
+  "a mounted folder": ["t/b.sh", 'docker run -v "$PWD:/w" image sh /w/t/b.sh'],
   "a value that is a file": ["t/b", value("e.env"), { "e.env": "t/b" }],
   "a value that is a list": ["t/jq", value("/usr/bin:t")],
   "a value that is a command": ["t/b", value("sh t/b --x")],
@@ -211,6 +251,13 @@ const APART = {
     "package.json": scripts({ x: "true", y: "node src/app.js" }),
   }],
   "another recipe": make("check:\n\ttrue\nserve:\n\tpython3 src/app.py\n"),
+  "an ignore file": ["grep -q x .gitignore", { ".gitignore": "src/app.py\nout.txt" }],
+  "a folder on the way": js('require(path.join(root, "src", "x", "b.js"))'),
+  "a file that Python writes": py('open("out.txt", "w")'),
+  "a folder's scripts' mentions": ["node h/a.js", {
+    "h/a.js": 'require(join(root, "t") + x)',
+    "t/b.js": 'f("README.md")',
+  }],
   "a plain value": [value("production")],
 };
 
@@ -299,9 +346,19 @@ posixTest("a plugin's scripts are read once, and its state and the home are left
   assert.deepEqual(listed.filter((path) => path.endsWith("/home")), []);
 });
 
+posixTest("a plugin that works out its own folder is followed, and not into the project", () => {
+  const files = { "/p/s/a.js": 'spawn("index.js")', "index.js": "" };
+  for (const command of ['node "$(locate)/s/a.js"', `node -e "require(join(r, 's', 'a.js'))"`]) {
+    assert.deepEqual(reachOf(command, files, { isBounded: false, root: "p" }).paths, ["/p/s/a.js"]);
+  }
+});
+
 posixTest("reach past its limit is incomplete, and a loop ends", () => {
   const many = Array.from({ length: LIMITS.reachFiles + 1 }, (_, index) => [`t/${index}.txt`, ""]);
   assert.equal(reachOf("cat t/*", Object.fromEntries(many)).isIncomplete, true);
+  for (const word of ["eval ", "find -exec ", "$W "]) {
+    assert.notDeepEqual(reachOf(`W=env; W=nice; W=sudo; ${word.repeat(40)}`).open, []);
+  }
   const loop = reachOf("./a.sh", {
     "a.sh": 'A="$B$B"; B="$A$A"; eval "$A"; ./b.sh',
     "b.sh": "./a.sh",

@@ -1,3 +1,4 @@
+import { LIMITS } from "../../host/limits.ts";
 import { readImport, readNeighbours } from "./imports.ts";
 import {
   BUILDER,
@@ -44,7 +45,7 @@ function startsOthers(word: Values): boolean {
 
 /** Covers `.eslintrc.js`, `eslint.config.js` and the like, which a tool reads without being told. */
 function readConfiguration(scan: Scan, tool: string): void {
-  if (!scan.tree.bounds || !/^[\w-]{2,}$/.test(tool)) return;
+  if (!scan.tree.bounds || scan.source.isBystander || !/^[\w-]{2,}$/.test(tool)) return;
   const pattern = new RegExp(`^\\.?${tool}(rc|file|[.-]config|\\.(toml|ini|ya?ml|jsonc?)$)`, "i");
   for (const folder of scan.folders) {
     for (const { name, path, isFolder } of scan.tree.entries(folder)) {
@@ -110,12 +111,17 @@ function unwrapped(scan: Scan, args: readonly Values[]): readonly Values[] {
 }
 
 /** `find` and `run-parts` run what they find in the folders that they are given. */
-function readFinder(scan: Scan, values: Values, isPlumbed: boolean): void {
+function readFinder(scan: Scan, values: Values, isPlumbed: boolean, depth: number): void {
   const action = values.findIndex((value) => /^-(exec|ok)/.test(value));
   const program = values[action + 1] ?? "";
   const runsThem = action >= 0 && (program === "{}" || startsOthers([program]));
   if (action >= 0) {
-    readCall(scan, values.slice(action + 1).map((one) => [one.replace("{}", UNKNOWN)]));
+    readCall(
+      scan,
+      values.slice(action + 1).map((one) => [one.replace("{}", UNKNOWN)]),
+      UNPLUMBED,
+      depth + 1,
+    );
   }
   if (!runsThem && !isPlumbed) return;
   const name = values[values.findIndex((value) => /^-i?name$/.test(value)) + 1 || -1] ?? "*";
@@ -152,7 +158,7 @@ function readProgram(
     const texts = name === "eval" && args.length > 1 ? [args.map(first).join(" ")] : args[0] ?? [];
     if (name === "eval" && texts.some((text) => text.includes(UNKNOWN))) scan.open.add(OPEN.made);
     for (const text of texts) if (text !== "-") scan.inline("shell", text);
-  } else if (name === "find") readFinder(scan, values, plumbing.isPlumbed);
+  } else if (name === "find") readFinder(scan, values, plumbing.isPlumbed, depth);
   else if (name === "run-parts") values.forEach((one) => one.startsWith("-") || scan.run(one));
   else if (WRAPPER.test(name) || ENVIRONMENT.test(name)) {
     if (ENVIRONMENT.test(name)) scan.open.add(OPEN.packages);
@@ -190,6 +196,8 @@ export function readCall(
 ): void {
   const [programs = [], ...args] = words;
   if (depth > MAX_WRAPPERS) return void scan.open.add(OPEN.named);
+  // A word with several values can be several wrappers, each of which reads the rest again.
+  if (depth > 0 && !scan.tree.afford(words.length * LIMITS.reachChoices)) return;
   const values = args.flat();
   const name = programs.length === 1 ? first(programs) : "";
   if (WRITER.test(name)) return;

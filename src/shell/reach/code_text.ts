@@ -12,10 +12,14 @@ interface Clues {
   imports: string[];
   /** Strings that may be one name. */
   names: string[];
+  /** Those that no further part is joined to, so that a folder is meant as a whole. */
+  ends: Set<string>;
   /** Words from longer strings, and from outside strings. */
   words: string[];
   /** Calls of task runners, as words. */
   tasks: string[][];
+  /** Files that it opens for writing. */
+  written: string[];
   spawns: boolean;
   loads: boolean;
   lists: boolean;
@@ -32,9 +36,11 @@ const JOINT = /^\)?\s*[,/+]\s*[fr]?$/;
 const PLACEHOLDER = /[$#]?\{[^{}]{0,80}\}|\$\([^()]{0,80}\)|\$(env:)?\w+|%~\w*\d|%\w+%|%s/g;
 const WORD = /[^\s"'`=,;:()<>|&{}[\]!]+/g;
 const PYTHON_IMPORT =
-  /\bfrom[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^()]{0,4000}\)|[\w, \t]*)|\bimport[ \t]+([\w., \t]+)/g;
+  /\bfrom[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^()]{0,4000}\)|[\w*, \t]*)|\bimport[ \t]+([\w., \t]+)/g;
 const NODE_IMPORT =
   /\b(?:from|import|require)\s{0,9}\(?\s{0,40}["'`]([^"'`\s$]{1,300})["'`](?!\s?\+)/g;
+const WRITES =
+  /\bopen\(["']([^"'\n]{1,300})["'], ?["'][wa]|\b(?:write|append)File(?:Sync)?\(["']([^"'\n]{1,300})["']/g;
 const SPAWNS =
   /\b(subprocess|child_process|os\.(system|popen|exec\w+|spawn\w+)|pty|execa|Deno\.(Command|run)|Bun\.(spawn|\$))/;
 const LOADS = {
@@ -51,8 +57,10 @@ const MAX_RUN = 8;
 function importsIn(language: CodeLanguage, text: string): string[] {
   if (language === "node") return Array.from(text.matchAll(NODE_IMPORT), ([, name = ""]) => name);
   if (language === "other") return [];
-  return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, from, members, modules]) =>
-    ((members ?? modules ?? "").match(/[\w.]+/g) ?? [""]).map((name) =>
+  return [...text.replace(/\\\r?\n/g, " ").matchAll(PYTHON_IMPORT)].flatMap((
+    [, from, members, modules],
+  ) =>
+    ((members ?? modules ?? "").match(/[\w.*]+/g) ?? [""]).map((name) =>
       from ? `${from}${from.endsWith(".") ? "" : "."}${name}` : name
     )
   );
@@ -62,19 +70,26 @@ function cluesIn(language: CodeLanguage, given: string): Clues {
   const text = given.replace(COMMENT[language], "");
   const names = new Set<string>();
   let [run, end]: [string[], number] = [[], 0];
+  const ends = new Set<string>();
+  const tails = () => run.map((_, start) => run.slice(start).join("/"));
   for (const match of text.matchAll(STRING)) {
     const value = (match[1] ?? match[2] ?? match[3] ?? "").replace(PLACEHOLDER, UNKNOWN);
-    run = [...JOINT.test(text.slice(end, match.index)) ? run.slice(1 - MAX_RUN) : [], value];
+    const isJoined = JOINT.test(text.slice(end, match.index));
+    if (!isJoined) tails().forEach((name) => ends.add(name));
+    run = [...isJoined ? run.slice(1 - MAX_RUN) : [], value];
     end = match.index + match[0].length;
-    run.forEach((_, start) => names.add(run.slice(start).join("/")));
+    tails().forEach((name) => names.add(name));
   }
+  tails().forEach((name) => ends.add(name));
   const words = new Set<string>();
   const tasks: string[][] = [];
   let task: string[] = [];
   for (
     const [word] of text.replace(/[$%]\{?[\w:~]+[}%]?(?=[\\/])|%~dp0/g, UNKNOWN).matchAll(WORD)
   ) {
-    if (language === "other" || /[./\\]/.test(word)) words.add(word);
+    if (language === "other" || /[/\\]/.test(word) || (word.includes(".") && hasCodeEnding(word))) {
+      words.add(word);
+    }
     if (task.length > 0 && task.length < MAX_RUN) task.push(word);
     if (word.length < 9 && isTaskRunner(word)) tasks.push(task = [word]);
   }
@@ -82,8 +97,10 @@ function cluesIn(language: CodeLanguage, given: string): Clues {
   return {
     imports: [...new Set(importsIn(language, text))],
     names: [...names],
+    ends,
     words: [...words],
     tasks,
+    written: Array.from(text.matchAll(WRITES), ([, opened, put]) => opened ?? put ?? ""),
     spawns: isOther || SPAWNS.test(text),
     loads: LOADS[language].test(text),
     lists: LISTS.test(text),
@@ -98,11 +115,20 @@ export function readCode(scan: Scan, language: CodeLanguage, text: string): void
     `clues ${language} ${source.text ?? source.file}`,
     () => cluesIn(language, text),
   );
+  const readImports = (folders: readonly string[]) => {
+    for (const name of clues.imports) {
+      if (language === "node") readRequire(scan, name);
+      else readImport(scan, name, [...scan.folders, ...folders]);
+    }
+  };
+  if (source.isBystander) return readImports([]);
   const runsMore = clues.spawns || clues.loads;
   const named: string[] = [];
   const look = (given: string, isWhole: boolean) => {
     // A string that starts with a slash is mostly added to a folder.
-    const forms = /^[\\/]/.test(given) ? [given, UNKNOWN + given] : [given];
+    const forms = /^[\\/]/.test(given)
+      ? [...hasCodeEnding(given) || tree.rootOf(given) ? [given] : [], UNKNOWN + given]
+      : [given];
     for (const name of forms) {
       const isPath = /\w[\\/]|[\\/]\w/.test(name);
       const isGlob = name.includes("*") || name.includes(UNKNOWN, 1);
@@ -111,19 +137,25 @@ export function readCode(scan: Scan, language: CodeLanguage, text: string): void
       const isLost = found.length === 0 && runsMore && !isGlob && hasCodeEnding(name) &&
         (isWhole || isPath) && /^[^\s]*\w\.\w+$/.test(name);
       scan.take(isLost ? scan.search(`${UNKNOWN}/${name}`) : found, isGlob);
-      if (isWhole) named.push(...found.filter(({ isFolder }) => isFolder).map(({ path }) => path));
+      if (isWhole && clues.ends.has(given)) {
+        named.push(...found.filter(({ isFolder }) => isFolder).map(({ path }) => path));
+      }
     }
   };
+  for (const { path } of clues.written.flatMap((name) => scan.find(name))) scan.written.add(path);
   for (const name of clues.names) look(name, true);
   for (const word of clues.words) look(word, false);
+  // Lua, Perl and Java write a module's folders with dots or colons.
+  for (const name of language === "other" ? clues.names : []) {
+    if (/^\w+((\.|::)\w+)+$/.test(name)) look(name.replace(/\.|::/g, "/"), false);
+  }
   const folders = [...new Set(named)];
   for (const folder of runsMore && (clues.lists || clues.loads) ? folders : []) {
-    if (!tree.roots.includes(folder) && tree.rootOf(folder)) scan.take(tree.entries(folder), true);
+    if (!tree.roots.includes(folder) && tree.rootOf(folder)) {
+      scan.take(tree.entries(folder), true, true);
+    }
   }
-  for (const name of clues.imports) {
-    if (language === "node") readRequire(scan, name);
-    else readImport(scan, name, [...scan.folders, ...folders]);
-  }
+  readImports(folders);
   if (language === "python" && clues.loads) {
     for (const name of clues.names) if (/^[\w.]+$/.test(name)) readImport(scan, name, folders);
   }

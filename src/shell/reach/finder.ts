@@ -12,7 +12,7 @@ import type { ShellContext } from "../model.ts";
 import { parseArguments, parseShell } from "../parse.ts";
 import { readCall } from "./calls.ts";
 import { readCode } from "./code_text.ts";
-import { INSTALLED, languageOf } from "./kinds.ts";
+import { languageOf } from "./kinds.ts";
 import { OPEN, type Reach, type Script, type Source, UNKNOWN } from "./model.ts";
 import { type Edge, Scan } from "./scan.ts";
 import { readShell } from "./shell_text.ts";
@@ -66,8 +66,10 @@ export class ReachFinder {
       else readShell(scan, command);
     });
     const programs = analysis?.starts.map(({ script, program }) => nameOf(script ?? program));
+    const { isIncomplete, ...gathered } = this.#gather(scanned);
     return {
-      ...this.#gather(scanned),
+      ...gathered,
+      isIncomplete: isIncomplete || command.length > LIMITS.commandChars,
       runsDownload: analysis?.runsDownload ?? PIPED_DOWNLOAD.test(command),
       programs: [...new Set(programs)],
     };
@@ -104,7 +106,7 @@ export class ReachFinder {
     return kept(this.#texts, path, () => {
       const { host } = this.#context;
       const info = this.#tree.leadsOutside(path) ? undefined : statOf(host, path);
-      const isText = info?.isFile && !INSTALLED.test(path.slice(this.#tree.rootOf(path)?.length)) &&
+      const isText = info?.isFile && !this.#tree.isInstalled(path) &&
         (/\.ps1$/.test(path) || headerOf(host, path, info.size).kind !== "binary");
       const content = isText ? readFile(uncached(host), path, LIMITS.largeFileBytes) : undefined;
       const text = content?.state === "read" ? decode(content.bytes).replace(/^\ufeff/, "") : "";
@@ -130,12 +132,12 @@ export class ReachFinder {
   }
 
   #follow(source: Source): Scanned {
-    const { file = "", folder, tasks, isImported } = source;
+    const { file = "" } = source;
     const { text, isCut } = source.text === undefined
       ? this.#read(file)
       : { text: source.text, isCut: false };
     const language = source.language ?? languageOf(file, text);
-    const key = JSON.stringify([file, source.text, language, folder, tasks, isImported]);
+    const key = JSON.stringify({ ...source, language });
     return kept(this.#scans, key, () =>
       this.#scan(source, (scan) => {
         if (isCut) this.#tree.cuts++;
@@ -190,7 +192,7 @@ export class ReachFinder {
     }
     if ([...scripts.values()].some(({ leadsOutside }) => leadsOutside)) open.add(OPEN.outside);
     return {
-      scripts: [...scripts.values()],
+      scripts: [...scripts.values()].filter(({ isMissing, isStarted }) => isStarted || !isMissing),
       open: [...open].sort(),
       isIncomplete: isIncomplete || all.some(({ isCut }) => isCut),
     };

@@ -1,7 +1,7 @@
 import type { Listed } from "../../host/folders.ts";
 import { ancestors, splitPathList } from "../../host/paths.ts";
 import { NODE_CODE, oneOf, PYTHON_CODE } from "./kinds.ts";
-import { OPEN } from "./model.ts";
+import { asGlob, OPEN, UNKNOWN } from "./model.ts";
 import type { Scan } from "./scan.ts";
 
 const NODE_OWN = oneOf(`(node|bun):.* (assert async_hooks buffer child_process cluster console
@@ -25,7 +25,9 @@ export function readNeighbours(scan: Scan, language: "python" | "node", folders:
 
 function load(scan: Scan, entries: readonly Listed[], ending: RegExp): boolean {
   const files = entries.filter(({ name, isFolder }) => !isFolder && ending.test(name));
-  for (const { path } of files) scan.follow({ file: path, isImported: true }, true);
+  for (const { path } of files) {
+    scan.follow({ file: path, isImported: true }, true);
+  }
   return files.length > 0;
 }
 
@@ -41,7 +43,7 @@ export function readImport(scan: Scan, module: string, folders: readonly string[
     : [...new Set([...folders, ...beside, ...above, ...searchPath])];
   let isLocal = false;
   for (const part of module.slice(dots).split(".").filter(Boolean)) {
-    const found = bases.flatMap((base) => tree.find(base, part, true));
+    const found = bases.flatMap((base) => tree.find(base, asGlob(part), true));
     bases = found.filter(({ isFolder }) => isFolder).map(({ path }) => path);
     const packages = bases.flatMap((base) => tree.find(base, "__init__", true));
     isLocal = load(scan, [...found, ...packages], PYTHON_CODE) || isLocal;
@@ -55,6 +57,8 @@ export function readRequire(scan: Scan, name: string): void {
   const { tree, beside, source } = scan;
   if (!/^[./]/.test(name)) {
     scan.open.add(/^https?:/.test(name) ? OPEN.made : OPEN.packages);
+    // An alias from tsconfig.json, which stands for some folder of the repository.
+    if (/^[@~]\//.test(name)) load(scan, scan.search(UNKNOWN + name.slice(1)), NODE_CODE);
     // The manifest maps such a name to a file.
     const manifests = name.startsWith("#") ? scan.find("package.json") : [];
     return manifests.forEach(({ path }) => scan.follow({ file: path }, false));

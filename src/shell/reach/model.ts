@@ -49,6 +49,13 @@ export interface Source {
   tasks?: readonly string[];
   /** Another script imports it, so its own folder is not searched first. */
   isImported?: boolean;
+  /** How many levels of inline text lead to it. */
+  depth?: number;
+  /**
+   * It only lies in a folder, or belongs to a task, that a script mentions. What it starts or
+   * imports is followed, but not what it mentions in turn, which would soon be the whole tree.
+   */
+  isBystander?: boolean;
   /** It is a variable's value, which need not be a command. */
   isValue?: boolean;
 }

@@ -4,12 +4,17 @@ import { LIMITS } from "../../host/limits.ts";
 import { absolute, ancestors, isAbsolute, parent } from "../../host/paths.ts";
 import { headerOf } from "../header.ts";
 import type { ShellContext } from "../model.ts";
-import { hasCodeEnding, INSTALLED, OUTPUT } from "./kinds.ts";
+import { hasCodeEnding, OUTPUT } from "./kinds.ts";
 import { type Language, MARK, OPEN, type Source, UNKNOWN } from "./model.ts";
 import type { Tree } from "./tree.ts";
 
 /** The longest name that is looked up. */
 const MAX_NAME = 1024;
+
+const MAX_INLINE_DEPTH = 6;
+
+/** How many of the last parts of a path outside the repository are tried inside it. */
+const MAX_MOVED_PARTS = 8;
 
 /** What can stand between two names in one word. */
 const SEPARATORS = /[\s"'`=,;:()<>|&{}[\]!]+/;
@@ -42,10 +47,15 @@ export class Scan {
   /** A `cd` led to a folder that is not known. */
   #isLost = false;
   readonly #seen = new Set<string>();
+  /** The folders of the scripts that it starts, which may look for their arguments there. */
+  readonly #launchers = new Set<string>();
+  /** The repository or plugin that it belongs to. */
+  readonly #root: string | undefined;
 
   constructor(readonly source: Source, readonly context: ShellContext, readonly tree: Tree) {
     const { file, folder } = source;
     this.folders = new Set([folder]);
+    this.#root = file ? tree.rootOf(file) : tree.roots[0];
     this.beside = file ? [...new Set([file, realOrGiven(tree.host, file)].map(parent))] : [];
   }
 
@@ -53,7 +63,7 @@ export class Scan {
   find(name: string, mayLackEnding = false, more: readonly string[] = []): Listed[] {
     if (!name || name.length > MAX_NAME || name.includes("\n")) return [];
     const { tree } = this;
-    const bases = [...this.folders, ...this.beside, this.context.cwd, ...more];
+    const bases = [...this.folders, ...this.beside, this.context.cwd, ...this.tree.roots, ...more];
     const path = name.replaceAll("\\", "/");
     const tail = path.replace(/^\uf8f0+\/*/, "");
     if (tail !== path) {
@@ -72,12 +82,18 @@ export class Scan {
   search(name: string): Listed[] {
     const found = this.find(name, true);
     const isRelative = !isAbsolute(this.tree.host.platform, name);
+    if (!isRelative && found.length === 0 && this.tree.bounds && !this.tree.rootOf(name)) {
+      // The repository may lie there in a container, or on another machine.
+      const parts = name.split("/").slice(-MAX_MOVED_PARTS);
+      if (hasCodeEnding(name)) {
+        return parts.flatMap((_, start) => this.find(parts.slice(start).join("/")));
+      }
+    }
     const isAdrift = name.startsWith(UNKNOWN) || (this.#isLost && isRelative);
     const tail = name.replaceAll("\\", "/").replace(/^(\uf8f0+|\.*\/)+/, "");
     if (!isAdrift || !/^[^\uf8f0-\uf8f2]+(\/|$)/.test(tail)) return found;
-    const root = this.tree.rootOf(this.source.file ?? this.source.folder);
-    const anywhere = root ? this.tree.find(root, `${UNKNOWN}/${tail}`) : [];
-    return [...found, ...anywhere.filter((one) => !found.some(({ path }) => path === one.path))];
+    const anywhere = this.#root ? this.tree.find(this.#root, `${UNKNOWN}/${tail}`) : [];
+    return [...new Set([...found, ...anywhere])];
   }
 
   isCode(path: string): boolean {
@@ -86,21 +102,24 @@ export class Scan {
     const info = statOf(host, path);
     if (!info?.isFile) return false;
     const { kind } = headerOf(host, path, info.size);
-    return kind === "shebang" || (kind === "plain" && !/[^/]\.\w+$/.test(path));
+    return kind === "shebang" || (kind === "plain" && /\/[a-z\d_-]+$/.test(path));
   }
 
   /** Adds a file or text, to be scanned from each folder that may be the working one. */
   follow(source: Omit<Source, "folder">, isStarted: boolean, folders = [...this.folders]): void {
+    const isBystander = source.isBystander ?? this.source.isBystander;
     for (const folder of folders) {
       const key = JSON.stringify([source, folder, isStarted]);
       if (this.#seen.has(key)) continue;
       this.#seen.add(key);
-      this.edges.push({ source: { ...source, folder }, isStarted, isFollowed: true });
+      this.edges.push({ source: { ...source, folder, isBystander }, isStarted, isFollowed: true });
     }
   }
 
-  inline(language: Language, text: string, isStarted = true): void {
-    this.follow({ file: this.source.file, text, language }, isStarted);
+  inline(language: Language, text: string): void {
+    const { file, depth = 0 } = this.source;
+    if (depth < MAX_INLINE_DEPTH) this.follow({ file, text, language, depth: depth + 1 }, true);
+    else this.open.add(OPEN.unparsed);
   }
 
   /** Adds a file whose text is not scanned. */
@@ -111,22 +130,30 @@ export class Scan {
     this.edges.push({ source, isStarted: false, isFollowed: false });
   }
 
+  /** A plugin or a user's script that mentions index.js does not change with each project's. */
+  #isKin(path: string): boolean {
+    const root = this.tree.rootOf(path);
+    if (root) return root === this.#root;
+    return hasCodeEnding(path) && !this.context.variables.has("CLAUDE_PLUGIN_ROOT");
+  }
+
   /**
    * Adds files that are merely named. Data counts only in a repository under review: elsewhere it
    * is mostly the state that hooks keep.
    */
-  take(entries: readonly Listed[], isCodeOnly = false): void {
+  take(entries: readonly Listed[], isCodeOnly = false, isBystander?: true): void {
     const { tree } = this;
     for (const { path, isFolder } of entries) {
       if (isFolder || (OUTPUT.test(path) && !hasCodeEnding(path))) continue;
-      if (!tree.bounds && !tree.rootOf(path) && !hasCodeEnding(path)) continue;
-      if (this.isCode(path)) this.follow({ file: path }, false);
+      if (!tree.bounds && !this.#isKin(path)) continue;
+      if (this.isCode(path)) this.follow({ file: path, isBystander }, false);
       else if (tree.bounds && !isCodeOnly && !path.includes("/.git/")) this.cover(path);
     }
   }
 
   /** Adds each file that a word, or any part of it, can name. */
   name(word: string, isProse = false): void {
+    if (this.source.isBystander) return;
     for (const name of namesIn(word)) {
       // A word such as "$DIR/$FILE" is what the hook works on, unless it is run.
       if (name.endsWith(`/${UNKNOWN}`) || /^\uf8f0[^/]*\uf8f0/.test(name)) continue;
@@ -135,12 +162,14 @@ export class Scan {
         ? this.search(name)
         : this.find(name, isPath || (name === word && !isProse));
       this.take(found, isProse || name.includes(UNKNOWN, 1));
+      if (isProse || MARK.test(name) || this.#launchers.size === 0) continue;
+      this.take(this.find(name, true, [...this.#launchers]), true);
     }
   }
 
   /** Adds the files in a folder from which any may be run. */
   runFolder(folder: string): void {
-    if (!this.tree.rootOf(folder) || INSTALLED.test(folder)) return;
+    if (!this.tree.rootOf(folder) || this.tree.isInstalled(folder)) return;
     const entries = this.tree.entries(folder);
     this.take(entries, this.tree.roots.includes(folder));
   }
@@ -149,13 +178,16 @@ export class Scan {
   run(word: string, language?: Language): boolean {
     const { tree, beside: [own] } = this;
     let found = this.search(word);
-    const isSure = !MARK.test(word) && found.length > 0;
+    const isAway = !!tree.bounds && isAbsolute(tree.host.platform, word) && !tree.rootOf(word);
+    const isSure = !MARK.test(word) && !isAway && found.length > 0;
+    if (isAway && found.length > 0) this.open.add(OPEN.outside);
     // In a sourced script, $0 is the one that sourced it.
     if (found.length === 0 && own && word.startsWith(`${own}/`)) {
       found = this.search(UNKNOWN + word.slice(own.length));
     }
     for (const { path, name, isFolder } of found) {
-      if (INSTALLED.test(path)) this.open.add(OPEN.packages);
+      if (this.tree.isInstalled(path)) this.open.add(OPEN.packages);
+      if (this.#launchers.size < LIMITS.reachChoices) this.#launchers.add(parent(path));
       const isNamed = found.length === 1 || word.endsWith(name);
       if (!isFolder) this.follow({ file: path, language }, isSure && isNamed);
       else {

@@ -41,8 +41,13 @@ class ShellReader {
       node.type === "ProcessSubstitution";
     forEachChild(node, (member) => void this.visit(member, isPlumbed || isInner));
     if (node.type === "Command") this.#command(node, isPlumbed);
-    else if (node.type === "Redirected") this.#name(this.#inputs(node.redirects).files);
-    else if (node.type === "For" || node.type === "Select") {
+    else if (node.type === "Redirected") {
+      const { files } = this.#inputs(node.redirects);
+      this.#name(files);
+      // A loop that runs what it reads, as in `while read step; do "$step"; done < steps`.
+      const lists = scan.open.has(OPEN.named) ? files.flatMap((one) => scan.find(one)) : [];
+      for (const { path } of lists) scan.follow({ file: path, language: "other" }, false);
+    } else if (node.type === "For" || node.type === "Select") {
       this.#name(node.wordlist?.flatMap((word) => this.#expander.word(word)) ?? []);
     } else if (node.type === "Assignment") {
       const words = node.value.type === "Word" ? [node.value] : node.value.elements;

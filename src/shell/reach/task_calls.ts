@@ -43,8 +43,9 @@ export function readTaskCall(
     !/^-|=/.test(word) &&
     !/^(-[Cfj]|--(prefix|dir|directory|file|cwd))$/.test(args[index - 1] ?? "")
   );
+  const recipes = { language, tasks, isBystander: !isSure || undefined };
   for (const { path } of chosen.flatMap((word) => scan.search(word))) {
-    scan.follow({ file: path, language, tasks }, isSure);
+    scan.follow({ file: path, ...recipes }, isSure);
   }
   const isWide = language === "package" && args.some((word) => WORKSPACES.test(word));
   for (const start of chosen.length > 0 ? [] : scan.folders) {
@@ -54,7 +55,7 @@ export function readTaskCall(
       ? [start]
       : ancestors(start).filter((one) => tree.rootOf(one));
     for (const { path, name } of folders.map(within).find(({ length }) => length > 0) ?? []) {
-      scan.follow({ file: path, language, tasks }, isSure, [path.slice(0, -name.length - 1)]);
+      scan.follow({ file: path, ...recipes }, isSure, [path.slice(0, -name.length - 1)]);
     }
   }
   if (isSure && tasks.some((task) => /^(t|tests?)(:|$)/.test(task))) scan.open.add(OPEN.tests);

@@ -1,4 +1,4 @@
-import { realOrGiven, statOf } from "../../host/files.ts";
+import { isFolder, realOrGiven, statOf } from "../../host/files.ts";
 import { type Listed, listFolder } from "../../host/folders.ts";
 import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
@@ -38,13 +38,23 @@ interface Listing {
   isCut: boolean;
 }
 
+function indexed(entries: Listed[], isCut: boolean): Listing {
+  const [byName, byStem] = [new Map<string, Listed[]>(), new Map<string, Listed[]>()];
+  for (const entry of entries) {
+    const name = entry.name.toLowerCase();
+    kept(byName, name, () => []).push(entry);
+    if (hasCodeEnding(name)) kept(byStem, name.replace(/\.\w+$/, ""), () => []).push(entry);
+  }
+  return { entries, byName, byStem, isCut };
+}
+
 /** Finds what a name can stand for. It searches only its roots, and never leaves its bounds. */
 export class Tree {
   /** Counts the times that a limit or an unreadable folder cut an answer short. */
   cuts = 0;
   #visits = 0;
   readonly #listings = new Map<string, Listing>();
-  readonly #walks = new Map<string, { folders: string[]; isCut: boolean }>();
+  readonly #walks = new Map<string, Listing>();
 
   constructor(
     readonly host: Host,
@@ -62,6 +72,10 @@ export class Tree {
     return !!bounds && !isWithin(host.platform, realOrGiven(host, bounds), realOrGiven(host, path));
   }
 
+  isInstalled(path: string): boolean {
+    return INSTALLED.test(path.slice(this.rootOf(path)?.length));
+  }
+
   mayName(path: string): boolean {
     return !!this.rootOf(path) || (!this.bounds && !SYSTEM.test(path));
   }
@@ -72,13 +86,7 @@ export class Tree {
         (!this.bounds && isWithin(this.host.platform, folder, this.home));
       const listed = isShut ? [] : listFolder(this.host, folder);
       const entries = Array.isArray(listed) ? listed : [];
-      const [byName, byStem] = [new Map<string, Listed[]>(), new Map<string, Listed[]>()];
-      for (const entry of entries) {
-        const name = entry.name.toLowerCase();
-        kept(byName, name, () => []).push(entry);
-        if (hasCodeEnding(name)) kept(byStem, name.replace(/\.\w+$/, ""), () => []).push(entry);
-      }
-      return { entries, byName, byStem, isCut: entries !== listed };
+      return indexed(entries, entries !== listed);
     });
     if (listing.isCut) this.cuts++;
     return listing;
@@ -86,52 +94,52 @@ export class Tree {
 
   entries(folder: string): Listed[] {
     const { entries } = this.#listing(folder);
-    return this.#afford(entries.length) ? entries : [];
+    return this.afford(entries.length) ? entries : [];
   }
 
-  #afford(visits: number): boolean {
+  afford(visits: number): boolean {
     this.#visits += visits;
     if (this.#visits > LIMITS.reachLookups) this.cuts++;
     return this.#visits <= LIMITS.reachLookups;
   }
 
-  /** `top` and the folders below it, without links and installed packages. */
-  foldersIn(top: string): string[] {
+  /** All that is below `top`, without entering links and installed packages. */
+  #walk(top: string): Listing {
     const walk = kept(this.#walks, top, () => {
-      const [folders, cuts] = [[top], this.cuts];
-      for (const folder of this.rootOf(top) ? folders : []) {
-        for (const { name, path, isFolder, isLink } of this.entries(folder)) {
-          if (isFolder && !isLink && !INSTALLED.test(name)) folders.push(path);
-        }
+      const [all, cuts] = [[...this.rootOf(top) ? this.entries(top) : []], this.cuts];
+      for (const { name, path, isFolder, isLink } of all) {
+        if (!isFolder || isLink || INSTALLED.test(name)) continue;
+        for (const entry of this.entries(path)) all.push(entry);
       }
-      return { folders, isCut: cuts !== this.cuts };
+      return indexed(all, cuts !== this.cuts || this.#listing(top).isCut);
     });
     if (walk.isCut) this.cuts++;
-    return this.#afford(walk.folders.length) ? walk.folders : [];
+    return walk;
   }
 
-  #step(folder: string, part: string, mayLackEnding: boolean): Listed[] {
+  #step({ entries, byName, byStem }: Listing, part: string, mayLackEnding: boolean): Listed[] {
     const name = part.toLowerCase();
-    if (MARK.test(name)) {
-      return this.entries(folder).filter((entry) =>
-        !INSTALLED.test(entry.name) && fits(name, entry.name.toLowerCase())
-      );
-    }
-    if (!this.#afford(1)) return [];
-    const { byName, byStem } = this.#listing(folder);
-    return [...byName.get(name) ?? [], ...mayLackEnding && byStem.get(name) || []];
+    const isGlob = MARK.test(name);
+    if (!this.afford(isGlob ? entries.length : 1 + (byName.get(name)?.length ?? 0))) return [];
+    if (!isGlob) return [...byName.get(name) ?? [], ...mayLackEnding && byStem.get(name) || []];
+    return entries.filter((one) => !INSTALLED.test(one.name) && fits(name, one.name.toLowerCase()));
   }
 
   #descend(top: string, parts: readonly string[], mayLackEnding: boolean): Listed[] {
     const found: Listed[] = [];
     let folders = [top];
+    let isDeep = false;
     for (const [index, part] of parts.entries()) {
       const isLast = index === parts.length - 1;
-      if (part.includes(STAR + STAR) || (part === UNKNOWN && !isLast)) {
-        folders = [...new Set(folders.flatMap((folder) => this.foldersIn(folder)))];
-        if (!isLast) continue;
-      }
-      const entries = folders.flatMap((one) => this.#step(one, part, isLast && mayLackEnding));
+      const spans = part.includes(STAR + STAR) || (part === UNKNOWN && !isLast);
+      isDeep ||= spans;
+      if (spans && !isLast) continue;
+      const entries = new Set(
+        folders.flatMap((one) =>
+          this.#step(isDeep ? this.#walk(one) : this.#listing(one), part, isLast && mayLackEnding)
+        ),
+      );
+      isDeep = false;
       folders = [];
       for (const entry of entries) {
         if (entry.isLink && this.leadsOutside(entry.path)) {
@@ -152,8 +160,12 @@ export class Tree {
     if (root && rest) return this.#descend(root, rest.split("/"), mayLackEnding);
     if (!this.mayName(path) || MARK.test(parent(path))) return [];
     if (MARK.test(path)) return this.#descend(parent(path), [baseName(path)], false);
-    const info = this.#afford(1) ? statOf(this.host, path) : undefined;
-    if (!info) return mayLackEnding ? this.#step(parent(path), baseName(path), true) : [];
+    const info = this.afford(1) ? statOf(this.host, path) : undefined;
+    if (!info) {
+      return mayLackEnding && !hasCodeEnding(path) && isFolder(this.host, parent(path))
+        ? this.#descend(parent(path), [baseName(path)], true)
+        : [];
+    }
     return [{ name: baseName(path), path, isFolder: info.isDirectory, isLink: false }];
   }
 }

@@ -8,16 +8,21 @@ import type { Scan } from "./scan.ts";
 /** Each value that a word can have. */
 export type Values = readonly string[];
 
+const MAX_CHOOSING_PARTS = 8;
+
 function bounded(values: Values): Values {
   const all = [...new Set(values)].map((one) => one.length > LIMITS.commandChars ? UNKNOWN : one);
   return all.length > LIMITS.reachChoices ? [...all.slice(0, LIMITS.reachChoices), UNKNOWN] : all;
 }
 
 function product(parts: readonly Values[]): Values {
-  return parts.reduce(
-    (starts, ends) => bounded(starts.flatMap((start) => ends.map((end) => start + end))),
-    [""],
-  );
+  // Past a few choices the values only grow longer, and all but the first few are dropped.
+  let choices = 0;
+  return parts.map((part) => part.length > 1 && ++choices > MAX_CHOOSING_PARTS ? [UNKNOWN] : part)
+    .reduce(
+      (starts, ends) => bounded(starts.flatMap((start) => ends.map((end) => start + end))),
+      [""],
+    );
 }
 
 function braces(text: string): Values {
@@ -66,9 +71,15 @@ export class Expander {
         operation.operator.endsWith("-");
       return isCertain ? values : [...values, ...this.word(operation.operand)];
     }
-    if (operation.type !== "Remove" || operation.operator !== "%") return [UNKNOWN];
-    if (operation.operand.text === "/*") return values.map(folderOf);
-    return operation.operand.text === "/" ? values : [UNKNOWN];
+    if (operation.type === "Replace" && !/[*?[$]/.test(operation.pattern.text)) {
+      const { pattern, replacement, operator } = operation;
+      const [put = ""] = this.word(replacement);
+      return values.map((one) =>
+        one[operator === "//" ? "replaceAll" : "replace"](pattern.value, () => put)
+      );
+    }
+    if (operation.type !== "Remove") return [UNKNOWN];
+    return values.map((one) => without(one, operation.operator, operation.operand.value));
   }
 
   /** What the few commands that work out a path would print. */
@@ -96,6 +107,10 @@ export class Expander {
     if (name === "dirname") return this.#operand(node.args).map(folderOf);
     if (name === "basename" && node.args.length === 1) {
       return this.#operand(node.args).map(baseName);
+    }
+    if (name === "printf") {
+      const [format = UNKNOWN, ...rest] = node.args.map((one) => this.#operand([one])[0]);
+      return [format.replace(/\\n$/, "").replace(/%\w/g, () => rest.shift() ?? "")];
     }
     const passesOn = /^(realpath|readlink|echo|ls|which|command|cygpath)$/.test(name);
     return passesOn ? this.#operand(node.args) : [UNKNOWN];
@@ -150,6 +165,19 @@ export class Expander {
     );
     return [...written ? product(written) : [word.text], ...values];
   }
+}
+
+/** As `${value%pattern}` and its kin, for the patterns that paths are cut with. */
+function without(value: string, operator: string, pattern: string): string {
+  const form = operator + pattern;
+  if (form === "%/*") return folderOf(value);
+  if (form === "##*/") return baseName(value);
+  if (form === "%.*") return value.replace(/\.[^./]*$/, "");
+  if (/[*?[$]/.test(pattern) || !pattern) return UNKNOWN;
+  if (operator.startsWith("#")) {
+    return value.startsWith(pattern) ? value.slice(pattern.length) : value;
+  }
+  return value.endsWith(pattern) ? value.slice(0, -pattern.length) : value;
 }
 
 function folderOf(path: string): string {
