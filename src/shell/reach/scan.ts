@@ -92,7 +92,7 @@ export class Scan {
     const isAdrift = name.startsWith(UNKNOWN) || (this.#isLost && isRelative);
     const tail = name.replaceAll("\\", "/").replace(/^(\uf8f0+|\.*\/)+/, "");
     if (!isAdrift || !/^[^\uf8f0-\uf8f2]+(\/|$)/.test(tail)) return found;
-    const anywhere = this.#root ? this.tree.find(this.#root, `${UNKNOWN}/${tail}`) : [];
+    const anywhere = this.#root ? this.tree.find(this.#root, `${UNKNOWN}/${tail}`, true) : [];
     return [...new Set([...found, ...anywhere])];
   }
 
