@@ -32,20 +32,24 @@ const SYSTEM = /^(\/(usr|s?bin|etc|dev|proc|sys|lib\w*|opt\/homebrew|System)|\w:
 
 interface Listing {
   entries: Listed[];
-  /** In lower case: a repository that is checked on Linux is also used where case is ignored. */
-  byName: Map<string, Listed[]>;
-  byStem: Map<string, Listed[]>;
   isCut: boolean;
+  /** Made when first needed, since a walk passes through most folders without a look-up. */
+  byStem?: Map<string, Listed[]>;
 }
 
-function indexed(entries: Listed[], isCut: boolean): Listing {
-  const [byName, byStem] = [new Map<string, Listed[]>(), new Map<string, Listed[]>()];
-  for (const entry of entries) {
-    const name = entry.name.toLowerCase();
-    kept(byName, name, () => []).push(entry);
-    if (hasCodeEnding(name)) kept(byStem, name.replace(/\.\w+$/, ""), () => []).push(entry);
+/** In lower case: a repository that is checked on Linux is also used where case is ignored. */
+function stemOf(name: string): string {
+  return name.toLowerCase().replace(/(?<=.)\.[^]*/, "");
+}
+
+function namesakes(listing: Listing, name: string): Listed[] {
+  if (!listing.byStem) {
+    listing.byStem = new Map();
+    for (const entry of listing.entries) {
+      kept(listing.byStem, stemOf(entry.name), () => []).push(entry);
+    }
   }
-  return { entries, byName, byStem, isCut };
+  return listing.byStem.get(stemOf(name)) ?? [];
 }
 
 /** Finds what a name can stand for. It searches only its roots, and never leaves its bounds. */
@@ -86,7 +90,7 @@ export class Tree {
         (!this.bounds && isWithin(this.host.platform, folder, this.home));
       const listed = isShut ? [] : listFolder(this.host, folder);
       const entries = Array.isArray(listed) ? listed : [];
-      return indexed(entries, entries !== listed);
+      return { entries, isCut: entries !== listed };
     });
     if (listing.isCut) this.cuts++;
     return listing;
@@ -111,18 +115,23 @@ export class Tree {
         if (!isFolder || isLink || INSTALLED.test(name)) continue;
         for (const entry of this.entries(path)) all.push(entry);
       }
-      return indexed(all, cuts !== this.cuts || this.#listing(top).isCut);
+      return { entries: all, isCut: cuts !== this.cuts || this.#listing(top).isCut };
     });
     if (walk.isCut) this.cuts++;
     return walk;
   }
 
-  #step({ entries, byName, byStem }: Listing, part: string, mayLackEnding: boolean): Listed[] {
-    const name = part.toLowerCase();
-    const isGlob = MARK.test(name);
-    if (!this.afford(isGlob ? entries.length : 1 + (byName.get(name)?.length ?? 0))) return [];
-    if (!isGlob) return [...byName.get(name) ?? [], ...mayLackEnding && byStem.get(name) || []];
-    return entries.filter((one) => !INSTALLED.test(one.name) && fits(name, one.name.toLowerCase()));
+  #step(listing: Listing, part: string, mayLackEnding: boolean): Listed[] {
+    const wanted = part.toLowerCase();
+    const isGlob = MARK.test(wanted);
+    const entries = isGlob ? listing.entries : namesakes(listing, wanted);
+    if (!this.afford(1 + entries.length)) return [];
+    return entries.filter((entry) => {
+      const name = entry.name.toLowerCase();
+      if (isGlob) return !INSTALLED.test(name) && fits(wanted, name);
+      return name === wanted ||
+        (mayLackEnding && hasCodeEnding(name) && name.replace(/\.\w+$/, "") === wanted);
+    });
   }
 
   #descend(top: string, parts: readonly string[], mayLackEnding: boolean): Listed[] {
