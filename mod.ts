@@ -107,7 +107,7 @@ export type { InstallReport, InstallRequest } from "./src/features/install/insta
 export type { RunReport } from "./src/features/log/history.ts";
 export type { LogReport, LogRequest } from "./src/features/log/log.ts";
 export type { RanHook } from "./src/features/log/ran_hooks.ts";
-export type { Outcome } from "./src/features/log/run.ts";
+export type { Outcome } from "./src/client/protocol/result.ts";
 export type { LoggedSession } from "./src/features/log/session_runs.ts";
 export type { HookStats } from "./src/features/log/stats.ts";
 export type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";

@@ -1,10 +1,11 @@
 import { isFolder } from "../../host/files.ts";
 import { isToolEvent } from "../../client/events.ts";
+import type { Outcome } from "../../client/protocol/result.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import { summaryOf } from "../../inventory/report.ts";
 import { describer, type RanHook } from "./ran_hooks.ts";
-import { detached, isFailure, type Outcome } from "./run.ts";
+import { detached, isFailure } from "./run.ts";
 import { type LoggedSession, runsOf } from "./session_runs.ts";
 import { type Recording, type Selection, selectRecordings } from "./sessions.ts";
 

@@ -1,12 +1,4 @@
-/** How one run of a hook ended. */
-export type Outcome =
-  | "ok"
-  | "blocked"
-  | "failed"
-  | "timeout"
-  | "cancelled"
-  | "background"
-  | "unknown";
+import type { Outcome } from "../../client/protocol/result.ts";
 
 /** One invocation of a hook as the client recorded it. It holds no prompt, input or output. */
 export interface Run {

@@ -2,7 +2,8 @@ import { attempt } from "../../host/errors.ts";
 import type { Host } from "../../host/host.ts";
 import { readLines } from "../../host/lines.ts";
 import { asList, asObject, asText, isObject, type JsonObject } from "../../text/json.ts";
-import { type Outcome, type Run, splitHookName, type Tally } from "./run.ts";
+import type { Outcome } from "../../client/protocol/result.ts";
+import { type Run, splitHookName, type Tally } from "./run.ts";
 
 /** Attachments that carry what a hook said, beside the one that records its run. */
 const NOT_RUNS = [

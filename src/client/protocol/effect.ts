@@ -1,0 +1,143 @@
+import { asObject, asText, canonical, isObject, type JsonObject } from "../../text/json.ts";
+import { isStopEvent, resultRule } from "./event_rules.ts";
+import type { Decision, Result } from "./result.ts";
+import { acceptedInput, textOfResponse } from "./tool_calls.ts";
+
+/** What a headless session makes of the results of one occurrence's hooks. */
+export interface Effect {
+  /** The tool does not run, the prompt is dropped, or the stop is refused. Never after a tool. */
+  blocked: boolean;
+  /** The answer that prevails, where a hook gave one. A block is `deny`. */
+  decision?: Decision;
+  /** The texts that reach the model. */
+  toModel: string[];
+  /** The texts that the user is shown. */
+  toUser: string[];
+  /** No further request goes to the model. */
+  endsTurn: boolean;
+  /** The input that the tool runs with, when that is not the one asked for. */
+  updatedInput?: JsonObject;
+  /** What blocks the call when no hook does. */
+  blockedBy?: "invalid-input" | "deny-rule" | "ask-rule" | "no-answer";
+}
+
+/** Which of the settings' permission rules holds for an input of the tool, if any. */
+export type RuleFinder = (input: JsonObject) => "deny" | "ask" | undefined;
+
+const MAX_INLINE_CHARS = 10_000;
+const PREVIEW_CHARS = 2000;
+
+export function isSavedToFile(text: string): boolean {
+  return text.length > MAX_INLINE_CHARS;
+}
+
+/** Of a long context, the model gets the start and the path of a file. */
+function preview(text: string): string {
+  if (!isSavedToFile(text)) return text;
+  const start = text.slice(0, PREVIEW_CHARS);
+  const lineEnd = start.lastIndexOf("\n");
+  return `${
+    lineEnd > PREVIEW_CHARS / 2 ? start.slice(0, lineEnd) : start
+  }\n[the rest is saved to a file]`;
+}
+
+const PRECEDENCE: readonly Decision[] = ["deny", "defer", "ask", "allow"];
+
+function present(texts: readonly unknown[]): string[] {
+  return texts.flatMap((text) => asText(text) || []);
+}
+
+/** Whether a call goes ahead once its hooks have let it, and with which input. */
+function judgeCall(
+  payload: JsonObject,
+  rewritten: unknown,
+  ruleFor: RuleFinder,
+  isAnswered: boolean,
+) {
+  const asked = asObject(payload.tool_input);
+  const input = isObject(rewritten) ? acceptedInput(String(payload.tool_name), rewritten) : asked;
+  if (!input) return { blocked: true, blockedBy: "invalid-input" } as const;
+  const rule = isAnswered && !rewritten ? undefined : ruleFor(input);
+  if (rule) return { blocked: true, blockedBy: `${rule}-rule` } as const;
+  return {
+    blocked: false,
+    updatedInput: canonical(input) === canonical(asked) ? undefined : input,
+  };
+}
+
+function beforeTool(payload: JsonObject, results: readonly Result[], ruleFor: RuleFinder) {
+  const decision = PRECEDENCE.find((one) => results.some((result) => result.decision === one));
+  if (decision && decision !== "allow") {
+    const reasons = [results.findLast((result) => result.decision === decision)?.reason];
+    return { blocked: true, decision, reasons, endsTurn: decision === "defer" };
+  }
+  const rewritten = results.findLast(({ specific }) => specific.updatedInput)?.specific
+    .updatedInput;
+  return { ...judgeCall(payload, rewritten, ruleFor, false), decision };
+}
+
+function onPermissionRequest(payload: JsonObject, results: readonly Result[], ruleFor: RuleFinder) {
+  const first = results.find(({ decision }) => decision);
+  if (!first) return { blocked: true, blockedBy: "no-answer" } as const;
+  const { decision, reason, specific } = first;
+  const { updatedInput, interrupt } = asObject(specific.decision);
+  return decision === "allow"
+    ? { ...judgeCall(payload, updatedInput, ruleFor, true), decision }
+    : { blocked: true, decision, reasons: [reason], endsTurn: interrupt === true };
+}
+
+function onOtherEvents(
+  event: string,
+  results: readonly Result[],
+  hasContext: boolean,
+  isEnded: boolean,
+) {
+  const { action, reasonTo, blockEndsTurn } = resultRule(event);
+  const blocks = reasonTo ? results.filter(({ decision }) => decision === "deny") : [];
+  const isBlocked = blocks.length > 0;
+  return {
+    blocked: isStopEvent(event)
+      ? (isBlocked || hasContext) && !isEnded
+      : !!action && (isBlocked || isEnded),
+    decision: isBlocked ? "deny" as const : undefined,
+    reasons: blocks.map(({ reason }) => reason),
+    endsTurn: isBlocked && !!blockEndsTurn,
+  };
+}
+
+/** Combines the results of an occurrence's hooks, given in the order in which they finished. */
+export function combine(
+  event: string,
+  payload: JsonObject,
+  results: readonly Result[],
+  ruleFor: RuleFinder = () => undefined,
+): Effect {
+  const rule = resultRule(event);
+  const context = present(results.flatMap(({ plain, specific }) => [
+    rule.takesPlain && plain,
+    rule.takesContext && specific.additionalContext,
+  ])).map(preview);
+  const enders = rule.canEndTurn ? results.filter(({ fields }) => fields.continue === false) : [];
+  const { reasons = [], ...verdict }: Partial<Effect> & { blocked: boolean; reasons?: unknown[] } =
+    event === "PreToolUse"
+      ? beforeTool(payload, results, ruleFor)
+      : event === "PermissionRequest"
+      ? onPermissionRequest(payload, results, ruleFor)
+      : onOtherEvents(event, results, context.length > 0, enders.length > 0);
+  const endsTurn = !!verdict.endsTurn || enders.length > 0;
+  const replaced = event !== "PostToolUse" ? [] : results
+    .flatMap(({ specific }) => textOfResponse(String(payload.tool_name), specific) ?? []).slice(-1);
+  const isForUser = rule.reasonTo === "user";
+  return {
+    ...verdict,
+    toModel: endsTurn || (isForUser && verdict.blocked)
+      ? []
+      : present([...isForUser ? [] : reasons, ...replaced, ...context]),
+    toUser: present([
+      ...isForUser ? reasons : [],
+      ...results.map(({ fields }) => fields.systemMessage),
+      ...enders.map(({ fields }) => fields.stopReason),
+    ]),
+    endsTurn,
+  };
+}

@@ -1,0 +1,236 @@
+import type { JsonObject } from "../../text/json.ts";
+import { isWellKnownProgram } from "../well_known.ts";
+import { resultRule } from "./event_rules.ts";
+import { outputProblems } from "./output_problems.ts";
+import { type Finished, readResult, type Result, type Speaker } from "./result.ts";
+import { timeoutOf } from "./start.ts";
+
+/** Something that kept one run of a hook from doing what its author meant. */
+export interface Problem {
+  /** A stable name for its kind. */
+  code: string;
+  /** What happened, in hookwarden's own words. */
+  message: string;
+  /** What to do about it. */
+  remedy: string;
+}
+
+/** A problem with what only some reports may show. */
+export interface FullProblem extends Problem {
+  /** The hook neither failed nor lost anything that was surely meant for the client. */
+  isMinor?: true;
+  /** A name from the hook's own output, such as that of a missing program. */
+  name?: string;
+  /** The output as it was probably meant. */
+  corrected?: JsonObject;
+}
+
+/** How sh, bash, zsh and env say that they found no such program. */
+const NOT_FOUND =
+  /(?:^|: )([^\s:]{1,200}): (?:command )?not found$|command not found: (\S{1,200})$|env: ['‘]?([^\s'’]{1,200})['’]?: No such file/m;
+
+const STDERR_CHARS = 8000;
+
+/** Why a hook broke, by what its shell or interpreter said. The first that fits is the cause. */
+const BREAKAGES: readonly (Problem & { sign: RegExp })[] = [
+  {
+    sign: /\r: |\\r['’]|\^M/,
+    code: "crlf",
+    message: "The script has CRLF line ends",
+    remedy: "Save it with LF line ends.",
+  },
+  {
+    sign:
+      /(\d+: |sh: (-c: )?)(line \d+: )?(syntax error|unexpected EOF|bad substitution)|SyntaxError/i,
+    code: "syntax-error",
+    message: "The command or its script has a syntax error",
+    remedy: "Correct it. The client runs a command with /bin/sh, which need not be bash.",
+  },
+  {
+    sign:
+      /can't open file|cannot open .*No such file|Cannot find module|No module named|: No such file or directory$/im,
+    code: "missing-file",
+    message: "A script, module or file that it needs does not exist",
+    remedy: "Restore it, or correct the path.",
+  },
+  {
+    sign: /: Permission denied$/m,
+    code: "not-executable",
+    message: "A file that it starts or opens is not permitted to it",
+    remedy: "Run `chmod +x` on the script, or put its interpreter in front of it.",
+  },
+  {
+    sign: /^Traceback \(most recent call last\)|^ {4}at .*:\d+:\d+\)?$/m,
+    code: "crashed",
+    message: "The script ended with an uncaught error",
+    remedy: "Its stderr has the trace.",
+  },
+];
+
+function notFound(stderr: string): FullProblem | undefined {
+  const name = NOT_FOUND.exec(stderr)?.slice(1).find(Boolean);
+  if (!name || name.includes("\r")) return undefined;
+  if (name === "[[" || name === "source" || name === "function") {
+    return {
+      code: "syntax-error",
+      message: `\`${name}\` is bash, and the client runs a command with /bin/sh`,
+      remedy: "Start it with bash, or write POSIX shell.",
+    };
+  }
+  const isPath = name.includes("/");
+  return {
+    code: isPath ? "missing-file" : "program-not-found",
+    message: `${
+      isWellKnownProgram(name)
+        ? `\`${name}\``
+        : isPath
+        ? "A script, or its interpreter,"
+        : "A program"
+    } was not found`,
+    remedy: isPath
+      ? "Correct the path, and the script's #! line and line ends."
+      : "Install it, or name it by its full path.",
+    name: isWellKnownProgram(name) ? undefined : name,
+  };
+}
+
+function breakageIn({ stderr, exitCode }: Finished): FullProblem | undefined {
+  const said = stderr.slice(0, STDERR_CHARS);
+  // A hook that exits 0 or blocks may well pass on such words from a linter. Only the shell's own count.
+  const isShells = (sign: RegExp) =>
+    said.split("\n", 3).some((line) =>
+      /^\S+: (line )?\d+: |can't open file/.test(line) && sign.test(line)
+    );
+  const isOwn = (sign: RegExp) =>
+    exitCode === 0 || exitCode === 2 ? isShells(sign) : sign.test(said);
+  const { sign: _, ...known } = BREAKAGES.find(({ sign }) => isOwn(sign)) ?? { sign: undefined };
+  return (isOwn(NOT_FOUND) ? notFound(said) : undefined) ?? ("code" in known ? known : undefined);
+}
+
+function exitProblem(
+  { event }: Speaker,
+  finished: Finished,
+  result: Result,
+): FullProblem | undefined {
+  const { exitCode, stderr } = finished;
+  const { action, reasonTo } = resultRule(event);
+  const breakage = breakageIn(finished);
+  if (breakage) {
+    const isAccident = exitCode === 2 && result.decision === "deny" && action;
+    return isAccident
+      ? { ...breakage, message: `${breakage.message}, and the exit 2 that follows is a block` }
+      : breakage;
+  }
+  if (exitCode === 0) return undefined;
+  if (exitCode === undefined) {
+    return {
+      code: "killed",
+      message: "A signal ended it",
+      remedy: "See what kills it, such as a lack of memory.",
+    };
+  }
+  if (exitCode === 126 || exitCode === 127) {
+    const [code, message] = exitCode === 126
+      ? ["not-executable", "Its program could not be executed"]
+      : ["program-not-found", "Its program was not found"];
+    return { code, message, remedy: "Check its path, its execute bit and its #! line." };
+  }
+  if (exitCode === 2) {
+    if (!result.isFailure || result.output.kind !== "plain") return undefined;
+    return {
+      code: "missing-file",
+      message: "Exit 2 does not block here when stderr speaks of a missing file",
+      remedy: "Restore the file, or reword the reason.",
+    };
+  }
+  if (result.decision === "deny") return undefined;
+  const remedy = "Exit 2, with the reason on stderr.";
+  if (reasonTo && action) {
+    return {
+      code: "exit-does-not-block",
+      message: `Exit ${exitCode} does not block; exit 2 does`,
+      remedy,
+    };
+  }
+  return reasonTo === "model" && (stderr || finished.stdout)
+    ? {
+      code: "exit-does-not-block",
+      message: `Exit ${exitCode} tells the model nothing; exit 2 does`,
+      remedy,
+    }
+    : { code: "failed", message: `It exited with ${exitCode}`, remedy: "Exit 0 when all is well." };
+}
+
+function blockProblem(
+  speaker: Speaker,
+  finished: Finished,
+  result: Result,
+): FullProblem | undefined {
+  const { event } = speaker;
+  const asksToBlock = finished.exitCode === 2 ||
+    (result.output.kind === "valid" && result.output.fields.decision === "block");
+  if (result.outcome === "background") {
+    const isDenial = readResult({ event, handler: {} }, {
+      ...finished,
+      stdout: finished.stdout.replace(/^.*"async".*/, ""),
+    }).decision === "deny";
+    return !isDenial || !resultRule(event).action ? undefined : {
+      code: "async-cannot-block",
+      message: "An async hook cannot block",
+      remedy: 'Remove "async", so that the client waits for it.',
+    };
+  }
+  if (
+    finished.isHeldOpen && result.output.kind === "valid" && result.fields !== result.output.fields
+  ) {
+    return {
+      code: "output-held-open",
+      message: "A background child kept stdout open, so the client distrusts the output",
+      remedy: "Start the child with >/dev/null 2>&1.",
+    };
+  }
+  if (asksToBlock && event === "PermissionRequest" && !result.decision) {
+    return {
+      code: "cannot-block",
+      message: "PermissionRequest ignores exit 2 and a top-level decision",
+      remedy: 'Print "decision": {"behavior": "deny"} inside hookSpecificOutput.',
+    };
+  }
+  if (asksToBlock && !resultRule(event).reasonTo && event !== "PermissionRequest") {
+    return {
+      code: "cannot-block",
+      message: `Nothing can be blocked on ${event}`,
+      remedy: "Exit 0, or move the hook to an event that can block.",
+    };
+  }
+  return undefined;
+}
+
+/** What went wrong in one run, the cause first. A run that was cut short has no output to judge. */
+export function problemsOf(
+  speaker: Speaker,
+  finished: Finished,
+  result: Result = readResult(speaker, finished),
+): FullProblem[] {
+  if (finished.cutShort === "timeout") {
+    const isFixed = speaker.event === "SessionEnd" && speaker.isPlugin;
+    const remedy = isFixed
+      ? "Make it quicker: a plugin's timeout does not count here."
+      : 'Make it quicker, or raise its "timeout".';
+    return [{
+      code: "timeout",
+      message: `Cancelled after ${timeoutOf(speaker)} s, and its output was discarded`,
+      remedy,
+    }];
+  }
+  if (finished.cutShort) return [];
+  const exit = exitProblem(speaker, finished, result);
+  const isBroken = exit && exit.code !== "exit-does-not-block";
+  return [
+    exit ?? [],
+    !isBroken && blockProblem(speaker, finished, result) || [],
+    result.outcome === "background" || isBroken && result.output.kind === "plain"
+      ? []
+      : outputProblems(speaker.event, finished, result),
+  ].flat();
+}

@@ -1,0 +1,116 @@
+import { child } from "../../host/paths.ts";
+import { asObject, asText, type JsonObject, own, valueAt } from "../../text/json.ts";
+import { variableText } from "../environment.ts";
+import { CLIENT_VERSION, defaultTimeout } from "../events.ts";
+import { argsOf } from "../handlers.ts";
+import type { Layer } from "../restrictions.ts";
+import { ROOT_VARIABLES, unfilledPlaceholder } from "../variables.ts";
+import { isInModelTurn } from "./payloads.ts";
+import { isBackground, type Speaker } from "./result.ts";
+
+/** Whose hook it is, as far as that changes how it starts. */
+export interface Owner {
+  /** The folder of its plugin or skill. */
+  root?: string;
+  plugin?: { data: string; options: JsonObject };
+}
+
+/** A process, as the client would start it. */
+export interface Startup {
+  program: string;
+  args: string[];
+  /** It is given as `args`, so no shell stands between. */
+  isExecForm: boolean;
+}
+
+/** The events on which a hook may leave exports for later Bash calls. */
+const WITH_ENV_FILE: readonly string[] = ["SessionStart", "Setup", "CwdChanged"];
+
+export function pluginDataDir(pluginsDir: string, id: string): string {
+  return child(pluginsDir, `data/${id.replace(/[^\w-]/g, "-")}`);
+}
+
+/** The options that settings have saved for a plugin. A manifest's defaults do not count. */
+export function pluginOptions(layers: readonly Layer[], id: string): JsonObject {
+  return Object.assign(
+    {},
+    ...layers.map(({ settings }) => asObject(valueAt(settings, ["pluginConfigs", id, "options"]))),
+  );
+}
+
+/** The `env` of these settings, unexpanded. The last layer has the last word. */
+export function settingsVariables(layers: readonly Layer[]): Record<string, string> {
+  const entries = layers.flatMap(({ settings }) => Object.entries(asObject(settings.env)));
+  return Object.fromEntries(entries.map(([name, value]) => [name, variableText(value)]));
+}
+
+/** The variables that the client adds to its own and the settings'. None carries the hook's input. */
+export function hookVariables(
+  event: string,
+  { root, plugin }: Owner,
+  session: { cwd: string; id: string; pid: number; envFile: string },
+): Record<string, string> {
+  const options = Object.entries(plugin?.options ?? {})
+    .map((
+      [key, value],
+    ) => [`CLAUDE_PLUGIN_OPTION_${key.replace(/\W/g, "_").toUpperCase()}`, variableText(value)]);
+  return {
+    CLAUDE_PROJECT_DIR: session.cwd,
+    CLAUDECODE: "1",
+    CLAUDE_CODE_SESSION_ID: session.id,
+    CLAUDE_CODE_ENTRYPOINT: "sdk-cli",
+    CLAUDE_PID: String(session.pid),
+    AI_AGENT: `claude-code_${CLIENT_VERSION.replaceAll(".", "-")}_harness`,
+    ...isInModelTurn(event) && { CLAUDE_EFFORT: "medium" },
+    ...WITH_ENV_FILE.includes(event) && { CLAUDE_ENV_FILE: session.envFile },
+    ...root && { CLAUDE_PLUGIN_ROOT: root },
+    ...plugin && { CLAUDE_PLUGIN_DATA: plugin.data },
+    ...Object.fromEntries(options),
+  };
+}
+
+/** In seconds. A plugin cannot lengthen the time that the end of a session waits for it. */
+export function timeoutOf(speaker: Speaker): number {
+  const { event, handler: { timeout }, isPlugin } = speaker;
+  const usual = defaultTimeout(event);
+  if (typeof timeout !== "number" || isBackground(speaker)) return usual;
+  return event === "SessionEnd" && isPlugin ? Math.min(timeout, usual) : timeout;
+}
+
+/** How the client starts a `command` handler, or why it refuses to. */
+export function startupOf(
+  handler: JsonObject,
+  { root, plugin }: Owner,
+  variables: Readonly<Record<string, string>>,
+): Startup | { refusal: string } {
+  const refusal = unfilledPlaceholder(handler, plugin ? "plugin" : root ? "skill" : "other");
+  if (refusal) return { refusal };
+  const command = asText(handler.command) ?? "";
+  const args = argsOf(handler);
+  if (!args) {
+    return handler.shell === "powershell"
+      ? {
+        program: "pwsh",
+        args: ["-NoProfile", "-NonInteractive", "-Command", command],
+        isExecForm: false,
+      }
+      : { program: "/bin/sh", args: ["-c", command], isExecForm: false };
+  }
+  let isUnsaved = false;
+  const [program = "", ...rest] = [command, ...args].map((word) =>
+    word.replace(
+      /\$\{(?:user_config\.([^}]+)|(\w+))\}/g,
+      (placeholder, key?: string, name = "") => {
+        if (key === undefined || !plugin) {
+          return ROOT_VARIABLES.includes(name) && variables[name] || placeholder;
+        }
+        const value = own(plugin.options, key);
+        isUnsaved ||= value === undefined;
+        return variableText(value);
+      },
+    )
+  );
+  return isUnsaved
+    ? { refusal: "a ${user_config.…} that it names has no saved value" }
+    : { program, args: rest, isExecForm: true };
+}
