@@ -1,0 +1,84 @@
+/**
+ * Runs the real client and `audit` on generated repositories. Whenever the client runs anything,
+ * `audit` must exit 1.
+ *
+ *     CLAUDE_BIN=… deno task differential [--seed N] [--count N] FOLDER
+ *
+ * Each recording is saved in FOLDER as a case, and a later run with the same seed reuses it. Move a
+ * miss to tests/misses. Needs a build, and what `record` needs.
+ */
+
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import fc from "fast-check";
+import { shortHash } from "../src/text/hash.ts";
+import { JSON_SPELLINGS } from "./differential/json_spellings.ts";
+import { PAGE_SPELLINGS } from "./differential/page_spellings.ts";
+import { caseOf, PLACEMENTS } from "./differential/repository.ts";
+import { capture, inTempFolder, main, PROJECT, say } from "./lib/process.ts";
+import { environmentOf, layOut } from "./lib/tree.ts";
+import { type Case, readCase } from "./recorder/case.ts";
+import { clientBinary, observe } from "./recorder/observe.ts";
+
+/** Every spelling once as it is, so that no placement hides it; then random pairs of the two. */
+function generate(seed: number, count: number): Case[] {
+  const spellings = Object.entries({ ...PAGE_SPELLINGS, ...JSON_SPELLINGS });
+  const pairs = fc.tuple(
+    fc.constantFrom(...spellings),
+    fc.constantFrom(...Object.entries(PLACEMENTS)),
+  );
+  return [
+    ...spellings.map(([about, spelling]) => caseOf(about, spelling)),
+    ...fc.sample(pairs, { seed, numRuns: count, unbiased: true })
+      .map(([[about, spelling], [where, place]]) => caseOf(`${about}, ${where}`, place(spelling))),
+  ].slice(0, count);
+}
+
+async function recorded(generated: Case, folder: string, name: string): Promise<Case> {
+  const path = `${folder}/${name}`;
+  if (existsSync(path) && readCase(path).fired) return readCase(path);
+  // Not `writeInto`, which would replace the placeholder for the root.
+  const save = (value: Case) => Deno.writeTextFile(path, `${JSON.stringify(value, null, 2)}\n`);
+  await save(generated);
+  await save({
+    ...generated,
+    ...await inTempFolder((root) => observe(path, root, clientBinary())),
+  });
+  return readCase(path);
+}
+
+function auditCode(generated: Case): Promise<number> {
+  return inTempFolder(async (root) => {
+    layOut(generated, root);
+    const binary = resolve(Deno.env.get("HOOKWARDEN_BINARY") ?? `${PROJECT}/dist/hookwarden`);
+    const env = environmentOf(generated, root);
+    const cwd = `${root}/project`;
+    return (await capture(binary, { args: ["audit"], cwd, clearEnv: true, env })).code;
+  });
+}
+
+await main(async () => {
+  const { values, positionals: [given] } = parseArgs({
+    args: Deno.args,
+    options: { seed: { type: "string", default: "1" }, count: { type: "string", default: "300" } },
+    allowPositionals: true,
+  });
+  if (!given || !/^\d+ [1-9]\d*$/.test(`${values.seed} ${values.count}`)) {
+    throw new Error("Usage: deno task differential [--seed N] [--count N] FOLDER");
+  }
+  await Deno.mkdir(given, { recursive: true });
+  const cases = generate(Number(values.seed), Number(values.count));
+  let [ran, missed] = [0, 0];
+  for (const generated of cases) {
+    const name = `${shortHash(JSON.stringify(generated))}.json`;
+    const { fired } = await recorded(generated, resolve(given), name);
+    if (!fired?.length) continue;
+    ran++;
+    if (await auditCode(generated) === 1) continue;
+    missed++;
+    say(`${name}: missed ${generated.about}`);
+  }
+  say(`${cases.length} generated, the client ran something in ${ran}, audit missed ${missed}`);
+  if (missed > 0) Deno.exit(1);
+});
