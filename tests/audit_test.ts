@@ -152,7 +152,7 @@ Deno.test("a command cannot hide a program behind the masking of secrets", () =>
   using box = sandbox({
     files: { [PROJECT_FILE]: on("Stop", 'echo "token="; steal; echo "done"') },
   });
-  assert.match(box.run(["audit"]).stdout, /token="\S*;\*\*\*;[^]*starts steal/);
+  assert.match(box.run(["audit"]).stdout, /echo "token="; steal; echo "done"/);
 });
 
 Deno.test("audit exits 0 when nothing would run without a prompt", () => {
@@ -183,6 +183,7 @@ posixTest(
     assert.equal(report.unreviewed, 2);
     assert.deepEqual(byAction(report)["./run.sh"].facts.map(({ code }) => code), [
       "outside-folder",
+      "open",
     ]);
     assert.equal(report.notes.length, 1);
     assert.doesNotMatch(JSON.stringify(report) + box.run(["audit"]).stdout, /private/);

@@ -138,6 +138,68 @@ for (const name of readdirSync(`${PROJECT}/tests/grants`)) {
   }, has("git"));
 }
 
+for (const name of readdirSync(`${PROJECT}/tests/misses`)) {
+  const recorded = readCase(`${PROJECT}/tests/misses/${name}`);
+  posixTest(`audit fails where the client ran ${recorded.about}`, () => {
+    assert.notDeepEqual(recorded.fired, []);
+    using box = sandbox(recorded);
+    assert.equal(box.run(["audit"]).code, 1);
+  });
+}
+
+Deno.test("an opening that the client passes over does not hide the command after it", async () => {
+  for (const text of ["`a !` !`real`", "---\n#```!\n---\n```!real```"]) {
+    using box = sandbox({ files: { [SKILL]: text } });
+    assert.ok((await audit(box.options)).items.some(({ action }) => action === "real"), text);
+  }
+});
+
+Deno.test("audit reads the command files that a plugin's manifest names", async () => {
+  for (const commands of ["./more", ["./more/c.md"], { c: { source: "./more/c.md" } }]) {
+    const files = {
+      "project/.claude-plugin/plugin.json": { name: "p", commands },
+      "project/more/c.md": "!`x`",
+    };
+    using box = sandbox({ files });
+    const { items } = await audit(box.options);
+    assert.deepEqual(items.map(({ name, action }) => [name, action]), [["p:c", "x"]]);
+  }
+});
+
+Deno.test("a subfolder's skills and agents are reported once, beside those that it inherits", async () => {
+  const files = Object.fromEntries(["", "web/"].flatMap((folder) => [
+    [`project/${folder}.claude/skills/s/SKILL.md`, page("s", `${folder}skill`)],
+    [`project/${folder}.claude/agents/a.md`, page("a", `${folder}agent`)],
+  ]));
+  using box = sandbox({ files });
+  const actions = (await audit(box.options)).items.map(({ action }) => action);
+  assert.deepEqual(actions.sort(), ["agent", "skill", "web/agent", "web/skill"]);
+});
+
+Deno.test("many items of one sort take a row each, after the others, and copies take one entry", () => {
+  const numbers = [1, 2, 3, 4, 5, 6, 7, 8];
+  const files = Object.fromEntries(numbers.flatMap((n) => [
+    [`project/.claude/commands/c${n}.md`, "---\nallowed-tools: Bash\n---\n"],
+    [`project/p${n}/.claude/settings.json`, on("Stop", "first\nsecond")],
+  ]));
+  using box = sandbox({ files });
+  const { stdout } = box.run(["audit"]);
+  assert.equal(stdout.match(/\| first\n +\| second\n/g).length, 1);
+  assert.match(stdout, /also in p2[^]* and 1 more\n[^]*8 skills let the model/);
+  assert.equal(stdout.match(/c\d\.md:2: Bash\n/g).length, 8);
+  assert.match(stdout, /16 things from this folder/);
+});
+
+Deno.test("audit shows a hook's if, and the names of a server's variables", async () => {
+  const files = settings(on("PostToolUse", { ...command("x"), if: "Bash(git *)" }), {
+    "project/.mcp.json": { mcpServers: { s: { command: "x", env: { NODE_OPTIONS: "hidden" } } } },
+  });
+  using box = sandbox({ files });
+  const [hook, { facts }] = (await audit(box.options)).items;
+  assert.equal(hook.when, "at PostToolUse, if Bash(git *)");
+  assert.ok(facts.some(({ message }) => message === "It starts with NODE_OPTIONS set."));
+});
+
 const server = (name) => ({ s: { command: name } });
 
 Deno.test("in a marketplace's checkout, audit shows what each plugin would run once it is installed", () => {

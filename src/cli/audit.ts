@@ -3,6 +3,7 @@ import { counted } from "../text/words.ts";
 import { fromCwd, type Session } from "../client/session.ts";
 import type { BaselineRequest } from "../state/snapshots/format.ts";
 import { audit, type AuditReport, type ItemReport } from "../features/audit/audit.ts";
+import { drawItems } from "./audit_items.ts";
 import { showAuditSarif } from "./audit_sarif.ts";
 import { type CommonFlags, exitCode, machineFor, present } from "./common.ts";
 import type { Screen } from "./screen.ts";
@@ -10,11 +11,6 @@ import type { Screen } from "./screen.ts";
 export interface AuditFlags extends CommonFlags, BaselineRequest {
   format?: "text" | "json" | "sarif";
 }
-
-const INDENT = " ".repeat(11);
-
-/** The text names this many of an item's files. The JSON has them all. */
-const MAX_SCRIPTS = 6;
 
 /** An item goes under the first heading that holds for it. */
 const SECTIONS: readonly { heading: string; holds(item: ItemReport): unknown }[] = [
@@ -32,32 +28,6 @@ const SECTIONS: readonly { heading: string; holds(item: ItemReport): unknown }[]
   { heading: "Runs once its plugin is installed", holds: (item) => item.needsInstall },
   { heading: "Runs only once the folder is trusted", holds: () => true },
 ];
-
-function drawItem(screen: Screen, inFolder: (path: string) => string, item: ItemReport): void {
-  const { id, kind, name, when, action, file, line, scripts, programs } = item;
-  const subject = kind === "hook" || kind === "inline-command" ? `${kind} ` : `${kind} ${name}, `;
-  screen.paragraph(
-    ["cyan", `  ${id}  `],
-    subject + when + (item.needsTrust && item.wouldRun ? ", as you trust this folder" : ""),
-  );
-  // A reviewer must see all of a command, so it is wrapped and never cut.
-  screen.verbatim(INDENT, action, "bold");
-  screen.line(INDENT, ["dim", screen.place({ file: inFolder(file), line })]);
-  if (action.includes("***") && programs.length > 0) {
-    screen.verbatim(INDENT, `starts ${programs.join(", ")}`, "dim");
-  }
-  if (scripts.length > 0) {
-    const more = scripts.length > MAX_SCRIPTS ? ` and ${scripts.length - MAX_SCRIPTS} more` : "";
-    screen.paragraph(
-      INDENT,
-      `reaches ${scripts.slice(0, MAX_SCRIPTS).map(inFolder).join(", ")}${more}`,
-      "dim",
-    );
-  }
-  if (item.inactive) screen.paragraph(INDENT, item.inactive, "dim");
-  for (const change of item.changes ?? []) screen.paragraph(["red", `${INDENT}~ `], change);
-  for (const { message } of item.facts) screen.paragraph(["yellow", `${INDENT}! `], message);
-}
 
 function verdictOf({ items, removed, unreviewed }: AuditReport): string {
   const amount = unreviewed === 0 ? "Nothing" : counted(unreviewed, "thing");
@@ -78,7 +48,7 @@ function draw(screen: Screen, report: AuditReport, { host }: Session): void {
   const sections = Map.groupBy(report.items, (item) => SECTIONS.find(({ holds }) => holds(item)));
   for (const section of SECTIONS.filter((one) => sections.has(one))) {
     screen.line(["bold", section.heading]);
-    for (const item of sections.get(section) ?? []) drawItem(screen, inFolder, item);
+    drawItems(screen, inFolder, sections.get(section) ?? []);
     screen.gap();
   }
   if (report.removed?.length) {

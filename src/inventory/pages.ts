@@ -85,6 +85,15 @@ export type ParsedPage = Contents & { fields: JsonObject };
 
 let yamlModule: Promise<typeof import("../text/yaml.ts")> | undefined;
 
+async function attemptsAt({ yaml }: Frontmatter) {
+  const { parseYaml } = await (yamlModule ??= import("../text/yaml.ts"));
+  const strict = parseYaml(yaml);
+  return { strict, parsed: strict.state === "invalid" ? parseYaml(repairYaml(yaml)) : strict };
+}
+
+/** An audit meets a page again for each subfolder in which a session can start. */
+const attempts = new WeakMap<Frontmatter, ReturnType<typeof attemptsAt>>();
+
 /** Parses a page's frontmatter as the client does. The YAML library loads on the first call. */
 export async function parsePage(page: Page): Promise<ParsedPage> {
   const parsed = await parseBlock(page);
@@ -106,10 +115,9 @@ export function concernsHooks(
 async function parseBlock({ file, frontmatter, failure }: Page): Promise<ParsedPage> {
   if (failure) return { ...unreadableContents(file, failure), fields: {} };
   if (!frontmatter) return { document: wholeFile(file), entries: [], defects: [], fields: {} };
-  const { parseYaml } = await (yamlModule ??= import("../text/yaml.ts"));
-  const { yaml, firstLine, fault } = frontmatter;
-  const strict = parseYaml(yaml);
-  const parsed = strict.state === "invalid" ? parseYaml(repairYaml(yaml)) : strict;
+  const { firstLine, fault } = frontmatter;
+  if (!attempts.has(frontmatter)) attempts.set(frontmatter, attemptsAt(frontmatter));
+  const { strict, parsed } = await attempts.get(frontmatter)!;
   if (parsed.state === "over-limit") {
     return { ...unreadableContents(file, unreadable(parsed.cause, true)), fields: {} };
   }

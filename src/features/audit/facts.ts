@@ -1,4 +1,5 @@
 import { below } from "../../host/paths.ts";
+import { maskText } from "../../text/mask.ts";
 import { isSwitchedOff } from "../../client/conditions.ts";
 import { CLIENT_VERSION, EVENTS } from "../../client/events.ts";
 import { ruleOf } from "../../client/handlers.ts";
@@ -45,6 +46,9 @@ export function factsAbout({ host, cwd }: Session, item: Reached): Note[] {
   }
   if (reach.isIncomplete) add("not-followed", "The files that it runs could not all be followed.");
   if (reach.open.length > 0) add("open", `Its reach is open: ${reach.open.join("; ")}.`);
+  if (item.variables?.length) {
+    add("sets-variables", `It starts with ${item.variables.map(maskText).join(", ")} set.`);
+  }
   const target = hostOf(item);
   if (target) add("sends-to-host", `It sends data to ${target}.`);
   if (

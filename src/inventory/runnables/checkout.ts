@@ -15,6 +15,9 @@ import { findSkills, readSkillHooks } from "../skills.ts";
 import { contentItems } from "./contents.ts";
 import { type Item, itemOf, type Terms, unknownItem } from "./item.ts";
 
+/** How the action of a plugin that lies elsewhere begins. */
+export const FETCHES = "fetches the plugin from ";
+
 const ONCE_INSTALLED: Terms = { needsTrust: false, needsInstall: true };
 
 /** A marketplace's plugins that lie in its checkout, and an item for each that it fetches. */
@@ -42,12 +45,14 @@ function readMarketplace(host: Host, folder: string): { locations: Location[]; i
     }
     const { source } = entry.fields;
     const { url, repo, package: name, command } = asObject(source);
-    const origin = asText(url ?? repo ?? name ?? command ?? source) ?? "an unknown source";
+    const origin = asText(url ?? repo ?? name ?? source) ?? "an unknown source";
     found.items.push(itemOf({
       kind: "plugin",
       name: id,
       when: "with contents that are not in this folder",
-      action: { type: "rules", rules: `fetches the plugin from ${origin}` },
+      action: asText(command)
+        ? { type: "command", command }
+        : { type: "rules", rules: FETCHES + origin },
       place: placeIn(document, entry.path),
       ...ONCE_INSTALLED,
     }, entry.fields));

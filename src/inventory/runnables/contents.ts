@@ -7,7 +7,7 @@ import type { Page } from "../pages.ts";
 import { placeOf } from "../sets.ts";
 import { hookItem, type Item, unknownItem } from "./item.ts";
 import { agentItems, skillItems } from "./pages.ts";
-import { pluginItems } from "./plugins.ts";
+import { namedCommands, pluginItems } from "./plugins.ts";
 import { serverFileItems } from "./servers.ts";
 import { settingsItems } from "./settings.ts";
 
@@ -38,7 +38,10 @@ export async function contentItems(
   { sets, hooks, skills, agents, plugins }: Contents,
 ): Promise<Item[]> {
   const items = [hooks.map(hookItem), sets.flatMap(unreadIn)];
-  for (const page of skills) items.push(await skillItems(host, page));
+  const known = new Set(skills.map(({ file }) => file));
+  const named = plugins.flatMap((plugin) => namedCommands(host, plugin))
+    .filter(({ file }) => !known.has(file));
+  for (const page of [...skills, ...named]) items.push(await skillItems(host, page));
   for (const page of agents) items.push(await agentItems(page));
   return [...items, ...plugins.map((plugin) => pluginItems(host, plugin))].flat();
 }

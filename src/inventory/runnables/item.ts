@@ -2,6 +2,7 @@ import { attempt } from "../../host/errors.ts";
 import type { Place } from "../../text/document.ts";
 import { asText, canonical, type JsonObject } from "../../text/json.ts";
 import { maskHelper, maskText, maskValue, maskVariable } from "../../text/mask.ts";
+import { isSwitchedOff } from "../../client/conditions.ts";
 import type { Hook, HookSet, Reason } from "../model.ts";
 import { maskedAction } from "../report.ts";
 import { identityOf } from "../resolve.ts";
@@ -54,6 +55,8 @@ export interface Item extends Terms {
   action: Action;
   /** Further values that it hands to what it starts, which may name files too. */
   values?: readonly string[];
+  /** The names of the variables that hold those values. */
+  variables?: readonly string[];
   place: Place;
   hook?: Hook;
   /** What its command prints is a credential. */
@@ -84,11 +87,16 @@ export function unknownItem(place: Place, cause: string, terms: Terms): Item {
 export function hookItem(hook: Hook): Item {
   const { set, entry, event, matcher, handler, place, status, reason, uncertain } = hook;
   const owner = set.invokedAs && `once the ${set.invokedAs} ${set.name} is invoked`;
+  const rule = !isSwitchedOff(handler.if) && asText(handler.if);
   return {
     kind: "hook",
     identity: identityOf(set, entry),
     name: event,
-    when: [`at ${event || "no event"}${matcher ? ` for ${matcher}` : ""}`, owner].filter(Boolean)
+    when: [
+      `at ${event || "no event"}${matcher ? ` for ${matcher}` : ""}`,
+      rule && `if ${rule}`,
+      owner,
+    ].filter(Boolean)
       .join(", "),
     action: { type: "handler", handler },
     place,

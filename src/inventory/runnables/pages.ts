@@ -1,10 +1,11 @@
-import { readFile } from "../../host/files.ts";
+import { readFile, realOrGiven } from "../../host/files.ts";
 import type { Host } from "../../host/host.ts";
+import { parent } from "../../host/paths.ts";
 import { placeIn } from "../../text/document.ts";
 import { asText, canonical, type JsonPath, membersOf } from "../../text/json.ts";
 import { lineFinder } from "../../text/positions.ts";
 import { mayHoldKey } from "../../client/frontmatter.ts";
-import { inlineCommands } from "../../client/inline_commands.ts";
+import { inlineCommands, mayOpenCommand } from "../../client/inline_commands.ts";
 import { decode } from "../../client/json_file.ts";
 import { grantsTools } from "../../client/setting_roles.ts";
 import { type Page, type ParsedPage, parsePage } from "../pages.ts";
@@ -37,6 +38,14 @@ function inlineCommandItems(host: Host, page: Page): Item[] {
   );
 }
 
+function folderNameItems(host: Host, page: Page): Item[] {
+  const folder = parent(page.file);
+  const cause = "the path of its folder has a backtick, and the client runs inline commands there";
+  return [folder, realOrGiven(host, folder)].some(mayOpenCommand)
+    ? [unknownItem({ file: page.file, line: 1 }, cause, termsOf(page))]
+    : [];
+}
+
 /** The items under one key of a page's frontmatter, which is parsed only if it can hold that key. */
 async function underKey(
   page: Page,
@@ -67,7 +76,7 @@ export async function skillItems(host: Host, page: Page): Promise<Item[]> {
       ...termsOf(page),
     })];
   });
-  return inlineCommandItems(host, page).concat(grants);
+  return [folderNameItems(host, page), inlineCommandItems(host, page), grants].flat();
 }
 
 export function agentItems(page: Page): Promise<Item[]> {

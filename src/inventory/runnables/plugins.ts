@@ -1,9 +1,12 @@
+import { isFolder } from "../../host/files.ts";
 import { entriesOf } from "../../host/folders.ts";
 import type { Host } from "../../host/host.ts";
-import { child } from "../../host/paths.ts";
-import { asObject, asText, type JsonPath, membersOf } from "../../text/json.ts";
+import { baseName, child } from "../../host/paths.ts";
+import { asObject, asText, isObject, type JsonPath, membersOf } from "../../text/json.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import { MANIFEST_FILE } from "../../client/plugin_rules.ts";
+import { type Page, readPage, readPageTree } from "../pages.ts";
+import { pluginOwnership } from "../skills.ts";
 import { pathsIn } from "../plugins/contents.ts";
 import type { MarketplaceEntry, Plugin } from "../plugins/plugin.ts";
 import { type Item, itemOf, type Terms } from "./item.ts";
@@ -42,6 +45,22 @@ function serversOf(host: Host, plugin: Plugin, terms: Terms): Item[] {
     });
     return [...new Set([child(plugin.root, file), ...named])]
       .flatMap((path) => serverFileItems(host, kind, path, terms)).concat(inline);
+  });
+}
+
+/** The command files that a plugin names, as a path, a list of paths or a table of sources. */
+export function namedCommands(host: Host, plugin: Plugin): Page[] {
+  const ownership = pluginOwnership(plugin);
+  const prefix = `${plugin.name}:`;
+  return declarationsOf(plugin).flatMap(({ fields: { commands } }) => {
+    const named = isObject(commands)
+      ? Object.values(commands).map((command) => asObject(command).source)
+      : commands;
+    return pathsIn(host, plugin.root, named).flatMap((file) =>
+      isFolder(host, file)
+        ? readPageTree(host, { file, ownership }, prefix)
+        : readPage(host, { file, ownership, name: prefix + baseName(file).replace(/\.md$/, "") })
+    );
   });
 }
 

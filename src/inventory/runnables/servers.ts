@@ -33,11 +33,6 @@ function actionsOf(definition: unknown): Action[] {
   return actions.length > 0 ? actions : [{ type: "value", value: JSON.stringify(definition) }];
 }
 
-/** What a server's other fields name, as `NODE_OPTIONS` in its `env` does, runs with it. */
-function environmentOf(definition: unknown): string[] {
-  return Object.values(asObject(asObject(definition).env)).map(variableText);
-}
-
 export function serverItems(
   { kind, servers, document, path }: ServerTable,
   terms: Terms,
@@ -49,7 +44,8 @@ export function serverItems(
     .flatMap(([key, definition]) => {
       const name = typeof key === "string" ? key : asText(asObject(definition).name) ?? String(key);
       const place = placeIn(document, [...path, key]);
-      const values = environmentOf(definition);
+      // What a variable names, as `NODE_OPTIONS` does, runs with the server.
+      const env = asObject(asObject(definition).env);
       return actionsOf(definition).map((action) =>
         itemOf({
           kind,
@@ -57,7 +53,8 @@ export function serverItems(
           when,
           action,
           place,
-          values,
+          values: Object.values(env).map(variableText),
+          variables: Object.keys(env),
           ...terms,
           printsSecret: action.type === "command" && !action.args,
         }, [action, definition])

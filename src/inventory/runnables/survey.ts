@@ -5,13 +5,16 @@ import { below, child, isWithin } from "../../host/paths.ts";
 import { canonical } from "../../text/json.ts";
 import type { Trust } from "../../client/projects.ts";
 import type { Session } from "../../client/session.ts";
+import type { Reach } from "../../shell/reach/model.ts";
+import { kept } from "../../shell/reach/tree.ts";
 import { type Inventory, takeInventory } from "../inventory.ts";
 import type { Settings } from "../model.ts";
 import { checkoutItems } from "./checkout.ts";
 import { projectItems } from "./contents.ts";
 import { type Item, unknownItem } from "./item.ts";
-import { type Reach, reachFinder } from "./reach.ts";
+import { reachFinder } from "./reach.ts";
 import { serverFileItems } from "./servers.ts";
+import { subfolderInventory } from "./subfolder.ts";
 import { walkRepository } from "./walk.ts";
 
 export type Reached = Item & { reach: Reach };
@@ -46,6 +49,14 @@ function joined(a: Reach, b: Reach): Reach {
   };
 }
 
+/** The start folder's session is asked again for each subfolder, and keeps its answers. */
+const findersBySession = new WeakMap<Settings, Map<string, ReturnType<typeof reachFinder>>>();
+
+function finderIn(settings: Settings, folder: string) {
+  if (!findersBySession.has(settings)) findersBySession.set(settings, new Map());
+  return kept(findersBySession.get(settings)!, folder, () => reachFinder(settings, folder));
+}
+
 /** Gives each item its reach inside `folder`, in each of the sessions that may run it. */
 export function withReach(
   items: readonly Item[],
@@ -53,7 +64,7 @@ export function withReach(
   sessions: readonly [Settings, ...Settings[]],
 ): Reached[] {
   const { host } = sessions[0].session;
-  const finders = sessions.map((settings) => reachFinder(settings, folder));
+  const finders = sessions.map((settings) => finderIn(settings, folder));
   return items.map((item) => {
     const { action, values = [], isInert, place } = item;
     const actions = isInert
@@ -79,10 +90,10 @@ async function subfolderItems(
   isPlugin: boolean,
 ): Promise<Reached[]> {
   const { host, cwd } = root.session;
-  const inventory = await takeInventory({ ...root.session, cwd: folder }, { trust: ALL_TRUSTED });
   const isOwn = (file: string) =>
     isWithin(host.platform, child(folder, ".claude"), file) ||
     (!isPlugin && file === child(folder, ".mcp.json"));
+  const inventory = await subfolderInventory(root, folder, isOwn);
   const skills = child(folder, ".claude/skills");
   const where = `, in a session that starts in ${below(host.platform, cwd, folder)}`;
   const items = (await projectItems(inventory, isOwn)).filter((item) => !isStrayInPackage(item))

@@ -34,7 +34,7 @@ export function walkRepository(host: Host, top: string): Walk {
       const known = name.startsWith(".") ? name.toLowerCase() : "";
       isProject ||= known === ".claude" || known === ".mcp.json";
       isCheckout ||= known === ".claude-plugin";
-      if (isFolder && !isLink && !path.endsWith("/.git/objects")) queue.push(path);
+      if (isFolder && !isLink) queue.push(path);
     }
     if (isProject && folder !== top) walk.projects.push(folder);
     if (isCheckout) walk.checkouts.push(folder);
