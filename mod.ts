@@ -40,9 +40,10 @@ import * as uninstalling from "./src/features/install/install.ts";
 import * as logging from "./src/features/log/log.ts";
 import * as switches from "./src/features/switches/switch.ts";
 import * as changes from "./src/features/undo/changes.ts";
+import * as trying from "./src/features/try/try.ts";
 import * as undoing from "./src/features/undo/undo.ts";
 import { cached } from "./src/host/cached.ts";
-import { denoHost } from "./src/host/deno_host.ts";
+import { denoHost, withEnvironment } from "./src/host/deno_host.ts";
 import type { Host } from "./src/host/host.ts";
 import { type ClientFlags, openSession } from "./src/client/session.ts";
 import { Machine } from "./src/inventory/machine.ts";
@@ -71,6 +72,7 @@ import {
   startSession,
 } from "./src/features/session_hook.ts";
 import type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";
+import type { TryReport, TryRequest } from "./src/features/try/report.ts";
 import type { ChangesReport } from "./src/features/undo/changes.ts";
 import type { UndoReport, UndoRequest } from "./src/features/undo/undo.ts";
 
@@ -107,7 +109,17 @@ export type { InstallReport, InstallRequest } from "./src/features/install/insta
 export type { RunReport } from "./src/features/log/history.ts";
 export type { LogReport, LogRequest } from "./src/features/log/log.ts";
 export type { RanHook } from "./src/features/log/ran_hooks.ts";
-export type { Outcome } from "./src/client/protocol/result.ts";
+export type { Effect } from "./src/client/protocol/effect.ts";
+export type { Problem } from "./src/client/protocol/problems.ts";
+export type {
+  PlannedRun,
+  TriedHook,
+  TriedRun,
+  TryReport,
+  TryRequest,
+  UntriedHook,
+} from "./src/features/try/report.ts";
+export type { Decision, Outcome } from "./src/client/protocol/result.ts";
 export type { LoggedSession } from "./src/features/log/session_runs.ts";
 export type { HookStats } from "./src/features/log/stats.ts";
 export type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";
@@ -135,7 +147,7 @@ export type CleanupOptions = Options & CleanupRequest;
 export type DiagnoseOptions = Options & DiagnoseRequest;
 
 function hostOf({ env }: Options): Host {
-  return env ? { ...denoHost, env: (name) => env[name] } : denoHost;
+  return env ? withEnvironment(denoHost, env) : denoHost;
 }
 
 async function call<Request extends object, Report>(
@@ -193,6 +205,14 @@ export function explain(options: InventoryOptions & ExplainRequest): Promise<Exp
  */
 export function diagnose(options: DiagnoseOptions = {}): Promise<DoctorReport> {
   return call(doctor.diagnose, options);
+}
+
+/**
+ * Runs hooks on a sample occurrence, and says what the client would do. The hooks really run, so
+ * this alone needs the permission to start programs.
+ */
+export function tryHooks(options: InventoryOptions & TryRequest): Promise<TryReport> {
+  return call(trying.tryHooks, options);
 }
 
 /** Switches a hook off. */

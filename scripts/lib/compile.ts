@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import manifest from "../../deno.json" with { type: "json" };
 import { EXE, inTempFolder, mustRun, PROJECT, say } from "./process.ts";
 
-/** No network, subprocess or FFI: the binary can neither run a hook nor send a setting anywhere. */
+/** No network or FFI. Every command but `try` gives up starting programs before it reads a file. */
 export const PERMISSIONS: readonly string[] = [
   "--no-prompt",
   "--allow-read",
   "--allow-write",
   "--allow-env",
+  "--allow-run",
   "--allow-sys=uid,gid",
 ];
 

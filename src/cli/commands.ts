@@ -17,6 +17,7 @@ import type { ListFlags } from "./list.ts";
 import type { LogFlags } from "./log.ts";
 import type { PROPOSALS } from "./proposals.ts";
 import type { SnapshotFlags } from "./snapshot.ts";
+import type { TryFlags } from "./try.ts";
 import type { UndoFlags } from "./undo.ts";
 
 /** The parser only picks the command. Running it is left to the caller, who owns the exit code. */
@@ -102,6 +103,20 @@ const switching = {
   positional: { kind: "tuple", parameters: [id] },
 } as const;
 
+const clientFlags = {
+  settings: values("JSON|FILE", "As for claude"),
+  settingSources: value("LIST", "As for claude: any of user,project,local"),
+  pluginDir: values("FOLDER", "As for claude"),
+  addDir: values("FOLDER", "As for claude"),
+  agent: value("NAME", "As for claude"),
+  agents: value("JSON", "As for claude"),
+  bare: toggle("As for claude"),
+  safeMode: toggle("As for claude"),
+  restricted: toggle("As for claude"),
+};
+
+const event = (brief: string) => ({ ...value("EVENT", brief), ...proposing("events") });
+
 const SHELLS: readonly Shell[] = ["bash", "zsh", "fish"];
 
 export const COMMANDS = {
@@ -112,17 +127,9 @@ export const COMMANDS = {
     parameters: {
       aliases,
       flags: {
-        event: { ...value("EVENT", "Only this event"), ...proposing("events") },
+        event: event("Only this event"),
         match: value("VALUE", "Only what fires for this tool or start source"),
-        settings: values("JSON|FILE", "As for claude"),
-        settingSources: value("LIST", "As for claude: any of user,project,local"),
-        pluginDir: values("FOLDER", "As for claude"),
-        addDir: values("FOLDER", "As for claude"),
-        agent: value("NAME", "As for claude"),
-        agents: value("JSON", "As for claude"),
-        bare: toggle("As for claude"),
-        safeMode: toggle("As for claude"),
-        restricted: toggle("As for claude"),
+        ...clientFlags,
         ...common,
       },
       positional: { kind: "tuple", parameters: [{ ...id, optional: true }] },
@@ -142,6 +149,31 @@ export const COMMANDS = {
       },
     },
     run: async (flags) => (await import("./doctor.ts")).run(flags),
+  }),
+  "try": define<TryFlags, string[]>({
+    brief: "Really run hooks on a sample event, and say what the client would do",
+    usage: "[ID…] [--event EVENT] [--match VALUE] [--input JSON] [--expect block|pass]",
+    example: "try --event PreToolUse --match Edit --dry-run",
+    parameters: {
+      aliases,
+      flags: {
+        event: event("Run all that would fire for this event"),
+        match: value("VALUE", "The tool, start source or agent type"),
+        input: value("JSON|@FILE|-", "Fields to replace in the sample payload"),
+        expect: {
+          kind: "enum",
+          values: ["block", "pass"],
+          optional: true,
+          brief: "Exit 1 unless this is the effect",
+        },
+        trust: toggle("Run an untrusted folder's hooks and files"),
+        dryRun: toggle("Show how each would start, run nothing"),
+        ...clientFlags,
+        ...common,
+      },
+      positional: { kind: "array", parameter: id },
+    },
+    run: async (...args) => (await import("./try.ts")).run(...args),
   }),
   "disable": define<WritingFlags, [string]>({
     brief: "Switch one hook off",

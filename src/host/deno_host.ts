@@ -54,6 +54,7 @@ export const denoHost: Host = {
   arch,
   files,
   env: (name) => Deno.env.get(name),
+  variables: () => Deno.env.toObject(),
   cwd: () => withSlashes(platform, Deno.cwd()),
   uid: () => Deno.uid(),
   gid: () => Deno.gid(),
@@ -63,3 +64,15 @@ export const denoHost: Host = {
   now: () => Date.now(),
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
 };
+
+/** A host with another environment in place of its own. */
+export function withEnvironment(
+  host: Host,
+  env: Readonly<Record<string, string | undefined>>,
+): Host {
+  const variables = () =>
+    Object.fromEntries(
+      Object.entries(env).flatMap(([name, value]) => value === undefined ? [] : [[name, value]]),
+    );
+  return { ...host, env: (name) => env[name], variables };
+}

@@ -59,6 +59,8 @@ export interface Host {
   arch: string;
   files: FileSystem;
   env(name: string): string | undefined;
+  /** The whole environment. */
+  variables(): Record<string, string>;
   cwd(): string;
   uid(): number | null;
   gid(): number | null;

@@ -12,6 +12,8 @@ export const LIMITS = {
   /** Values in one frontmatter block, with its aliases expanded. */
   frontmatterValues: 100_000,
   commandChars: 64 * 1024,
+  /** What a hook under `try` prints on one stream. */
+  hookOutputBytes: 8 * MIB,
   nesting: 100,
   /** Entries in one folder, or in one tree of commands or agents. */
   folderEntries: 50_000,

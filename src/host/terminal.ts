@@ -5,6 +5,8 @@ export type Stream = "stdout" | "stderr";
 
 const MAX_INPUT_CHARS = 1024 * 1024;
 
+const isDebugging = Deno.env.get("HOOKWARDEN_DEBUG") === "1";
+
 export const commandLine: readonly string[] = Deno.args;
 
 export function runtimeName(): string {
@@ -13,12 +15,26 @@ export function runtimeName(): string {
 
 /** A stack is captured for each file that turns out to be absent, so only debugging keeps them. */
 export function setUpStackTraces(): void {
-  if (Deno.env.get("HOOKWARDEN_DEBUG") !== "1") return void (Error.stackTraceLimit = 0);
+  if (!isDebugging) return void (Error.stackTraceLimit = 0);
   listenForBugs((error) => {
     // The message may quote a file, so only the frames are printed.
     const { stack = "", message = "" } = error instanceof Error ? error : {};
     write("stderr", `${stack.replace(message, "")}\n`);
   });
+}
+
+/** Gives up, for good, the permission to start programs. */
+export function forbidPrograms(): void {
+  Deno.permissions.revokeSync({ name: "run" });
+}
+
+/** Under HOOKWARDEN_DEBUG=1, says what the runtime still lets this process do besides use files. */
+export function reportPermissions(): void {
+  if (!isDebugging) return;
+  const names = (["run", "net", "ffi"] as const).filter((name) =>
+    Deno.permissions.querySync({ name }).state === "granted"
+  );
+  write("stderr", `hookwarden: permissions beyond files: ${names.join(", ") || "none"}\n`);
 }
 
 export function exit(code: number): never {
@@ -49,6 +65,11 @@ export function usesColour(stream: Stream): boolean {
 
 export function columns(): number {
   return (isTerminal("stdout") && attempt(() => Deno.consoleSize().columns)) || 80;
+}
+
+/** All of stdin, for a command that was told to read it. */
+export function readInput(): Promise<string> {
+  return new Response(Deno.stdin.readable).text();
 }
 
 /** Reads one JSON value from stdin. Gives undefined for input that is empty, broken or late. */

@@ -26,9 +26,9 @@ export interface Keep {
   at?: Place;
 }
 
-export type Decision = (Keep | { action: "remove"; copy: Hook }) & { runsTwice?: boolean };
+export type Ruling = (Keep | { action: "remove"; copy: Hook }) & { runsTwice?: boolean };
 
-export type Verdict = Decision & { hook: Hook };
+export type Verdict = Ruling & { hook: Hook };
 
 /** Another folder that has no copy of some global hooks. */
 export interface Dependant {
@@ -81,7 +81,7 @@ export function projectWithHooks(settings: Settings): SettingsFile | Keep {
 export function judgeFor(
   settings: Settings,
   project = projectWithHooks(settings),
-): (global: Hook) => Decision | Promise<Decision> {
+): (global: Hook) => Ruling | Promise<Ruling> {
   if ("action" in project) return () => project;
   const hooks = resolveHooks(settings, [project]).filter(isAmplihackHook);
   const finder = new CopyFinder(settings, hooks);

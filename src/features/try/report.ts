@@ -1,0 +1,121 @@
+import type { JsonObject } from "../../text/json.ts";
+import { maskText, maskValue } from "../../text/mask.ts";
+import type { Effect } from "../../client/protocol/effect.ts";
+import type { FullProblem, Problem } from "../../client/protocol/problems.ts";
+import type { Outcome } from "../../client/protocol/result.ts";
+import type { Hook } from "../../inventory/model.ts";
+import type { ListRequest } from "../../inventory/occurrence.ts";
+import { type HookReport, maskedAction, sourceOf } from "../../inventory/report.ts";
+
+/** Options of `try`. */
+export interface TryRequest extends ListRequest {
+  /** The hooks to run, each by its id or the start of it. By default, all that would fire for `event`. */
+  ids?: readonly string[];
+  /** Fields that replace those of the sample payload. */
+  input?: JsonObject;
+  /** Makes `passed` say whether the action is blocked, or goes ahead, as expected. */
+  expect?: "block" | "pass";
+  /** Runs the folder's own hooks and files although the client does not trust it. */
+  trust?: boolean;
+  /** Shows how each hook would be started, and runs nothing. */
+  dryRun?: boolean;
+  /** Ends the hooks, and all that they have started, when it is aborted. */
+  signal?: AbortSignal;
+}
+
+/** A hook that `try` has looked at. */
+export interface TriedHook {
+  /** Its id. */
+  hook: string;
+  /** What it does, masked. */
+  action: string;
+  /** Where it is declared. */
+  source: HookReport["source"];
+}
+
+/** One run of a hook. */
+export interface TriedRun extends TriedHook {
+  /** How it ended, in the words of `log`. */
+  outcome: Outcome;
+  /** Absent when it did not start, or did not exit by itself. */
+  exitCode?: number;
+  /** From its start to its exit. */
+  durationMs: number;
+  /** The start of what it printed, masked. */
+  stdout: string;
+  /** The same. */
+  stderr: string;
+  /** What kept it from doing what it seems meant to. */
+  problems: Problem[];
+}
+
+/** A hook that was not run. */
+export interface UntriedHook extends TriedHook {
+  /** `refused` fails the command. */
+  code: "refused" | "not-a-command" | "not-triggered" | "not-invoked";
+  /** Why, and what to do about it. */
+  message: string;
+}
+
+/** How a hook would be started. */
+export interface PlannedRun extends TriedHook {
+  /** The program and its arguments, masked. Empty when the client would refuse to start it. */
+  command: string[];
+  /** Its working folder. */
+  folder: string;
+  /** What is added to the environment, masked. */
+  variables: Record<string, string>;
+  /** When it would be cancelled. */
+  timeoutSeconds: number;
+}
+
+/** What the client would do on one occurrence. */
+export interface TryReport {
+  /** The version of this shape. */
+  schema: 1;
+  /** Nothing was run. */
+  dryRun: boolean;
+  /** The event that was tried. */
+  event: string;
+  /** The tool, source or agent type that matchers saw. */
+  match?: string;
+  /** The effect in one sentence. */
+  verdict: string;
+  /** What a headless session would make of the results, masked. Absent in a dry run. */
+  effect?: Effect;
+  /** In the order in which the hooks are declared. */
+  runs: TriedRun[];
+  /** In a dry run, what would be run. */
+  planned?: PlannedRun[];
+  /** The hooks that were left out, and why. */
+  notTried: UntriedHook[];
+  /** What each hook got on stdin, masked. */
+  payload: JsonObject;
+  /** What bears on the whole answer. */
+  notes: string[];
+  /** No hook was refused, and the effect is as expected; or, with no `expect`, no hook failed or lost output. */
+  passed: boolean;
+}
+
+export function triedHook(hook: Hook): TriedHook {
+  return { hook: hook.id, action: maskedAction(hook.handler), source: sourceOf(hook) };
+}
+
+/** Text from a hook, masked and cut to `most` characters. */
+export function shown(text: string, most: number): string {
+  // Masking first could cost megabytes of work; a margin keeps a secret that the cut would split whole.
+  const masked = maskText(text.slice(0, most * 2));
+  return text.length <= most
+    ? masked
+    : `${masked.slice(0, most)}… [${text.length} characters in all]`;
+}
+
+export function problemReport({ code, message, remedy, name, corrected }: FullProblem): Problem {
+  return {
+    code,
+    message: name ? `${message}: ${shown(name, 200)}` : message,
+    remedy: corrected
+      ? `${remedy} Corrected: ${shown(JSON.stringify(maskValue(corrected)), 4000)}`
+      : remedy,
+  };
+}

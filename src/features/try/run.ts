@@ -1,0 +1,196 @@
+import { uncached } from "../../host/cached.ts";
+import { attempt, causeOf } from "../../host/errors.ts";
+import { isMissing } from "../../host/files.ts";
+import type { Host } from "../../host/host.ts";
+import { inMebibytes, LIMITS } from "../../host/limits.ts";
+import { absolute, ancestors, child } from "../../host/paths.ts";
+import { OWN_PID, runProcess, writeScratchFile } from "../../host/processes.ts";
+import type { JsonObject } from "../../text/json.ts";
+import {
+  SAMPLE_FILE,
+  SAMPLE_SESSION,
+  SAMPLE_TRANSCRIPT,
+  sampleTranscript,
+} from "../../client/protocol/payloads.ts";
+import { type FullProblem, problemsOf } from "../../client/protocol/problems.ts";
+import {
+  type Finished,
+  readResult,
+  type Result,
+  type Speaker,
+} from "../../client/protocol/result.ts";
+import {
+  hookVariables,
+  pluginDataDir,
+  pluginOptions,
+  settingsVariables,
+  type Startup,
+  startupOf,
+  timeoutOf,
+} from "../../client/protocol/start.ts";
+import { SAMPLE_TEXT } from "../../client/protocol/tool_calls.ts";
+import type { Session } from "../../client/session.ts";
+import { findOnPath } from "../../shell/programs.ts";
+import type { Inventory } from "../../inventory/inventory.ts";
+import { pluginsDirOf } from "../../inventory/plugins/plugins.ts";
+import type { Chosen } from "./choose.ts";
+import { shown } from "./report.ts";
+import type { Permit } from "./trust.ts";
+
+/** Everything that starting one hook takes. */
+export interface Prepared extends Chosen {
+  speaker: Speaker;
+  startup: Startup | { refusal: string };
+  /** What the settings and the client add to the environment. */
+  variables: Record<string, string>;
+  dataDir?: string;
+}
+
+export interface Ran extends Prepared {
+  finished: Finished;
+  result: Result;
+  durationMs: number;
+}
+
+export function prepare(
+  inventory: Inventory,
+  { layers }: Permit,
+  chosen: Chosen,
+  scratch: string,
+): Prepared {
+  const { event, handler, set } = chosen.hook;
+  const id = set.plugin?.id;
+  const plugin = id === undefined
+    ? undefined
+    : { data: pluginDataDir(pluginsDirOf(inventory), id), options: pluginOptions(layers, id) };
+  const owner = { root: set.root, plugin };
+  const session = {
+    cwd: inventory.session.cwd,
+    id: SAMPLE_SESSION,
+    pid: OWN_PID,
+    envFile: child(scratch, "env.sh"),
+  };
+  const variables = { ...settingsVariables(layers), ...hookVariables(event, owner, session) };
+  return {
+    ...chosen,
+    speaker: { event, handler, isPlugin: set.scope === "plugin" },
+    startup: startupOf(handler, owner, variables),
+    variables,
+    dataDir: plugin?.data,
+  };
+}
+
+/** The file that a startup runs, or why the client could not start it. The system would try harder. */
+async function locate({ host, cwd }: Session, { program, isExecForm }: Startup, searchPath = "") {
+  const isName = !/[\\/]/.test(program);
+  const file = isName
+    ? findOnPath(host, searchPath, program)
+    : absolute(host.platform, cwd, program);
+  if (!file) return { refusal: `\`${shown(program, 200)}\` is not on PATH` };
+  if (!isExecForm) return { file };
+  const { programObstacle } = await import("../../shell/obstacles.ts");
+  const obstacle = programObstacle(file, { host, cwd, searchPath, variables: new Map() });
+  // With `env` on its #! line a script does start, and `env` reports what is missing.
+  const starts = !obstacle ||
+    ["unknown", "interpreter-not-on-path", "crlf-shebang"].includes(obstacle);
+  return starts ? { file } : { refusal: `${shown(file, 200)} cannot be executed (${obstacle})` };
+}
+
+function unstarted(prepared: Prepared, cause: string): Ran {
+  const finished = { cutShort: "unstarted", stdout: "", stderr: "" } as const;
+  const problem = {
+    code: "not-started",
+    message: `The client cannot start it: ${cause}`,
+    remedy: `See \`hookwarden list ${prepared.hook.id}\`.`,
+  };
+  const problems = [...prepared.problems, problem];
+  return {
+    ...prepared,
+    problems,
+    finished,
+    result: readResult(prepared.speaker, finished),
+    durationMs: 0,
+  };
+}
+
+const FLOOD: FullProblem = {
+  code: "endless-output",
+  message: `It printed more than the limit of ${
+    inMebibytes(LIMITS.hookOutputBytes)
+  }, and was ended`,
+  remedy: "Print less. The client would read on until the timeout.",
+};
+
+async function runOne(
+  session: Session,
+  prepared: Prepared,
+  stdin: string,
+  signal?: AbortSignal,
+): Promise<Ran> {
+  const { speaker, startup, variables } = prepared;
+  if ("refusal" in startup) return unstarted(prepared, startup.refusal);
+  const env = { ...session.host.variables(), ...variables };
+  const { file, refusal } = await locate(
+    session,
+    startup,
+    variables.PATH ?? session.host.env("PATH"),
+  );
+  if (!file) return unstarted(prepared, refusal ?? "");
+  const timeoutMs = timeoutOf(speaker) * 1000;
+  try {
+    const { stoppedBy, durationMs, ...ended } = await runProcess({
+      program: file,
+      args: startup.args,
+      cwd: session.cwd,
+      env,
+      stdin,
+      timeoutMs,
+      signal,
+    });
+    const cutShort = stoppedBy && (stoppedBy === "timeout" ? stoppedBy : "cancelled" as const);
+    const finished: Finished = {
+      ...ended,
+      cutShort,
+      exitCode: cutShort ? undefined : ended.exitCode,
+    };
+    const result = readResult(speaker, finished);
+    const problems = [
+      ...prepared.problems,
+      ...stoppedBy === "output" ? [FLOOD] : problemsOf(speaker, finished, result),
+    ];
+    return { ...prepared, problems, finished, result, durationMs };
+  } catch (error) {
+    return unstarted(prepared, causeOf(error));
+  }
+}
+
+/** Creates the data folders that plugins are promised, and returns those that were not there. */
+function makeDataFolders(host: Host, hooks: readonly Prepared[]): string[] {
+  return hooks.flatMap(({ dataDir }) => {
+    const missing = dataDir ? ancestors(dataDir).filter((folder) => isMissing(host, folder)) : [];
+    if (dataDir) attempt(() => host.files.makeFolder(dataDir));
+    return missing;
+  }).sort((a, b) => b.length - a.length);
+}
+
+/** Runs the hooks side by side on one payload, and gives them in the order in which they finished. */
+export async function runAll(
+  session: Session,
+  hooks: readonly Prepared[],
+  payload: JsonObject,
+  scratch: string,
+  signal?: AbortSignal,
+): Promise<Ran[]> {
+  const host = uncached(session.host);
+  const files = { [SAMPLE_FILE]: SAMPLE_TEXT, [SAMPLE_TRANSCRIPT]: sampleTranscript(session.cwd) };
+  for (const [name, text] of Object.entries(files)) writeScratchFile(child(scratch, name), text);
+  const made = makeDataFolders(host, hooks);
+  const stdin = `${JSON.stringify(payload)}\n`;
+  const ran: Ran[] = [];
+  await Promise.all(
+    hooks.map(async (hook) => ran.push(await runOne(session, hook, stdin, signal))),
+  );
+  // One that a hook has put something into is that hook's, and cannot be removed.
+  for (const folder of made) attempt(() => host.files.remove(folder));
+  return ran;
+}

@@ -1,0 +1,202 @@
+import { Failure } from "../../host/errors.ts";
+import { withScratchFolder } from "../../host/processes.ts";
+import { asList, asObject, asText, type JsonObject, valueAt } from "../../text/json.ts";
+import { maskValue, maskVariable } from "../../text/mask.ts";
+import { counted } from "../../text/words.ts";
+import { appliesTo, parseCondition } from "../../client/conditions.ts";
+import { isToolEvent } from "../../client/events.ts";
+import { combine, type Effect, type RuleFinder } from "../../client/protocol/effect.ts";
+import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
+import { samplePayload } from "../../client/protocol/payloads.ts";
+import { timeoutOf } from "../../client/protocol/start.ts";
+import { fromCwd, type Session } from "../../client/session.ts";
+import type { ToolUse } from "../../shell/permission_rules.ts";
+import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
+import { hooksWithId } from "../../inventory/lookup.ts";
+import { type Hook, isLive, type SettingsFile } from "../../inventory/model.ts";
+import { occurrenceOf } from "../../inventory/occurrence.ts";
+import { resolveHooks } from "../../inventory/resolve.ts";
+import { answer, type Operation } from "../../change/operation.ts";
+import { choose, occurrenceFor } from "./choose.ts";
+import {
+  type PlannedRun,
+  problemReport,
+  shown,
+  triedHook,
+  type TriedRun,
+  type TryReport,
+  type TryRequest,
+} from "./report.ts";
+import { prepare, type Prepared, type Ran, runAll } from "./run.ts";
+import { type Permit, permitFor } from "./trust.ts";
+import { verdictOn } from "./verdict.ts";
+
+/** How much of a stream a run shows, and how much of a text that reaches someone. */
+const STREAM_CHARS = 4000;
+const MESSAGE_CHARS = 100_000;
+
+/** Stands for the temporary folder in a dry run, which makes none. */
+const NO_SCRATCH = "/TEMPORARY";
+
+/** Returns a function that says which of the settings' rules stops an input of the call, if any. */
+async function ruleFinderFor(
+  inventory: Inventory,
+  call: ToolUse | undefined,
+  event: string,
+): Promise<RuleFinder | undefined> {
+  const rulesOf = (list: string) =>
+    inventory.layers.flatMap(({ settings }) => asList(valueAt(settings, ["permissions", list])))
+      .flatMap((rule) => asText(rule) ?? []).filter((rule) => {
+        const condition = parseCondition(rule);
+        return call && condition && appliesTo(condition, call.tool);
+      });
+  const [deny, ask] = [rulesOf("deny"), rulesOf("ask")];
+  if (!call || deny.length + ask.length === 0 || !resultRule(event).action) return undefined;
+  const { ruleHolds } = await import("../../shell/permission_rules.ts");
+  // A later hook may yet answer the question that an ask rule raises.
+  const isAnswerable = event === "PreToolUse" &&
+    resolveHooks(inventory, inventory.sets, { event: "PermissionRequest", value: call.tool }).some(
+      isLive,
+    );
+  return (input) => {
+    const fits = (rule: string) => ruleHolds(rule, { ...call, input });
+    return deny.some(fits) ? "deny" : !isAnswerable && ask.some(fits) ? "ask" : undefined;
+  };
+}
+
+function runReport({ hook, result, finished, durationMs, problems }: Ran): TriedRun {
+  return {
+    ...triedHook(hook),
+    outcome: result.outcome,
+    exitCode: finished.exitCode,
+    durationMs,
+    stdout: shown(finished.stdout, STREAM_CHARS),
+    stderr: shown(finished.stderr, STREAM_CHARS),
+    problems: problems.map(problemReport),
+  };
+}
+
+function plannedRun(folder: string, { hook, speaker, startup, variables }: Prepared): PlannedRun {
+  const { command, args } = "refusal" in startup
+    ? {}
+    : asObject(maskValue({ command: startup.program, args: startup.args }));
+  const isOurs = (name: string) =>
+    /^(CLAUDE(CODE|_PID|_EFFORT|_CODE_(SESSION_ID|ENTRYPOINT))|AI_AGENT)$/.test(name);
+  return {
+    ...triedHook(hook),
+    command: [command ?? [], asList(args)].flat().map(String),
+    folder,
+    variables: Object.fromEntries(
+      Object.entries(variables).map((
+        [name, value],
+      ) => [name, isOurs(name) ? value : maskVariable(name, value)]),
+    ),
+    timeoutSeconds: timeoutOf(speaker),
+  };
+}
+
+function maskedEffect(effect: Effect): Effect {
+  const mask = (texts: readonly string[]) => texts.map((text) => shown(text, MESSAGE_CHARS));
+  const { toModel, toUser, updatedInput } = effect;
+  return {
+    ...effect,
+    toModel: mask(toModel),
+    toUser: mask(toUser),
+    updatedInput: updatedInput && asObject(maskValue(updatedInput)),
+  };
+}
+
+function notesOn(
+  inventory: Inventory,
+  permit: Permit,
+  event: string,
+  payload: JsonObject,
+  effect?: Effect,
+): string[] {
+  const hasEnv = (layers: readonly SettingsFile[]) =>
+    layers.filter(({ settings }) => settings.env).length;
+  const loopAdvice = payload.stop_hook_active
+    ? "It refuses the stop although stop_hook_active is true, so it may do so again and again."
+    : `To see whether it then lets go, add: --input '{"stop_hook_active": true}'`;
+  return [
+    hasEnv(permit.layers) < hasEnv(inventory.layers) &&
+    "This folder is not trusted, so its env was not applied.",
+    resultRule(event).isUnrecorded &&
+    `What the client does with a result on ${event} is from its documentation, not a recording.`,
+    isStopEvent(event) && effect?.blocked && loopAdvice,
+    ...inventory.notes.filter(({ code }) => code === "mod").map(({ message }) => message),
+  ].flatMap((note) => note || []);
+}
+
+async function tryIn(session: Session, request: TryRequest, scratch: string): Promise<TryReport> {
+  const { cwd, home } = session;
+  const { ids = [], dryRun = false, expect } = request;
+  const inventory = await takeInventory(session);
+  const named = new Set<Hook>();
+  for (const id of ids) {
+    const twins = await hooksWithId(inventory.hooks, id);
+    named.add(twins.find(isLive) ?? twins[0]);
+  }
+  const { event, value } = occurrenceFor([...named], request);
+  const scene = { cwd, scratch, absolutePath: (path: string) => fromCwd(session, path) };
+  const payload = samplePayload(event, value ?? "", request.input ?? {}, scene);
+  const call = isToolEvent(event)
+    ? { tool: value ?? "", input: asObject(payload.tool_input), cwd, home }
+    : undefined;
+  const permit = await permitFor(inventory, request.trust);
+  const matching = resolveHooks(inventory, inventory.sets, { event, value });
+  const { chosen, notTried } = await choose(matching, [...named], call, permit);
+  const hooks = chosen.map((one) => prepare(inventory, permit, one, scratch));
+  const isRefused = notTried.some(({ code }) => code === "refused");
+  const report = { schema: 1, dryRun, event, match: value } as const;
+  const closing = (effect?: Effect) => ({
+    notTried,
+    payload: { ...asObject(maskValue(payload)), session_id: payload.session_id },
+    notes: notesOn(inventory, permit, event, payload, effect),
+  });
+  if (dryRun) {
+    const verdict = `${counted(hooks.length, "hook")} would run.`;
+    return {
+      ...report,
+      verdict,
+      runs: [],
+      planned: hooks.map((hook) => plannedRun(cwd, hook)),
+      ...closing(),
+      passed: !isRefused,
+    };
+  }
+
+  const ran = await runAll(session, hooks, payload, scratch, request.signal);
+  if (request.signal?.aborted) {
+    throw new Failure("Interrupted. The hooks, and all that they started, were ended");
+  }
+  const results = ran.filter(({ counts }) => counts).map(({ result }) => result);
+  const effect = combine(event, payload, results, await ruleFinderFor(inventory, call, event));
+  const isSound = effect.blockedBy !== "invalid-input" &&
+    ran.every(({ result, problems }) =>
+      !result.isFailure && problems.every(({ isMinor }) => isMinor)
+    );
+  const order = new Map(hooks.map(({ hook }, index) => [hook, index]));
+  return {
+    ...report,
+    verdict: isRefused
+      ? `Not every hook was run. Going by the rest: ${verdictOn(event, value, effect)}`
+      : verdictOn(event, value, effect),
+    effect: maskedEffect(effect),
+    runs: ran.toSorted((a, b) => (order.get(a.hook) ?? 0) - (order.get(b.hook) ?? 0)).map(
+      runReport,
+    ),
+    ...closing(effect),
+    passed: !isRefused && (expect ? effect.blocked === (expect === "block") : isSound),
+  };
+}
+
+/** Runs hooks on a sample occurrence, and says what the client would do. The hooks really run. */
+export const tryHooks: Operation<TryRequest, TryReport> = async ({ session }, request) => {
+  await occurrenceOf(request);
+  return answer(
+    await (request.dryRun
+      ? tryIn(session, request, NO_SCRATCH)
+      : withScratchFolder((scratch) => tryIn(session, request, scratch))),
+  );
+};
