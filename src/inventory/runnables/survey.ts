@@ -1,12 +1,12 @@
 import { Failure } from "../../host/errors.ts";
 import { realOrGiven } from "../../host/files.ts";
+import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { below, child, isWithin } from "../../host/paths.ts";
 import { canonical } from "../../text/json.ts";
 import type { Trust } from "../../client/projects.ts";
 import type { Session } from "../../client/session.ts";
 import type { Reach } from "../../shell/reach/model.ts";
-import { kept } from "../../shell/reach/tree.ts";
 import { type Inventory, takeInventory } from "../inventory.ts";
 import type { Settings } from "../model.ts";
 import { checkoutItems } from "./checkout.ts";
@@ -49,13 +49,7 @@ function joined(a: Reach, b: Reach): Reach {
   };
 }
 
-/** The start folder's session is asked again for each subfolder, and keeps its answers. */
-const findersBySession = new WeakMap<Settings, Map<string, ReturnType<typeof reachFinder>>>();
-
-function finderIn(settings: Settings, folder: string) {
-  if (!findersBySession.has(settings)) findersBySession.set(settings, new Map());
-  return kept(findersBySession.get(settings)!, folder, () => reachFinder(settings, folder));
-}
+type Finder = ReturnType<typeof reachFinder>;
 
 /** Gives each item its reach inside `folder`, in each of the sessions that may run it. */
 export function withReach(
@@ -63,8 +57,16 @@ export function withReach(
   folder: string,
   sessions: readonly [Settings, ...Settings[]],
 ): Reached[] {
-  const { host } = sessions[0].session;
-  const finders = sessions.map((settings) => finderIn(settings, folder));
+  const finders = sessions.map((settings) => reachFinder(settings, folder));
+  return reachedBy(finders, items, sessions[0].session.host, folder);
+}
+
+function reachedBy(
+  finders: readonly Finder[],
+  items: readonly Item[],
+  host: Host,
+  folder: string,
+): Reached[] {
   return items.map((item) => {
     const { action, values = [], isInert, place } = item;
     const actions = isInert
@@ -86,6 +88,7 @@ function isStrayInPackage({ kind, isInert, place }: Item): boolean {
 /** What a subfolder adds: its skills once a file in it is read, the rest to a session that starts there. */
 async function subfolderItems(
   root: Inventory,
+  fromRoot: Finder,
   folder: string,
   isPlugin: boolean,
 ): Promise<Reached[]> {
@@ -100,7 +103,7 @@ async function subfolderItems(
     .map((item) =>
       isWithin(host.platform, skills, item.place.file) ? item : { ...item, when: item.when + where }
     );
-  return withReach(items, cwd, [inventory, root]);
+  return reachedBy([reachFinder(inventory, cwd), fromRoot], items, host, cwd);
 }
 
 /** Of items that are the same and stand in the same place, the first. */
@@ -151,9 +154,10 @@ export async function surveyRepository(given: Session): Promise<{ top: string; i
     );
   };
   assertWithinLimit(atRoot.length);
-  const items = withReach(atRoot.map(rooted), cwd, [root]);
+  const fromRoot = reachFinder(root, cwd);
+  const items = reachedBy([fromRoot], atRoot.map(rooted), host, cwd);
   for (const folder of walk.projects) {
-    for (const item of await subfolderItems(root, folder, checkout.roots.has(folder))) {
+    for (const item of await subfolderItems(root, fromRoot, folder, checkout.roots.has(folder))) {
       items.push(item);
     }
     assertWithinLimit(items.length);
