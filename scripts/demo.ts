@@ -31,7 +31,7 @@ const tree = {
     "home/.claude.json": { projects: { "@ROOT@/project": { hasTrustDialogAccepted: true } } },
     ...installedPlugins({ notes: { SessionStart: [group(undefined, "cat ~/notes.md")] } }),
     [AMPLIHACK_BINARY]: SCRIPT,
-    [GUARD]: SCRIPT,
+    [GUARD]: '#!/bin/sh\nif grep -q "rm -rf"; then echo "No deletes here" >&2; exit 1; fi\n',
   },
   executable: [AMPLIHACK_BINARY, GUARD],
 };
@@ -44,7 +44,7 @@ await main(() =>
     layOut(tree, root);
     const { executable, prefix, env } = programUnderTest();
     const run = async (...args: string[]) => {
-      say(`$ hookwarden ${args.join(" ")}`);
+      say(`$ hookwarden ${args.map((arg) => arg.includes(" ") ? `'${arg}'` : arg).join(" ")}`);
       const { stdout, stderr } = await capture(executable, {
         args: [...prefix, ...args],
         cwd: `${root}/project`,
@@ -68,6 +68,18 @@ await main(() =>
     say("# What will run here, and what is wrong with it?\n");
     await run("list");
     await run("doctor");
+
+    say("# Would the guard stop a delete once its matcher is right? This really runs it.\n");
+    writeInto(root, PROJECT_FILE, {
+      hooks: { ...projectSettings.hooks, PreToolUse: [group("Bash", guard)] },
+    });
+    await run(
+      "try",
+      "--event",
+      "PreToolUse",
+      "--input",
+      '{"tool_input":{"command":"rm -rf build"}}',
+    );
 
     say("# Every change can be taken back.\n");
     await run("undo");

@@ -73,6 +73,6 @@ posixTest("the demo runs, and prints the output that the README shows", async ()
   );
   assert.match(
     stdout,
-    /\(no output\)[^]*Removed redundant[^]*✓ amplihack hooks installed[^]*byte for byte/,
+    /\(no output\)[^]*Removed redundant[^]*✓ amplihack hooks installed[^]*does not block[^]*byte for byte/,
   );
 });

@@ -41,6 +41,8 @@ function goals({ typical, heavy, tenfold }: Run): string[][] {
     row(`${NAMES.idle}, heavy`, ratio(heavy, NAMES.idle), 1.15),
     row(`${NAMES.keeping}, heavy`, ratio(heavy, NAMES.keeping), 1.3),
     row(`${NAMES.removing}, typical`, ratio(typical, NAMES.removing), 1.6),
+    row(`${NAMES.trying}, typical`, ratio(typical, NAMES.trying), 3),
+    row(NAMES.sleepers, typical.sleepersMs / 1000, 2, " s"),
     row("list, heavy", ratio(heavy, "list"), 4),
     row("list against cclint, typical", lead("list"), 3, "x", true),
     row("doctor against cclint, typical", lead("doctor"), 3, "x", true),

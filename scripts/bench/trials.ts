@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import * as library from "../../mod.ts";
 import { BINARY } from "../lib/compile.ts";
-import { USER } from "../lib/samples.ts";
+import { group, USER } from "../lib/samples.ts";
 import { environmentOf, layOut, writeInto } from "../lib/tree.ts";
 import { peakMemory, runOnce, timeAll, timeCall, type Trial } from "./measure.ts";
 import { setupOf, type Size, userSettings } from "./setups.ts";
@@ -17,6 +17,7 @@ export interface Results {
   times: Map<string, number>;
   megabytes: Map<string, number>;
   library: Map<string, number>;
+  sleepersMs: number;
 }
 
 export const NAMES = {
@@ -25,6 +26,8 @@ export const NAMES = {
   idle: "session-start, nothing to do",
   keeping: "session-start, keeping for another folder",
   removing: "session-start, removing 8 hooks",
+  trying: "try, one trivial hook",
+  sleepers: "try, 30 hooks that sleep for 1 s",
 } as const;
 
 /** Lays out one setup under `root`, and measures every command and library call on it. */
@@ -77,6 +80,7 @@ export async function measureSetup(
       reset(clean)();
       rmSync(memory, { force: true });
     }),
+    trial(`try ${id}`, /goes ahead[^]* ok /, reset(clean), NAMES.trying),
     trial("audit", /would run/),
     trial("snapshot", /^Recorded/),
     trial("diff", /^Nothing has changed/),
@@ -94,11 +98,22 @@ export async function measureSetup(
   const times = timeAll(trials, rounds, where);
   const megabytes = new Map(trials.map((one) => [one.name, peakMemory(one, where)]));
 
+  const sleepers = Array.from({ length: 30 }, (_, index) => `sleep 1 # ${index}`);
+  const settings = JSON.stringify({ hooks: { Setup: [group(undefined, ...sleepers)] } });
+  const sleeping = trial(
+    "try --event Setup",
+    /^(?:[^\n]*\n+ +\w{7} +ok ){30}/,
+    reset(settings),
+    NAMES.sleepers,
+  );
+  const sleepersMs = timeAll([sleeping], 1, where).get(NAMES.sleepers) ?? NaN;
+
   const options = { folder: cwd, env };
   const calls = {
     "inventory()": [() => library.inventory(options), reset(clean)],
     "diagnose()": [() => library.diagnose(options), reset(clean)],
     "audit()": [() => library.audit(options), reset(clean)],
+    "tryHooks()": [() => library.tryHooks({ ...options, ids: [id] }), reset(clean)],
     "detect()": [() => library.detect(options), reset(doubled)],
     "planCleanup()": [() => library.planCleanup(options), reset(doubled)],
     "applyCleanup()": [() => library.applyCleanup(options), reset(doubled)],
@@ -117,5 +132,5 @@ export async function measureSetup(
   times.set(NAMES.keeping, ratio * (times.get(NAMES.empty) ?? NaN));
   megabytes.set(NAMES.keeping, peakMemory(keeping, where));
   rmSync(root, { recursive: true });
-  return { times, megabytes, library: timed };
+  return { times, megabytes, library: timed, sleepersMs };
 }

@@ -151,7 +151,7 @@ export const COMMANDS = {
     run: async (flags) => (await import("./doctor.ts")).run(flags),
   }),
   "try": define<TryFlags, string[]>({
-    brief: "Really run hooks on a sample event, and say what the client would do",
+    brief: "Really run hooks on a sample event, and show the effect",
     usage: "[ID…] [--event EVENT] [--match VALUE] [--input JSON] [--expect block|pass]",
     example: "try --event PreToolUse --match Edit --dry-run",
     parameters: {

@@ -1,5 +1,6 @@
 import { realOrGiven } from "../../host/files.ts";
 import { isWithin } from "../../host/paths.ts";
+import { OPEN, type Reach } from "../../shell/reach/model.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import type { Hook, SettingsFile } from "../../inventory/model.ts";
 import { isInRepository } from "../../inventory/runnables/survey.ts";
@@ -11,6 +12,8 @@ export interface Permit {
   /** Why a hook must not run, if so. */
   refusalOf(hook: Hook): string | undefined;
 }
+
+const RUNS_THE_FOLDER: readonly string[] = [OPEN.tests, OPEN.build, OPEN.packages];
 
 /** A hook of the user's can run a repository's code as surely as one of the repository's own. */
 export async function permitFor(inventory: Inventory, isTrustGiven = false): Promise<Permit> {
@@ -52,7 +55,9 @@ export async function permitFor(inventory: Inventory, isTrustGiven = false): Pro
       ) {
         return "It reaches a file in this folder, which the client does not trust";
       }
-      return reaches.some(({ isIncomplete }) => isIncomplete)
+      const runsOwnCode = ({ open }: Reach) =>
+        open.some((cause) => RUNS_THE_FOLDER.includes(cause));
+      return reaches.some((reach) => reach.isIncomplete || runsOwnCode(reach))
         ? "It may reach a file in this folder, which the client does not trust"
         : undefined;
     },

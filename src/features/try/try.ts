@@ -7,7 +7,7 @@ import { appliesTo, parseCondition } from "../../client/conditions.ts";
 import { isToolEvent } from "../../client/events.ts";
 import { combine, type Effect, type RuleFinder } from "../../client/protocol/effect.ts";
 import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
-import { samplePayload } from "../../client/protocol/payloads.ts";
+import { SAMPLE_SESSION, samplePayload } from "../../client/protocol/payloads.ts";
 import { timeoutOf } from "../../client/protocol/start.ts";
 import { fromCwd, type Session } from "../../client/session.ts";
 import type { ToolUse } from "../../shell/permission_rules.ts";
@@ -106,6 +106,13 @@ function maskedEffect(effect: Effect): Effect {
   };
 }
 
+/** The sample's own ids only look like secrets. */
+function sampleIds(payload: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(payload).filter(([, value]) => value === SAMPLE_SESSION),
+  );
+}
+
 function notesOn(
   inventory: Inventory,
   permit: Permit,
@@ -151,7 +158,7 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
   const report = { schema: 1, dryRun, event, match: value } as const;
   const closing = (effect?: Effect) => ({
     notTried,
-    payload: { ...asObject(maskValue(payload)), session_id: payload.session_id },
+    payload: { ...asObject(maskValue(payload)), ...sampleIds(payload) },
     notes: notesOn(inventory, permit, event, payload, effect),
   });
   if (dryRun) {

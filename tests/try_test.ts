@@ -1,0 +1,301 @@
+import assert from "node:assert/strict";
+import { EVENTS } from "../src/client/events.ts";
+import { samplePayload, subjectOf } from "../src/client/protocol/payloads.ts";
+import { COMMANDS } from "../src/cli/commands.ts";
+import {
+  command,
+  enabling,
+  finished,
+  group,
+  installedPlugins,
+  on,
+  page,
+  posixTest,
+  PROJECT_FILE,
+  sandbox,
+  SCRIPT,
+  unwrapped,
+  USER,
+} from "./support/sandbox.ts";
+
+const TRUSTED = {
+  "home/.claude.json": { projects: { "@ROOT@/project": { hasTrustDialogAccepted: true } } },
+};
+
+/** A trusted folder in which the user has these hooks. Temporary files go where they can be counted. */
+const withHooks = (settings, files = {}, more = {}) =>
+  sandbox({
+    files: { [USER]: settings, ...TRUSTED, "tmp/.keep": "", ...files },
+    env: { TMPDIR: "@ROOT@/tmp" },
+    ...more,
+  });
+
+// The fallback runtime makes a folder of its own there at every start.
+const leftIn = (box) => box.names("tmp").filter((name) => name.startsWith("hookwarden"));
+
+const printing = (value) => `printf %s '${JSON.stringify(value)}'`;
+
+const PROBLEMS = [
+  [
+    "PreToolUse",
+    "echo no >&2; exit 1",
+    "exit-does-not-block",
+    /exit 1 does not block; exit 2 does/i,
+  ],
+  [
+    "PreToolUse",
+    printing({ permissionDecision: "deny" }),
+    "wrong-level",
+    /"hookSpecificOutput":\{"hookEventName":"PreToolUse","permissionDecision":"deny"\}/,
+  ],
+  [
+    "PreToolUse",
+    printing({ decision: "deny", reason: "No" }),
+    "invalid-output",
+    /"permissionDecisionReason":"No"/,
+  ],
+  ["PreToolUse", `echo checking; ${printing({ decision: "block" })}`, "text-beside-json"],
+  ["PreToolUse", "PATH=/none; jq .; exit 0", "program-not-found", /`jq` was not found/],
+  ["PreToolUse", "echo why; exit 2", "reason-on-stdout"],
+  ["PreToolUse", command("exit 2", { async: true }), "async-cannot-block"],
+  ["PreToolUse", command("sleep 9", { timeout: 0.2 }), "timeout", /cancelled after 0\.2 s/i],
+  ["PreToolUse", command("no-such-program", { args: [] }), "not-started"],
+  ["PreToolUse", "yes", "endless-output"],
+  ["PostToolUse", "echo tidy up", "unseen-output", /this text reaches nobody on PostToolUse/i],
+  ["SessionStart", "exit 2", "cannot-block"],
+];
+
+for (const [event, hook, code, said] of PROBLEMS) {
+  posixTest(`try exits 1 and names ${code} for ${hook.command ?? hook}`, () => {
+    using box = withHooks(on(event, hook));
+    const { code: exit, stdout } = box.run(["try", "--event", event, "--json"]);
+    const [{ problems: [problem] }] = JSON.parse(stdout).runs;
+    assert.deepEqual([exit, problem.code], [1, code]);
+    if (said) assert.match(`${problem.message} ${problem.remedy}`, said);
+    assert.ok(stdout.length < 20_000);
+  });
+}
+
+const GUARD = `grep -q 'rm -rf' && { echo "No deletes here" >&2; exit 2; }; exit 0`;
+const DELETE = JSON.stringify({ tool_input: { command: "rm -rf build" } });
+
+posixTest("try gives the verdict first, and --expect sets the exit code", () => {
+  using box = withHooks(on("PreToolUse", GUARD), { "project/input.json": `\ufeff${DELETE}\r\n` });
+  const id = box.idOf("grep");
+  const { effect, runs: [run] } = box.json(["try", id, "--input", DELETE]);
+  assert.deepEqual(effect, {
+    blocked: true,
+    decision: "deny",
+    toModel: ["No deletes here"],
+    toUser: [],
+    endsTurn: false,
+  });
+  assert.deepEqual([run.hook, run.outcome, run.exitCode, run.problems], [id, "blocked", 2, []]);
+  assert.match(box.run(["try", id]).stdout, /^The Bash call goes ahead\.\n/);
+  const codeOf = (...args) => box.run(["try", id, ...args]).code;
+  assert.deepEqual(
+    [
+      codeOf("--expect", "pass"),
+      codeOf("--expect", "block"),
+      codeOf("--input", "@input.json", "--expect", "block"),
+      codeOf("--input", DELETE, "--expect", "pass"),
+    ],
+    [0, 1, 0, 1],
+  );
+  const through = ["/bin/sh", "-c", `echo '${DELETE}' | "$0" "$@"`];
+  assert.equal(box.run(["try", id, "--input", "-", "--expect", "block"], { through }).code, 0);
+});
+
+posixTest(
+  "try refuses a request that names nothing, two events, or input that is no object",
+  () => {
+    using box = withHooks({
+      hooks: { ...on("Stop", "touch a").hooks, ...on("SessionEnd", "touch b").hooks },
+    });
+    const requests = [
+      [],
+      ["--event", "Stpo"],
+      [box.idOf("touch a"), box.idOf("touch b")],
+      ...["{", "[]", "@none"].map((input) => ["--event", "Stop", "--input", input]),
+    ];
+    assert.deepEqual(requests.map((args) => box.run(["try", ...args]).code), requests.map(() => 2));
+    assert.deepEqual(box.names("project"), []);
+    assert.match(box.run(["try", "--help"]).stdout, /Really run/);
+  },
+);
+
+posixTest("by id, the sample fits the hook's matcher, and a hook that is off has no effect", () => {
+  const hooks = {
+    PreToolUse: [group("Edit|Write", "exit 2 # edits"), group("bash", "exit 2 # dead")],
+  };
+  using box = withHooks({ hooks });
+  const edits = box.json(["try", box.idOf("edits")]);
+  assert.deepEqual([edits.match, edits.effect.blocked], ["Edit", true]);
+  const dead = box.json(["try", box.idOf("dead"), "--expect", "block"]);
+  assert.deepEqual([dead.runs[0].problems[0].code, dead.effect.blocked, dead.passed], [
+    "never-runs",
+    false,
+    false,
+  ]);
+  assert.equal(
+    box.json(["try", box.idOf("edits"), "--match", "Read"]).notTried[0].code,
+    "not-triggered",
+  );
+});
+
+posixTest("only commands that would fire are run, and merged copies once", () => {
+  const files = {
+    [PROJECT_FILE]: on("PreToolUse", "echo x >> ran"),
+    "home/.claude/skills/s/SKILL.md": page("s", "echo skill >> ran"),
+  };
+  using box = withHooks(on("PreToolUse", "echo x >> ran", { type: "prompt", prompt: "p" }), files);
+  const { notTried } = box.json(["try", "--event", "PreToolUse"]);
+  assert.deepEqual([notTried.map(({ code }) => code), box.text("project/ran")], [[
+    "not-a-command",
+    "not-invoked",
+  ], "x\n"]);
+  box.run(["try", box.idOf("skill")]);
+  assert.equal(box.text("project/ran"), "x\nskill\n");
+});
+
+posixTest("hooks run side by side", () => {
+  const meet = (mine, other) =>
+    command(`touch ${mine}; until [ -e ${other} ]; do sleep 0.02; done`, { timeout: 20 });
+  using box = withHooks(on("Stop", meet("a", "b"), meet("b", "a")));
+  assert.deepEqual(box.json(["try", "--event", "Stop"]).runs.map(({ outcome }) => outcome), [
+    "ok",
+    "ok",
+  ]);
+});
+
+posixTest("a dry run shows the command, folder, variables and payload, and runs nothing", () => {
+  using box = withHooks({ ...on("Stop", "touch ran"), env: { API_TOKEN: "Hunter2pw" } });
+  const { planned: [{ command, folder, variables }], payload } = box.json([
+    "try",
+    "--event",
+    "Stop",
+    "--dry-run",
+  ]);
+  assert.deepEqual([command, folder], [["/bin/sh", "-c", "touch ran"], `${box.root}/project`]);
+  assert.deepEqual([variables.API_TOKEN, variables.CLAUDE_PROJECT_DIR, payload.stop_hook_active], [
+    "***",
+    folder,
+    false,
+  ]);
+  assert.equal(box.exists("project/ran"), false);
+});
+
+posixTest("every event has a payload, which names no file of the user's", () => {
+  using box = withHooks({});
+  for (const event of EVENTS.keys()) {
+    const scene = { cwd: "/cwd", scratch: "/scratch", absolutePath: (path) => path };
+    const { cwd, ...payload } = samplePayload(event, subjectOf(event)?.[1] ?? "", {}, scene);
+    assert.deepEqual([cwd, payload.hook_event_name], ["/cwd", event]);
+    assert.equal(!!subjectOf(event), !!EVENTS.get(event).subject, event);
+    assert.doesNotMatch(
+      JSON.stringify({ ...payload, old_cwd: "" }),
+      /"\/(?!scratch|sample")/,
+      event,
+    );
+  }
+  assert.ok(
+    box.json(["try", "--event", "PostToolUse", "--match", "Edit"]).payload.tool_input.file_path
+      .startsWith(`${box.root}/tmp/`),
+  );
+});
+
+posixTest("in an untrusted folder, nothing of the folder's runs and its env is not applied", () => {
+  const files = {
+    [USER]: on(
+      "Stop",
+      'echo "[$FROM]" > ~/own',
+      'sh "$CLAUDE_PROJECT_DIR"/a.sh',
+      "~/wrapper",
+      "~/link",
+      "pytest",
+    ),
+    [PROJECT_FILE]: { ...on("Stop", "touch ran"), env: { FROM: "project" } },
+    "project/a.sh": "#!/bin/sh\ntouch ran\n",
+    "home/wrapper": "#!/bin/sh\n./a.sh\n",
+    "bin/pytest": "#!/bin/sh\ntouch ran\n",
+  };
+  using box = sandbox({
+    files,
+    executable: ["home/wrapper", "project/a.sh", "bin/pytest"],
+    symlinks: { "home/link": "../project/a.sh" },
+  });
+  const { code, stdout } = box.run(["try", "--event", "Stop", "--expect", "pass", "--json"]);
+  assert.deepEqual(JSON.parse(stdout).notTried.map(({ code }) => code), Array(5).fill("refused"));
+  assert.deepEqual([code, box.exists("project/ran"), box.text("home/own")], [1, false, "[]\n"]);
+  assert.equal(box.run(["try", "--event", "Stop", "--trust"]).code, 0);
+  assert.deepEqual([box.exists("project/ran"), box.text("home/own")], [true, "[project]\n"]);
+});
+
+/** Starts a child that ignores SIGTERM, and one in a session of its own. Each writes down its pid. */
+const TREE = `sh -c 'trap "" TERM; echo $$ > a; while :; do sleep 0.1; done' &
+  $(command -v setsid) sh -c 'echo $$ > b; exec sleep 60' & sleep 60`;
+
+function survivors(box) {
+  const pids = ["a", "b"].map((name) => box.text(`project/${name}`).trim());
+  const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", pids.join()] })
+    .outputSync();
+  return new TextDecoder().decode(stdout).split("\n").filter((state) => /^[^Z]/.test(state.trim()));
+}
+
+posixTest("a timeout ends the whole tree", () => {
+  using box = withHooks(on("Stop", command(TREE, { timeout: 2 })));
+  assert.equal(box.json(["try", "--event", "Stop"]).runs[0].outcome, "timeout");
+  assert.deepEqual([survivors(box), leftIn(box)], [[], []]);
+});
+
+posixTest("so does Ctrl-C", async () => {
+  using box = withHooks(on("Stop", TREE));
+  const child = box.spawn(["try", "--event", "Stop"]);
+  while (
+    !["a", "b"].every((name) => box.exists(`project/${name}`) && box.text(`project/${name}`))
+  ) {
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+  child.kill("SIGINT");
+  const { code, stderr } = finished(await child.output());
+  assert.match(stderr, /Interrupted/);
+  assert.deepEqual([code, survivors(box), leftIn(box)], [1, [], []]);
+});
+
+posixTest("try leaves no folder of its own, and keeps what a plugin has saved", () => {
+  const plugins = installedPlugins({
+    p: on("Stop", '[ -d "$CLAUDE_PLUGIN_DATA" ]').hooks,
+    q: on("SessionEnd", 'touch "$CLAUDE_PLUGIN_DATA/x"').hooks,
+  });
+  using box = withHooks(enabling("p", "q"), plugins);
+  assert.equal(box.run(["try", "--event", "Stop"]).code, 0);
+  assert.deepEqual([
+    box.exists("home/.claude/plugins/data"),
+    box.exists("home/.local"),
+    leftIn(box),
+  ], [false, false, []]);
+  box.run(["try", "--event", "SessionEnd"]);
+  assert.ok(box.exists("home/.claude/plugins/data/q-acme/x"));
+});
+
+posixTest("a hook's output is masked and escaped", () => {
+  using box = withHooks(on("PreToolUse", "~/hook"), {
+    "home/hook": "#!/bin/sh\nprintf 'API_TOKEN=Hunter2pw \\033[2J' | tee /dev/stderr; exit 2",
+  }, { executable: ["home/hook"] });
+  const shown = [[], ["--json"]].map((args) =>
+    box.run(["try", "--event", "PreToolUse", ...args]).stdout
+  ).join();
+  assert.match(unwrapped(shown), /API_TOKEN=\*\*\* \\u001b/);
+  assert.ok(!shown.includes("Hunter2pw") && !shown.includes("\x1b"));
+});
+
+Deno.test("every command but try has given up starting programs before it does anything", () => {
+  using box = sandbox({ files: { "bin/hookwarden": SCRIPT } });
+  const left = (...args) =>
+    box.run(args, { env: { HOOKWARDEN_DEBUG: "1" } }).stderr.split("\n", 1)[0];
+  for (const name of Object.keys(COMMANDS)) {
+    const expected = `hookwarden: permissions beyond files: ${name === "try" ? "run" : "none"}`;
+    assert.deepEqual([left(name), left("-C", ".", name)], [expected, expected], name);
+  }
+  assert.match(left("list", "try"), /none$/);
+});
