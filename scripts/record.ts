@@ -1,9 +1,9 @@
 /**
- * Runs the real Claude Code client on cases, and records which hooks fired.
+ * Runs the real Claude Code client on cases, and records which hooks fired and what came of it.
  *
  *     CLAUDE_BIN=… deno task record [--check] [--keep FOLDER] [CASE.json…]
  *
- * With no case named it takes all of tests/cases. `--check` compares and writes nothing. `--keep`
+ * With no case named it takes all that are saved. `--check` compares and writes nothing. `--keep`
  * leaves one case's tree, output and debug log in a new folder. Needs Linux, root, unshare and ip.
  */
 
@@ -12,8 +12,19 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { baseName } from "../src/host/paths.ts";
 import { inTempFolder, main, say } from "./lib/process.ts";
-import { readCase, savedCases } from "./recorder/case.ts";
+import {
+  type Case,
+  CASES_DIR,
+  EFFECTS_DIR,
+  readCase,
+  RULES_DIR,
+  savedCases,
+} from "./recorder/case.ts";
 import { clientBinary, observe } from "./recorder/observe.ts";
+
+function summaryOf({ fired, effect, held }: Partial<Case>): string {
+  return JSON.stringify({ fired, effect, held });
+}
 
 await main(async () => {
   const { values: { check, keep }, positionals } = parseArgs({
@@ -22,7 +33,9 @@ await main(async () => {
     allowPositionals: true,
   });
   const client = clientBinary();
-  const paths = positionals.length > 0 ? positionals.map((path) => resolve(path)) : savedCases();
+  const paths = positionals.length > 0
+    ? positionals.map((path) => resolve(path))
+    : [CASES_DIR, EFFECTS_DIR, RULES_DIR].flatMap((folder) => savedCases(folder));
   if (keep && (paths.length > 1 || existsSync(keep))) {
     throw new Error("--keep takes one case, and a folder that does not exist yet");
   }
@@ -31,9 +44,9 @@ await main(async () => {
     const run = (root: string) => observe(path, root, client);
     const seen = await (keep ? run(resolve(keep)) : inTempFolder(run));
     const saved = readCase(path);
-    const isSame = JSON.stringify(saved.fired) === JSON.stringify(seen.fired);
+    const isSame = summaryOf(saved) === summaryOf(seen);
     if (!isSame) differing++;
-    say(`${baseName(path)}: ${isSame ? "same" : JSON.stringify(seen.fired)}`);
+    say(`${baseName(path)}: ${isSame ? "same" : summaryOf(seen)}`);
     if (!check) {
       await Deno.writeTextFile(path, `${JSON.stringify({ ...saved, ...seen }, null, 2)}\n`);
     }

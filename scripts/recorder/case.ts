@@ -2,11 +2,27 @@ import { PROJECT } from "../lib/process.ts";
 import type { Tree } from "../lib/tree.ts";
 
 export const CASES_DIR = `${PROJECT}/tests/cases`;
+export const EFFECTS_DIR = `${PROJECT}/tests/effects`;
+export const RULES_DIR = `${PROJECT}/tests/rules`;
 export const PROMPT = "MAIN_PROMPT";
 
 export interface ToolCall {
   name: string;
   input: Record<string, unknown>;
+}
+
+/** One firing of an event: the value that matchers see, and fields of its payload. */
+export interface Occurrence {
+  event: string;
+  match?: string;
+  input: Record<string, unknown>;
+}
+
+/** What came of an occurrence. `toModel` has the hooks' `TOK_` words that reached the API. */
+export interface SeenEffect {
+  blocked: boolean;
+  toModel: string[];
+  updatedInput?: unknown;
 }
 
 /**
@@ -24,7 +40,21 @@ export interface Case extends Tree {
   invoked?: string[];
   /** One `Event[:Tool] id` for each run of a `mark id` hook. */
   fired?: string[];
+  /** The prompt to send, where the occurrence names none. */
+  prompt?: string;
+  try?: Occurrence;
+  effect?: SeenEffect;
+  /** Permission rules to put to each call of the script, each as the `if` of a hook. */
+  rules?: string[];
+  /** The list in settings that takes the rules instead. */
+  list?: "deny" | "ask";
+  /** For each call, the rules that held; with `list`, whether any did. */
+  held?: (string[] | boolean)[];
   client?: string;
+}
+
+export function promptOf(recorded: Case): string {
+  return String(recorded.prompt ?? recorded.try?.input.prompt ?? PROMPT);
 }
 
 export function scriptOf({ script }: Case): Record<string, ToolCall[]> {
@@ -35,6 +65,6 @@ export function readCase(path: string): Case {
   return JSON.parse(Deno.readTextFileSync(path));
 }
 
-export function savedCases(): string[] {
-  return Array.from(Deno.readDirSync(CASES_DIR), ({ name }) => `${CASES_DIR}/${name}`).sort();
+export function savedCases(folder = CASES_DIR): string[] {
+  return Array.from(Deno.readDirSync(folder), ({ name }) => `${folder}/${name}`).sort();
 }

@@ -2,7 +2,8 @@
 
 import { capture, main, mustRun } from "../lib/process.ts";
 import { environmentOf, rooted } from "../lib/tree.ts";
-import { PROMPT, readCase, scriptOf } from "./case.ts";
+import { promptOf, readCase, scriptOf } from "./case.ts";
+import { REQUESTS, witnessFlags } from "./witness.ts";
 import { serveScript } from "./stand_in.ts";
 
 const CLIENT = "/mnt/claude";
@@ -42,12 +43,22 @@ await main(async () => {
   assertIsolated();
   const recorded = readCase(path);
   await isolate(root, client);
-  const api = serveScript(JSON.parse(rooted(JSON.stringify(scriptOf(recorded)), root)));
+  const api = serveScript(
+    JSON.parse(rooted(JSON.stringify(scriptOf(recorded)), root)),
+    `${root}/${REQUESTS}`,
+  );
   const { stdout, stderr } = await capture(CLIENT, {
     args: [
-      ...["-p", PROMPT, "--allowedTools", recorded.allowedTools ?? USUAL_TOOLS, "--verbose"],
+      ...[
+        "-p",
+        promptOf(recorded),
+        "--allowedTools",
+        recorded.allowedTools ?? USUAL_TOOLS,
+        "--verbose",
+      ],
       ...["--output-format", "stream-json", "--include-hook-events"],
       ...["--debug-file", `${root}/debug.log`],
+      ...witnessFlags(recorded, root),
       ...(recorded.args ?? []).map((arg) => rooted(arg, root)),
     ],
     cwd: `${root}/${recorded.cwd ?? "project"}`,

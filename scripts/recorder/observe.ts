@@ -1,8 +1,9 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { mustRun, PROJECT } from "../lib/process.ts";
 import { layOut, writeInto } from "../lib/tree.ts";
 import { readCase } from "./case.ts";
+import { checkOccurrence, effectOf } from "./effect.ts";
+import { linesOf, rulesHeld } from "./witness.ts";
 
 /** The hook that the cases use. It logs its event, its tool and its first argument. */
 const MARK = `#!/bin/sh
@@ -14,9 +15,11 @@ echo "$(value hook_event_name)\${tool:+:$tool} $1" >> "@ROOT@/fired.log"
 
 const NAMESPACES = ["--net", "--mount", "--pid", "--fork", "--mount-proc"];
 
-/** Lays out the case saved at `path` in `root`, runs the client there, and says what fired. */
+/** Lays out the case saved at `path` in `root`, runs the client there, and says what it did. */
 export async function observe(path: string, root: string, client: string) {
-  layOut(readCase(path), root);
+  const recorded = readCase(path);
+  if (recorded.try) checkOccurrence(recorded, recorded.try);
+  layOut(recorded, root);
   writeInto(root, "bin/mark", MARK);
   await Deno.chmod(`${root}/bin/mark`, 0o755);
   const inside = [Deno.execPath(), "run", "-A", `${PROJECT}/scripts/recorder/isolated.ts`];
@@ -24,8 +27,12 @@ export async function observe(path: string, root: string, client: string) {
   const output = await Deno.readTextFile(`${root}/client.out`);
   const version = /"claude_code_version":"([^"]+)"/.exec(output)?.[1];
   if (!version) throw new Error(`${path}: the client did not start: ${output.slice(-400)}`);
-  const log = existsSync(`${root}/fired.log`) ? await Deno.readTextFile(`${root}/fired.log`) : "";
-  return { fired: log.split("\n").filter(Boolean).sort(), client: version };
+  return {
+    fired: linesOf(root, "fired.log").sort(),
+    ...recorded.try && { effect: effectOf(recorded, recorded.try, root) },
+    ...recorded.rules && { held: rulesHeld(recorded, root) },
+    client: version,
+  };
 }
 
 export function clientBinary(): string {

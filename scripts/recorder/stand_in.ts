@@ -1,14 +1,19 @@
 import type { ToolCall } from "./case.ts";
 
-interface MessagesRequest {
+export interface MessagesRequest {
   model?: string;
   messages?: { role: string }[];
   tools?: unknown[];
 }
 
+export function openingOf({ messages = [] }: MessagesRequest): string {
+  return JSON.stringify(messages.find(({ role }) => role === "user")) ?? "";
+}
+
 /** The next call in the script whose prompt opened this conversation. */
-function nextCall(script: Record<string, ToolCall[]>, { messages = [], tools }: MessagesRequest) {
-  const opening = JSON.stringify(messages.find(({ role }) => role === "user")) ?? "";
+function nextCall(script: Record<string, ToolCall[]>, request: MessagesRequest) {
+  const { messages = [], tools } = request;
+  const opening = openingOf(request);
   const calls = Object.entries(script).find(([prompt]) => opening.includes(prompt))?.[1];
   return tools?.length
     ? calls?.[messages.filter(({ role }) => role === "assistant").length]
@@ -42,11 +47,15 @@ function streamOf(model: string | undefined, call: ToolCall | undefined): string
   ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
 }
 
-/** Serves a scripted stand-in for the Messages API on loopback. */
-export function serveScript(script: Record<string, ToolCall[]>): Deno.HttpServer<Deno.NetAddr> {
+/** Serves a scripted stand-in for the Messages API on loopback, and adds each request to `log`. */
+export function serveScript(
+  script: Record<string, ToolCall[]>,
+  log: string,
+): Deno.HttpServer<Deno.NetAddr> {
   return Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     if (request.method !== "POST") return new Response(null, { status: 404 });
     const body: MessagesRequest = await request.json();
+    Deno.writeTextFileSync(log, `${JSON.stringify(body)}\n`, { append: true });
     const headers = { "content-type": "text/event-stream" };
     return new Response(streamOf(body.model, nextCall(script, body)), { headers });
   });
