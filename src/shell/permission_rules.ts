@@ -1,5 +1,9 @@
-import type { JsonObject } from "../text/json.ts";
+import { absolute } from "../host/paths.ts";
+import { asText, type JsonObject, own } from "../text/json.ts";
 import { appliesTo, parseCondition } from "../client/conditions.ts";
+import { namesOfTool } from "../client/tools.ts";
+import { ruleSubjectsOf } from "./rule_commands.ts";
+import { commandFits, pathFits, wildcardFits } from "./rule_patterns.ts";
 
 /** A call of a tool, and where it is made. */
 export interface ToolUse {
@@ -9,9 +13,92 @@ export interface ToolUse {
   home: string;
 }
 
-/** Whether a rule, as in an `if` or a `deny` list, holds for a call. Undefined when that cannot be told. */
-export function ruleHolds(rule: string, { tool }: ToolUse): boolean | undefined {
+/** A list in the settings' `permissions`, which the client reads more widely than an `if`. */
+export interface RuleList {
+  name: "deny" | "ask";
+  /** What a leading `/` stands for: the project, or the folder of the user's settings. */
+  root: string;
+}
+
+const PATH_FIELDS: Readonly<Record<string, string>> = {
+  Read: "file_path",
+  Edit: "file_path",
+  Write: "file_path",
+  NotebookEdit: "notebook_path",
+};
+
+/** The tools whose `if` never holds once it has a pattern. */
+const WITHOUT_PATTERNS = /^(WebFetch|WebSearch|Agent|Task|Skill|mcp__.*)$/;
+
+/** A pattern that asks only which program runs. */
+const PROGRAM_PATTERN = /^[\w./=-]+[ :]\*$/;
+
+function commandHolds(pattern: string, text: string, list?: RuleList): boolean | undefined {
+  if (list?.name === "deny" && !pattern.includes("*") && commandFits(pattern, text)) return true;
+  const subjects = ruleSubjectsOf(text);
+  if (!subjects) return undefined;
+  if (subjects.commands.some((command) => commandFits(pattern, command))) return true;
+  if (subjects.clarity === "unrecorded") return undefined;
+  if (list || subjects.clarity === "clear") return false;
+  // The client would sooner run a hook for nothing than miss a command.
+  return subjects.clarity === "opaque" || !PROGRAM_PATTERN.test(pattern);
+}
+
+function pathHolds(pattern: string, given: unknown, { cwd, home }: ToolUse, list?: RuleList) {
+  if (typeof given !== "string" || !cwd.startsWith("/")) return undefined;
+  const path = absolute("linux", cwd, given.replace(/^~(?=\/)/, () => home));
+  return pathFits(pattern, path, { cwd, home, root: list?.root ?? cwd }, !!list) ||
+    (!list && pattern.startsWith("*") && wildcardFits(pattern, path));
+}
+
+function holdsAsCondition(rule: string, use: ToolUse): boolean | undefined {
+  const { tool, input } = use;
   const condition = parseCondition(rule);
   if (!condition || !appliesTo(condition, tool)) return false;
-  return condition.input === undefined || undefined;
+  const pattern = condition.input;
+  if (pattern === undefined) return true;
+  const pathField = own(PATH_FIELDS, tool);
+  if (pathField) return pathHolds(pattern, input[pathField], use);
+  if (tool === "Bash") return commandHolds(pattern, asText(input.command) ?? "");
+  if (tool === "Grep" || tool === "Glob") return wildcardFits(pattern, asText(input.pattern) ?? "");
+  return WITHOUT_PATTERNS.test(tool) ? false : undefined;
+}
+
+/** A listed `Edit(…)` covers every tool that writes, and a denied `Read(…)` those too. */
+function guardsPath(name: string, pattern: string, use: ToolUse, list: RuleList) {
+  const { tool, input } = use;
+  const isDenial = list.name === "deny";
+  if (tool === "Bash" && isDenial) {
+    // Whether a program reads or writes the file that it names is the client's own knowledge.
+    const words = ruleSubjectsOf(asText(input.command) ?? "")?.words;
+    return words?.every((word) => pathHolds(pattern, word, use, list) === false)
+      ? false
+      : undefined;
+  }
+  const pathField = own(PATH_FIELDS, tool);
+  if (!pathField) return name === "Read" && (tool === "Grep" || tool === "Glob") && undefined;
+  const covers = tool === "Read" ? name === "Read" : name === "Edit" || isDenial;
+  return covers && pathHolds(pattern, input[pathField], use, list);
+}
+
+function holdsInList(rule: string, use: ToolUse, list: RuleList): boolean | undefined {
+  const { tool, input } = use;
+  const { tool: name = rule, input: pattern } = parseCondition(rule) ?? {};
+  const isNamed = namesOfTool(tool).some((one) => wildcardFits(name, one)) ||
+    (/^mcp__(?!.*__)/.test(name) && tool.startsWith(`${name}__`));
+  if (pattern === undefined) return isNamed;
+  if (name === "Read" || name === "Edit") return guardsPath(name, pattern, use, list);
+  if (!isNamed || own(PATH_FIELDS, tool)) return false;
+  const [, field = "", value = ""] = /^(\w+):(.*)$/s.exec(pattern) ?? [];
+  if (field !== "command" && Object.hasOwn(input, field)) {
+    return wildcardFits(value, String(input[field]));
+  }
+  if (tool === "Bash") return commandHolds(pattern, asText(input.command) ?? "", list);
+  if (tool === "Skill") return pattern.replace(/[ :]\*$/, "") === input.skill || undefined;
+  return undefined;
+}
+
+/** Whether a rule holds for a call, as an `if` or as an entry of `list`. Undefined when that cannot be told. */
+export function ruleHolds(rule: string, use: ToolUse, list?: RuleList): boolean | undefined {
+  return list ? holdsInList(rule, use, list) : holdsAsCondition(rule, use);
 }
