@@ -74,7 +74,7 @@ interface Progress {
  */
 async function commit(seen: Session, plan: Plan<unknown>, progress: Progress) {
   const { receipt, record: earlier } = progress;
-  const edits = stage(seen.host, plan.changes, plan.exact);
+  const edits = await stage(seen.host, plan.changes, plan.exact);
   const remembered = stageRemembering(seen, plan.changes);
   const session = { ...seen, host: uncached(seen.host) };
   const { command, automatic, undoes } = plan.journal ?? {};
@@ -145,7 +145,7 @@ export async function apply<Report>(
     [...plan.outputs.keys()].some((path) => isInState(session, path));
   try {
     if (dryRun) {
-      const edits = stage(session.host, plan.changes, plan.exact);
+      const edits = await stage(session.host, plan.changes, plan.exact);
       stageRemembering(session, plan.changes);
       Object.assign(receipt, { edits, after: afterEdits(machine, edits) });
     } else if (!needsLock) {

@@ -18,11 +18,11 @@ function subjectsOf(change: Change): string[] {
  * The latest of the `later` records that is why one of `changes` finds nothing to do. Undoing that
  * record would bring back what they were to reverse, by when their own record would be gone.
  */
-export function hidingRecord(
+export async function hidingRecord(
   later: readonly JournalRecord[],
   changes: readonly Change[],
-  staged: () => readonly Edit[],
-): JournalRecord | undefined {
+  staged: () => Promise<readonly Edit[]>,
+): Promise<JournalRecord | undefined> {
   const owed = new Map<string, number>();
   const count = (list: readonly Change[], step: number) => {
     for (const key of list.flatMap(subjectsOf)) owed.set(key, (owed.get(key) ?? 0) + step);
@@ -33,6 +33,6 @@ export function hidingRecord(
       .some((key) => (owed.get(key) ?? 0) > 0);
   count(changes, 1);
   if (!later.some(touchesOwed)) return undefined;
-  count(staged().flatMap(({ made }) => made), -1);
+  count((await staged()).flatMap(({ made }) => made), -1);
   return later.find(touchesOwed);
 }

@@ -1,10 +1,10 @@
 import { attempt, Failure } from "../host/errors.ts";
-import { jsonDocument } from "../text/document.ts";
-import { canonical } from "../text/json.ts";
+import { type Document, jsonDocument } from "../text/document.ts";
+import { canonical, type JsonPath } from "../text/json.ts";
 import { parseJson } from "../text/json_text.ts";
 import { isRepeatedKey } from "../text/json_tree.ts";
 import { lineFinder } from "../text/positions.ts";
-import { splice } from "../text/splice.ts";
+import { type Splice, splice } from "../text/splice.ts";
 import type { FileChange, ReplaceText, ValueChange } from "./change.ts";
 import { Draft } from "./draft.ts";
 import { textHunk, valueHunks } from "./preview.ts";
@@ -46,26 +46,58 @@ function replaceText(text: string, change: ReplaceText): Rewritten {
   };
 }
 
-function changeValues(given: string, changes: readonly ValueChange[]): Rewritten {
+/** A text whose values are about to be changed. */
+export interface Opened {
+  document: Document;
+  /** A new copy of its value. */
+  value(): unknown;
+  isRepeatedKey(path: JsonPath): boolean;
+  /** The text after these splices. Throws unless it reads as `intended`. */
+  spliced(splices: readonly Splice[], intended: unknown): string;
+}
+
+/** How one kind of file holds its values. Throws for a text that cannot be read. */
+export type Format = (text: string) => Opened;
+
+function openJson(given: string): Opened {
   const text = given.trim() === "" ? "{}\n" : given;
   const parsed = parseJson(text);
   if (parsed.state === "unreadable") throw new Failure(parsed.cause);
   if (parsed.state !== "parsed") throw new Failure("it is not valid JSON");
   const document = jsonDocument("", text);
-  const draft = new Draft(parsed.value);
-  const editor = new ValueEditor(draft, (path) => isRepeatedKey(document.tree(), path));
+  return {
+    document,
+    value: () => JSON.parse(text),
+    isRepeatedKey: (path) => isRepeatedKey(document.tree(), path),
+    spliced(splices, intended) {
+      const result = splice(text, splices, document.tree());
+      if (canonical(attempt(() => JSON.parse(result))) === canonical(intended)) return result;
+      throw new Failure("the edited text did not parse to the intended settings");
+    },
+  };
+}
+
+export async function formatOf(_file: string): Promise<Format> {
+  return await Promise.resolve(openJson);
+}
+
+function changeValues(text: string, changes: readonly ValueChange[], open: Format): Rewritten {
+  const { document, value, isRepeatedKey, spliced } = open(text);
+  const draft = new Draft(value());
+  const editor = new ValueEditor(draft, isRepeatedKey);
   const made = changes.flatMap((change) => editor.make(change) ?? []);
-  if (made.length === 0) return { text: given, made, hunks: () => [] };
+  if (made.length === 0) return { text, made, hunks: () => [] };
   const splices = draft.splices();
-  const result = splice(text, splices, document.tree());
-  if (canonical(attempt(() => JSON.parse(result))) !== canonical(draft.value)) {
-    throw new Failure("the edited text did not parse to the intended settings");
-  }
-  return { text: result, made, hunks: () => valueHunks(document, JSON.parse(text), splices) };
+  const hunks = () => valueHunks(document, value(), splices);
+  return { text: spliced(splices, draft.value), made, hunks };
 }
 
 /** Makes changes to a file's text, in order. Every character that they do not concern stays. */
-export function rewrite(text: string, changes: readonly (ValueChange | ReplaceText)[]): Rewritten {
+export function rewrite(
+  text: string,
+  changes: readonly (ValueChange | ReplaceText)[],
+  format: Format = openJson,
+): Rewritten {
   const passes: Rewritten[] = [];
   let waiting: ValueChange[] = [];
   for (const change of [...changes, undefined]) {
@@ -73,7 +105,7 @@ export function rewrite(text: string, changes: readonly (ValueChange | ReplaceTe
       waiting.push(change);
       continue;
     }
-    if (waiting.length > 0) passes.push(changeValues(passes.at(-1)?.text ?? text, waiting));
+    if (waiting.length > 0) passes.push(changeValues(passes.at(-1)?.text ?? text, waiting, format));
     if (change) passes.push(replaceText(passes.at(-1)?.text ?? text, change));
     waiting = [];
   }

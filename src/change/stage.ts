@@ -10,7 +10,7 @@ import { Machine } from "../inventory/machine.ts";
 import type { Change, FileChange, ReplaceText, SetMode, ValueChange } from "./change.ts";
 import { modeHunk } from "./preview.ts";
 import { assertReplaceable, sameBytes } from "./replace.ts";
-import { rewrite } from "./rewrite.ts";
+import { type Format, formatOf, rewrite } from "./rewrite.ts";
 
 /** What a list of changes comes to in one file. Nothing is written yet. */
 export interface Edit extends PendingFile {
@@ -51,12 +51,13 @@ function stageText(
   file: string,
   changes: readonly (ValueChange | ReplaceText)[],
   exact: Uint8Array | null | undefined,
+  format?: Format,
 ) {
   if (changes.length === 0) return undefined;
   const old = bytesOf(host, file);
   const source = old ? decode(old) : "";
   const mark = source.startsWith(BOM) ? BOM : "";
-  const change = () => rewrite(source.slice(mark.length), changes);
+  const change = () => rewrite(source.slice(mark.length), changes, format);
   // With the bytes known, the changes only explain them, and need not find their places.
   const { text, made, hunks } = exact === undefined
     ? change()
@@ -90,15 +91,18 @@ function stageMode(host: Host, file: string, changes: readonly SetMode[]) {
  * Works out what `changes` make of each file, and throws if any file cannot take them. `exact` has
  * the bytes that a file is known to come to, which spares it even a change of spacing.
  */
-export function stage(
+export async function stage(
   host: Host,
   changes: readonly Change[],
   exact?: ReadonlyMap<string, Uint8Array | null>,
-): Edit[] {
+): Promise<Edit[]> {
   const onFiles = changes.filter((change) => change.kind !== "remember");
   // Two names may lead to one file, as when a project's settings are a link to the user's.
   const byFile = Map.groupBy(onFiles, ({ file }) => realOrGiven(host, file));
-  return [...byFile.values()].flatMap((members) => {
+  const formats = await Promise.all(
+    [...byFile.values()].map(([first]) => formatOf(first?.file ?? "")),
+  );
+  return [...byFile.values()].flatMap((members, index) => {
     const file = members[0]?.file ?? "";
     try {
       const text = stageText(
@@ -106,6 +110,7 @@ export function stage(
         file,
         members.filter((one) => one.kind !== "mode"),
         exact?.get(file),
+        formats[index],
       );
       const mode = stageMode(host, file, members.filter((one) => one.kind === "mode"));
       if (!text && !mode) return [];

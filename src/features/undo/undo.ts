@@ -105,7 +105,7 @@ export const undo: Operation<UndoRequest, UndoReport> = async ({ session }, { ch
     one.kind === "remember" || one.kind === "mode" || !files.has(one.file);
   const owed = record.changes.map(inverse).reverse().filter(outside(undone));
   const changes = owed.filter(outside(asBefore));
-  const hider = hidingRecord(later, owed, () => stage(session.host, changes, exact));
+  const hider = await hidingRecord(later, owed, () => stage(session.host, changes, exact));
   if (hider) {
     throw new Failure(
       `Cannot undo change ${id}: change ${hider.id} has changed the same thing since. Undo that first`,
