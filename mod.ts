@@ -106,7 +106,8 @@ export type {
 } from "./src/features/doctor/diagnose.ts";
 export type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
 export type { InstallReport, InstallRequest } from "./src/features/install/install.ts";
-export type { RunReport } from "./src/features/log/history.ts";
+export type { RunDetails, RunReport } from "./src/features/log/history.ts";
+export type { StopLoop } from "./src/features/log/loops.ts";
 export type { LogReport, LogRequest } from "./src/features/log/log.ts";
 export type { RanHook } from "./src/features/log/ran_hooks.ts";
 export type { Effect } from "./src/client/protocol/effect.ts";

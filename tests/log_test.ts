@@ -102,7 +102,7 @@ posixTest(
         ["ok", "failed", "timeout", "blocked", "blocked", "failed", "ok"],
       );
       assert.equal(runs.some(({ outcome }) => outcome === "background"), debug);
-      assert.equal(commandsIn(box, "--failed").length, debug ? 9 : 8);
+      assert.equal(commandsIn(box, "--failed").length, debug ? 11 : 10);
     }
   },
 );

@@ -3,6 +3,7 @@ import { column, widest } from "../text/layout.ts";
 import { counted } from "../text/words.ts";
 import type { RunReport } from "../features/log/history.ts";
 import type { LogReport } from "../features/log/log.ts";
+import { LOOPING } from "../features/log/loops.ts";
 import type { RanHook } from "../features/log/ran_hooks.ts";
 import { isFailure } from "../features/log/run.ts";
 import type { LoggedSession } from "../features/log/session_runs.ts";
@@ -13,6 +14,7 @@ import { clock, day, duration } from "./times.ts";
 
 const BAR_WIDTH = 10;
 const NO_ID = "-------";
+const INDENT = " ".repeat("00:00:00 ".length);
 
 function originOf({ source, plugin }: RanHook): string {
   return source ? sourceLabel(source) : plugin ? `plugin ${plugin}` : "unknown";
@@ -40,9 +42,10 @@ export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
     .map((textOf) => widest([...new Set(runs.map(textOf))], isTerminal("stdout") ? 22 : 60));
   const used = 8 + eventWidth + sourceWidth + 7 + outcomeWidth + 6 + 6;
   const commands = new Map<string, string>();
+  const remedied = new Set<string>();
   let lastDay: string | undefined;
   for (const run of runs) {
-    const { id = NO_ID, command, outcome, durationMs } = run;
+    const { id = NO_ID, command, outcome, durationMs, cause, remedy, stderr } = run;
     const date = new Date(run.time);
     if (day(date) !== lastDay) screen.line(["dim", lastDay = day(date)]);
     if (!commands.has(command)) commands.set(command, commandIn(screen, used, run));
@@ -50,9 +53,18 @@ export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
       `${clock(date)} ${column(eventOf(run), eventWidth)} ${column(originOf(run), sourceWidth)} `,
       ["cyan", id],
       " ",
-      [isFailure(outcome) ? "red" : "green", outcomeOf(run).padEnd(outcomeWidth)],
+      [
+        !isFailure(run) ? "green" : outcome === "ok" ? "yellow" : "red",
+        outcomeOf(run).padEnd(outcomeWidth),
+      ],
       ` ${duration(durationMs).padStart(6)} ${commands.get(command)}`,
     );
+    if (cause) {
+      const isNew = !remedied.has(cause);
+      remedied.add(cause);
+      screen.verbatim(INDENT, isNew ? `${cause}. ${remedy}` : `${cause}.`, "yellow");
+    }
+    for (const line of stderr?.split(/\r?\n/) ?? []) screen.line(["dim", `${INDENT}| ${line}`]);
   }
 }
 
@@ -85,11 +97,19 @@ function sessionLine({ id, complete, runs, skippedLines }: LoggedSession): strin
   return `Session ${id}: ${label}, ${counted(runs, "run")}${skipped}.`;
 }
 
-export function drawClosing(screen: Screen, { sessions, summary, hint }: LogReport): void {
+export function drawClosing(screen: Screen, report: LogReport): void {
+  const { sessions, summary, loops, hint } = report;
   const { hooksRan, declaredByProject, notInInventory: strangers } = summary;
   if (sessions.length === 0) screen.line("No recorded session was found.");
   for (const session of sessions) screen.paragraph("", sessionLine(session));
   if (hint) screen.line(hint);
+  for (const loop of loops) {
+    const { id = NO_ID, event, times, session } = loop;
+    const lead =
+      `${event} hook ${id} loops: it refused ${times} stops in a row in session ${session}.`;
+    screen.paragraph("", `${lead} ${LOOPING.remedy}`, "yellow");
+    screen.line(`  ${commandIn(screen, 2, loop)}`);
+  }
   if (strangers.length > 0) screen.line(["yellow", "Ran, but not in the inventory now:"]);
   for (const hook of strangers) {
     screen.line(`  ${hook.event}  ${commandIn(screen, 4 + hook.event.length, hook)}`);

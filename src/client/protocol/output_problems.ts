@@ -182,7 +182,7 @@ function ignoredFields(event: string, output: JsonObject): FullProblem[] {
 /** The object for the client that stands among other text, if there is one. */
 function embeddedOutput(text: string): JsonObject | undefined {
   const span = text.slice(Math.max(text.search(/^\s*\{/m), 0), text.lastIndexOf("}") + 1);
-  const value = valueOf(parseJson(span));
+  const value = span.includes('"') ? valueOf(parseJson(span)) : undefined;
   return isObject(value) && Object.keys(value).some((name) => TOP_LEVEL_FIELDS.has(name))
     ? value
     : undefined;

@@ -25,6 +25,50 @@ export interface FullProblem extends Problem {
   corrected?: JsonObject;
 }
 
+/** The causes that need no output to be told: the client's records state them outright. */
+export const STATED_PROBLEMS = {
+  unstarted: {
+    code: "unstarted",
+    message: "The client could not start it",
+    remedy: "Check that its program exists, is executable and has a #! line.",
+  },
+  refused: {
+    code: "unstarted",
+    message: "The client would not start it, because of a placeholder that it cannot fill",
+    remedy: "`hookwarden doctor` names the placeholder.",
+  },
+  rejected: {
+    code: "invalid-output",
+    message: "The client rejected its output",
+    remedy: "`hookwarden try` shows what is wrong with it.",
+  },
+  heldOpen: {
+    code: "output-held-open",
+    message: "A background child kept stdout open, so the client distrusts the output",
+    remedy: "Start the child with >/dev/null 2>&1.",
+  },
+  onFailure: {
+    code: "failed",
+    message: 'It failed, and "onFailure" made that a block',
+    remedy: "`hookwarden try` shows why it fails.",
+  },
+  timeout: {
+    code: "timeout",
+    message: "Cancelled at its timeout, and its output was discarded",
+    remedy: 'Make it quicker, or raise its "timeout".',
+  },
+  cancelled: {
+    code: "cancelled",
+    message: "It was cut off, by its timeout or by the end of the turn",
+    remedy: "Make it quicker, if it must finish.",
+  },
+  failed: {
+    code: "failed",
+    message: "The client counted it as failed",
+    remedy: "`hookwarden log --verbose` shows the error, if one was recorded.",
+  },
+} as const satisfies Record<string, Problem>;
+
 /** How sh, bash, zsh and env say that they found no such program. */
 const NOT_FOUND =
   /(?:^|: )([^\s:]{1,200}): (?:command )?not found$|command not found: (\S{1,200})$|env: ['‘]?([^\s'’]{1,200})['’]?: No such file/m;
@@ -95,6 +139,7 @@ function notFound(stderr: string): FullProblem | undefined {
 }
 
 function breakageIn({ stderr, exitCode }: Finished): FullProblem | undefined {
+  if (stderr === "") return undefined;
   const said = stderr.slice(0, STDERR_CHARS);
   // A hook that exits 0 or blocks may well pass on such words from a linter. Only the shell's own count.
   const isShells = (sign: RegExp) =>
@@ -108,7 +153,7 @@ function breakageIn({ stderr, exitCode }: Finished): FullProblem | undefined {
 }
 
 function exitProblem(
-  { event }: Speaker,
+  { event, handler }: Speaker,
   finished: Finished,
   result: Result,
 ): FullProblem | undefined {
@@ -143,16 +188,20 @@ function exitProblem(
       remedy: "Restore the file, or reword the reason.",
     };
   }
-  if (result.decision === "deny") return undefined;
+  if (result.decision === "deny") {
+    const isAsked = result.output.kind !== "plain" && !result.isFailure;
+    return isAsked || handler.onFailure !== "block" ? undefined : STATED_PROBLEMS.onFailure;
+  }
   const remedy = "Exit 2, with the reason on stderr.";
-  if (reasonTo && action) {
+  const isAwaited = result.outcome !== "background";
+  if (isAwaited && reasonTo && action) {
     return {
       code: "exit-does-not-block",
       message: `Exit ${exitCode} does not block; exit 2 does`,
       remedy,
     };
   }
-  return reasonTo === "model" && (stderr || finished.stdout)
+  return isAwaited && reasonTo === "model" && (stderr || finished.stdout)
     ? {
       code: "exit-does-not-block",
       message: `Exit ${exitCode} tells the model nothing; exit 2 does`,
@@ -183,11 +232,7 @@ function blockProblem(
   if (
     finished.isHeldOpen && result.output.kind === "valid" && result.fields !== result.output.fields
   ) {
-    return {
-      code: "output-held-open",
-      message: "A background child kept stdout open, so the client distrusts the output",
-      remedy: "Start the child with >/dev/null 2>&1.",
-    };
+    return STATED_PROBLEMS.heldOpen;
   }
   if (asksToBlock && event === "PermissionRequest" && !result.decision) {
     return {
@@ -216,7 +261,7 @@ export function problemsOf(
     const isFixed = speaker.event === "SessionEnd" && speaker.isPlugin;
     const remedy = isFixed
       ? "Make it quicker: a plugin's timeout does not count here."
-      : 'Make it quicker, or raise its "timeout".';
+      : STATED_PROBLEMS.timeout.remedy;
     return [{
       code: "timeout",
       message: `Cancelled after ${timeoutOf(speaker)} s, and its output was discarded`,

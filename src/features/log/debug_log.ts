@@ -2,17 +2,12 @@ import { attempt } from "../../host/errors.ts";
 import type { Host } from "../../host/host.ts";
 import { readLines } from "../../host/lines.ts";
 import { withSlashes } from "../../host/paths.ts";
-import { outcomeOf, type Run, splitHookName, type Tally } from "./run.ts";
+import { ABOUT_HOOKS, Assembler } from "./debug_messages.ts";
+import type { Run, Tally } from "./run.ts";
 
-const LINE = /^(\d{4}-[\d-]+T[\d:.]+Z) \[[A-Z]+\] /;
-const HEAD = /^(?:Hooks: |(?=SessionEnd:))([A-Z]\w+(?::[^[]{1,200}?)?) \[/;
-const TAIL = new RegExp(
-  String.raw`\](?: \(plugin ([^\s()]+)\))? (?:(?:finished|completed) with status (-?\d+)|` +
-    String.raw`(timed out) after \d+ms|(moved to the background)|cancelled)(?: \((\d+)ms\))?\r?$`,
-);
+const LINE = /^\d{4}-[\d-]+T[\d:.]+Z \[[A-Z]+\] /;
 
-/** The ending is looked for only this far back, however long the command is. */
-const TAIL_CHARS = 400;
+const timeOf = (line: string) => Date.parse(line.slice(0, line.indexOf(" ")));
 
 /** The settings files are looked up among the first lines. */
 const HEAD_LINES = 300;
@@ -23,48 +18,27 @@ export interface Span {
   end: number;
 }
 
-/** Gives undefined for a message about something else, and null for a hook's that is damaged. */
-function parseMessage(written: string, time: string): Run | undefined | null {
-  // A message that holds a newline is written as a JSON string.
-  const isQuoted = written.startsWith('"');
-  if (!HEAD.test(isQuoted ? written.slice(1) : written)) return undefined;
-  const message: unknown = isQuoted ? attempt(() => JSON.parse(written)) : written;
-  if (typeof message !== "string") return null;
-  const head = HEAD.exec(message);
-  const tail = TAIL.exec(message.slice(-TAIL_CHARS));
-  if (!head || !tail) return null;
-  const [ending, plugin, status, timedOut, background, duration] = tail;
-  const exitCode = status === undefined ? undefined : Number(status);
-  const unfinished = timedOut ? "timeout" : background ? "background" : "cancelled";
-  return {
-    time: Date.parse(time),
-    ...splitHookName(head[1] ?? ""),
-    command: message.slice(head[0].length, -ending.length),
-    // The line for SessionEnd has another form, which never names a plugin.
-    plugin: plugin ?? (message.startsWith("Hooks: ") ? "" : undefined),
-    outcome: exitCode === undefined ? unfinished : outcomeOf(exitCode),
-    exitCode,
-    // For a background hook the figure is the time to start it, not to run it.
-    durationMs: duration === undefined || background ? undefined : Number(duration),
-  };
-}
-
 /** Streams the hook runs in a debug log, and widens `span` to the time that it covers. */
 export function* debugRuns(host: Host, file: string, tally: Tally, span: Span): Generator<Run> {
-  let lastTime: string | undefined;
+  const assembler = new Assembler();
+  let lastLine = "";
   for (const line of readLines(host, file, tally.onProgress)) {
-    const [prefix, time] = LINE.exec(line) ?? [];
-    if (!prefix || !time) {
+    if (!LINE.test(line)) {
       if (line.trim() !== "") tally.skipped++;
       continue;
     }
-    if (!lastTime) span.start = Date.parse(time);
-    lastTime = time;
-    const run = parseMessage(line.slice(prefix.length), time);
-    if (run === null || Number.isNaN(run?.time)) tally.skipped++;
+    if (!lastLine) span.start = timeOf(line);
+    lastLine = line;
+    const written = line.slice(line.indexOf("]") + 2);
+    if (!ABOUT_HOOKS.test(written)) continue;
+    // A message that holds a newline is written as a JSON string.
+    const message: unknown = written.startsWith('"') ? attempt(() => JSON.parse(written)) : written;
+    const run = typeof message === "string" ? assembler.read(message, timeOf(line)) : null;
+    if (run === null) tally.skipped++;
     else if (run) yield run;
   }
-  if (lastTime) span.end = Date.parse(lastTime);
+  if (lastLine) span.end = timeOf(lastLine);
+  if (assembler.open) yield assembler.open;
 }
 
 /** A debug log does not state its start folder, but it names that folder's local settings file. */
@@ -77,4 +51,19 @@ export function debugFolder(host: Host, file: string): string | undefined {
     if (local || --linesLeft === 0) return local;
   }
   return undefined;
+}
+
+/** When the first line was written. */
+export function debugStart(host: Host, file: string): number | undefined {
+  for (const line of readLines(host, file)) {
+    if (LINE.test(line)) return timeOf(line);
+  }
+  return undefined;
+}
+
+/** When the last line was written. The file's own date would not survive a copy. */
+export function debugEnd(host: Host, file: string): number {
+  let last = "";
+  for (const line of readLines(host, file)) if (LINE.test(line)) last = line;
+  return timeOf(last);
 }

@@ -1,29 +1,20 @@
 import { isFolder } from "../../host/files.ts";
 import { isToolEvent } from "../../client/events.ts";
 import type { Outcome } from "../../client/protocol/result.ts";
+import { namesOfTool } from "../../client/tools.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
+import type { Occurrence } from "../../inventory/model.ts";
 import { summaryOf } from "../../inventory/report.ts";
+import { LoopWatch, type StopLoop } from "./loops.ts";
 import { describer, type RanHook } from "./ran_hooks.ts";
-import { detached, isFailure } from "./run.ts";
+import type { Sighting } from "./recent_runs.ts";
+import { isFailure } from "./run.ts";
 import { type LoggedSession, runsOf } from "./session_runs.ts";
 import { type Recording, type Selection, selectRecordings } from "./sessions.ts";
 
-export interface LoggedRun {
-  time: number;
-  tool?: string;
-  hook: RanHook;
-  outcome: Outcome;
-  exitCode?: number;
-  durationMs?: number;
-}
-
-/** One run of a hook. It holds no prompt, input or output. */
-export interface RunReport extends RanHook {
-  /** When it ended, in ISO 8601. */
-  time: string;
-  /** The session's id. */
-  session: string;
+/** What is known of one run, beside its hook and its time. */
+export interface RunDetails {
   /** On a tool event, the tool. */
   tool?: string;
   /** How it ended. */
@@ -32,6 +23,27 @@ export interface RunReport extends RanHook {
   exitCode?: number;
   /** Where the client recorded one. */
   durationMs?: number;
+  /** Why it did not do its job, in words that quote nothing from the hook. */
+  cause?: string;
+  /** A stable name for the kind of cause. */
+  causeCode?: string;
+  /** What to do about the cause. */
+  remedy?: string;
+  /** With `verbose`, the start of its stderr, masked. */
+  stderr?: string;
+}
+
+export interface LoggedRun extends RunDetails {
+  time: number;
+  hook: RanHook;
+}
+
+/** One run of a hook. It holds no prompt or input, and no output unless `verbose` asks. */
+export interface RunReport extends RanHook, RunDetails {
+  /** When it ended, in ISO 8601. */
+  time: string;
+  /** The session's id. */
+  session: string;
 }
 
 export function runReport({ time, hook, ...rest }: LoggedRun, session: string): RunReport {
@@ -43,10 +55,13 @@ export interface History {
   /** The distinct hooks that ran, whether or not `failed` hid their runs. */
   ran: RanHook[];
   declaredByProject: number;
+  loops: StopLoop[];
 }
 
 export interface HistoryOptions extends Selection {
   failed?: boolean;
+  verbose?: boolean;
+  occurrence?: Occurrence;
   onProgress?: (bytes: number) => void;
   /** Hears the runs in batches, each in order of time, so that no history is ever held whole. */
   onRuns(runs: LoggedRun[], recording: Recording): void;
@@ -54,14 +69,22 @@ export interface HistoryOptions extends Selection {
 
 const BATCH_SIZE = 10_000;
 
+/** As in `list`, a value with no event names a tool, and an event with no matcher ignores it. */
+function isPartOf({ event, value }: Occurrence, { hook, subject }: Sighting): boolean {
+  if (event ? event !== hook.event : !isToolEvent(hook.event)) return false;
+  if (value === undefined || subject === undefined) return true;
+  return subject === value || (isToolEvent(hook.event) && namesOfTool(subject).includes(value));
+}
+
 /** Reads what the client has recorded of its hooks, and joins each run to the inventory. */
 export async function readHistory(machine: Machine, options: HistoryOptions): Promise<History> {
   const { session } = machine;
-  const { since = -Infinity, failed, onProgress, onRuns } = options;
+  const { since = -Infinity, failed, verbose = false, occurrence, onProgress, onRuns } = options;
   const here = await takeInventory(session);
   const known = new Map<string, RanHook>();
   const ran = new Set<RanHook>();
   const sessions: LoggedSession[] = [];
+  const loops: StopLoop[] = [];
   const describers = new Map([[session.cwd, describer(known, here.hooks)]]);
   for (const recording of selectRecordings(here.session, options)) {
     const { id, folder: recorded } = recording;
@@ -83,24 +106,36 @@ export async function readHistory(machine: Machine, options: HistoryOptions): Pr
       onRuns(batch.sort((a, b) => a.time - b.time), recording);
       batch = [];
     };
-    for (const { run, hook } of runsOf(here.session, recording, report, tally, describe)) {
-      const { time, subject, outcome, exitCode, durationMs } = run;
-      if (time < since) continue;
+    const watch = new LoopWatch(id);
+    const reader = { tally, describe, keepsStderr: verbose };
+    for (const run of runsOf(here.session, recording, report, reader)) {
+      const { time, hook, subject, exitCode, durationMs } = run;
+      if (time < since || (occurrence && !isPartOf(occurrence, run))) continue;
       ran.add(hook);
       report.runs++;
-      if (failed && !isFailure(outcome)) continue;
-      batch.push({
+      const { outcome, problem, stderr } = run.verdict;
+      const looping = watch.add(run);
+      const cause = problem ?? looping;
+      const logged = {
         time,
-        tool: subject && isToolEvent(run.event) ? detached(subject) : undefined,
+        tool: isToolEvent(hook.event) ? subject : undefined,
         hook,
         outcome,
         exitCode,
         durationMs,
-      });
+        cause: cause?.message,
+        causeCode: cause?.code,
+        remedy: cause?.remedy,
+        stderr,
+      };
+      if (failed && !isFailure(logged)) continue;
+      batch.push(logged);
       if (batch.length === BATCH_SIZE) flush();
     }
     flush();
+    loops.push(...watch.loops());
     sessions.push({ ...report, skippedLines: tally.skipped });
   }
-  return { sessions, ran: [...ran], declaredByProject: summaryOf(here.hooks).declaredByProject };
+  const { declaredByProject } = summaryOf(here.hooks);
+  return { sessions, ran: [...ran], declaredByProject, loops };
 }

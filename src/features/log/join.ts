@@ -14,16 +14,22 @@ function withoutRoot(command: string, roots: readonly string[]): string {
     .replace(/(?<=^|[\s"'=])[^\s"'=]*\/plugins\/cache(?:\/[^/\s"']+){3}/g, () => ROOT);
 }
 
+/** The matcher outweighs all else. */
+const FITS = 4;
+
 function likelihood(hook: Hook, { event, subject }: Run): number {
   const fits = subject === undefined ||
     matches(event, parseMatcher(event, hook.matcher), subject) !== false;
-  return (fits ? 4 : 0) + (isLive(hook) ? 2 : 0) + (hook.set.invokedAs ? 0 : 1);
+  return (fits ? FITS : 0) + (isLive(hook) ? 2 : 0) + (hook.set.invokedAs ? 0 : 1);
 }
 
 /** Bounds the memory for a log in which every command is different. */
 const MAX_REMEMBERED = 10_000;
 
-/** Returns a function that finds the hook behind a run, by its event and its command. */
+/**
+ * Returns a function that finds the hook behind a run, by its event and its command. A run
+ * whose command was not recorded is given to a hook only if no other could have made it.
+ */
 export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefined {
   const roots = [...new Set(hooks.flatMap(({ set }) => set.root ?? []))].sort((a, b) =>
     b.length - a.length
@@ -42,6 +48,13 @@ export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefin
 
   const candidatesFor = (run: Run): Hook[] => {
     const { event, command, plugin } = run;
+    if (command === undefined) {
+      const possible = hooks.filter((hook) =>
+        hook.event === event && likelihood(hook, run) >= FITS &&
+        !hook.handler.async === !run.processId
+      );
+      return possible.length === 1 ? possible : [];
+    }
     const keys = [command, withoutRoot(command, roots)].map((text) => `${event} ${text}`);
     const found = keys.flatMap((key) => bySpelling.get(key) ?? []).map(({ hook }) => hook)
       .filter(({ set }) =>
@@ -54,7 +67,7 @@ export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefin
 
   const known = new Map<string, { candidates: Hook[]; turn: number }>();
   return (run) => {
-    const key = `${run.event} ${run.subject} ${run.plugin} ${run.command}`;
+    const key = `${run.event} ${run.subject} ${run.plugin} ${run.command ?? !run.processId}`;
     const entry = known.get(key) ?? { candidates: candidatesFor(run), turn: 0 };
     if (known.size < MAX_REMEMBERED) known.set(key, entry);
     // Hooks that the log cannot tell apart each run once per occurrence, so they take turns.

@@ -1,7 +1,9 @@
 import { UsageError } from "../../host/errors.ts";
 import { fromCwd } from "../../client/session.ts";
+import { occurrenceOf } from "../../inventory/occurrence.ts";
 import { answer, type Operation } from "../../change/operation.ts";
 import { readHistory, type RunReport, runReport } from "./history.ts";
+import type { StopLoop } from "./loops.ts";
 import type { RanHook } from "./ran_hooks.ts";
 import type { LoggedSession } from "./session_runs.ts";
 import { type HookStats, StatsCollector } from "./stats.ts";
@@ -16,8 +18,14 @@ export interface LogRequest {
   allFolders?: boolean;
   /** A debug log or transcript to read in place of those that the client keeps. */
   file?: string;
-  /** Only the runs that failed, blocked or timed out. */
+  /** Only the runs that failed, blocked or timed out, or whose output was lost. */
   failed?: boolean;
+  /** Only this event. */
+  event?: string;
+  /** Only the runs for this tool or start source. */
+  match?: string;
+  /** Adds each run's `stderr`. */
+  verbose?: boolean;
   /** Gives `stats` in place of `runs`. */
   stats?: boolean;
   /** Hears the runs in batches, in place of `runs`, so that no history is ever held whole. */
@@ -38,6 +46,8 @@ export interface LogReport {
   sessions: LoggedSession[];
   /** The distinct hooks that ran, whether or not `failed` hid their runs. */
   summary: { hooksRan: number; declaredByProject: number; notInInventory: RanHook[] };
+  /** The hooks that kept a turn from ending, time after time. */
+  loops: StopLoop[];
   /** How to get a complete log, when this one is not. */
   hint?: string;
 }
@@ -68,10 +78,12 @@ function parseSince(text: string, now: number): number {
 export const log: Operation<LogRequest, LogReport> = async (machine, request) => {
   const { session } = machine;
   const { since, file, onRuns } = request;
+  const occurrence = await occurrenceOf(request);
   const stats = request.stats ? new StatsCollector() : undefined;
   const runs: RunReport[] = [];
-  const { sessions, ran, declaredByProject } = await readHistory(machine, {
+  const { sessions, ran, declaredByProject, loops } = await readHistory(machine, {
     ...request,
+    occurrence,
     since: since === undefined ? undefined : parseSince(since, session.host.now()),
     file: file === undefined ? undefined : fromCwd(session, file),
     onRuns(batch, { id, folder }) {
@@ -81,7 +93,8 @@ export const log: Operation<LogRequest, LogReport> = async (machine, request) =>
       else for (const report of reports) runs.push(report);
     },
   });
-  const isPartial = ran.length === 0 || sessions.some(({ complete }) => !complete);
+  const isPartial = (occurrence ? sessions : ran).length === 0 ||
+    sessions.some(({ complete }) => !complete);
   return answer({
     schema: 1,
     runs: stats || onRuns ? undefined : runs,
@@ -90,8 +103,9 @@ export const log: Operation<LogRequest, LogReport> = async (machine, request) =>
     summary: {
       hooksRan: ran.length,
       declaredByProject,
-      notInInventory: ran.filter(({ id }) => !id),
+      notInInventory: ran.filter(({ id, command }) => !id && command),
     },
+    loops,
     hint: isPartial ? DEBUG_HINT : undefined,
   });
 };

@@ -29,7 +29,7 @@ export function describer(ran: Map<string, RanHook>, hooks: readonly Hook[]): De
   return (run) => {
     const hook = find(run);
     const isOverflow = !hook && ran.size >= MAX_DISTINCT;
-    const command = isOverflow ? "(other commands)" : run.command;
+    const command = isOverflow ? "(other commands)" : run.command ?? "";
     const key = hook ? hook.id : `${run.event} ${command}`;
     let described = ran.get(key);
     if (!described) {

@@ -1,21 +1,37 @@
+import type { Problem } from "../../client/protocol/problems.ts";
 import type { Outcome } from "../../client/protocol/result.ts";
 
-/** One invocation of a hook as the client recorded it. It holds no prompt, input or output. */
+/** What one record of the client holds of one invocation of a hook. */
 export interface Run {
   /** When it ended, in milliseconds since 1970. */
   time: number;
   event: string;
   /** What the matcher was tested against: the tool, or the start source. */
   subject?: string;
-  /** As the client spells it. A transcript puts the hook's `statusMessage` here, if it has one. */
-  command: string;
+  /**
+   * As the client spells it. A transcript puts the hook's `statusMessage` here, if it has one.
+   * Absent when the record does not say which hook it was.
+   */
+  command?: string;
   /**
    * The plugin's id; "" when the record says that it is no plugin's; undefined when it is silent.
    */
   plugin?: string;
-  outcome: Outcome;
+  /** What the record calls it, where it says more than an exit code. */
+  stated?: Outcome;
+  /** A cause that the record gives in place of the output. */
+  problem?: Problem;
   exitCode?: number;
   durationMs?: number;
+  timeoutMs?: number;
+  stdout?: string;
+  stderr?: string;
+  isHeldOpen?: boolean;
+  blocksOnFailure?: boolean;
+  /** In a transcript, names the firing of the event that it was part of. */
+  occurrenceId?: string;
+  /** The client's name for a run in the background, whose result is recorded later. */
+  processId?: string;
 }
 
 /** What reading one session's files has come across besides runs. */
@@ -25,13 +41,9 @@ export interface Tally {
   onProgress?: (bytes: number) => void;
 }
 
-export function outcomeOf(exitCode: number): Outcome {
-  return exitCode === 0 ? "ok" : exitCode === 2 ? "blocked" : "failed";
-}
-
-/** Exit 2 counts: a deliberate block and an interpreter that cannot find its script look alike. */
-export function isFailure(outcome: Outcome): boolean {
-  return outcome === "failed" || outcome === "timeout" || outcome === "blocked";
+/** A block counts: a deliberate one and an interpreter that cannot find its script look alike. */
+export function isFailure({ outcome, cause }: { outcome: Outcome; cause?: string }): boolean {
+  return outcome === "failed" || outcome === "timeout" || outcome === "blocked" || !!cause;
 }
 
 /** Splits a name such as `PreToolUse:Bash`. */

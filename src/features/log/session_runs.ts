@@ -1,7 +1,9 @@
-import { causeOf, Failure } from "../../host/errors.ts";
+import { attempt, causeOf, Failure } from "../../host/errors.ts";
 import type { Session } from "../../client/session.ts";
+import { sessionStart } from "../../client/transcripts.ts";
 import { debugRuns, type Span } from "./debug_log.ts";
-import { type Describer, MAX_DISTINCT, type RanHook } from "./ran_hooks.ts";
+import type { Describer } from "./ran_hooks.ts";
+import { RecentRuns, type Sighting, sightingOf } from "./recent_runs.ts";
 import type { Run, Tally } from "./run.ts";
 import { type Recording, transcriptDuring, transcriptFiles } from "./sessions.ts";
 import { transcriptRuns } from "./transcript.ts";
@@ -25,6 +27,42 @@ export interface LoggedSession {
 /** The transcript may be written a moment after the debug log's last line. */
 const CLOCK_SLACK_MS = 2000;
 
+/** One record of a session. */
+interface Source {
+  start: number;
+  runs: Iterator<Sighting, void>;
+}
+
+/** Interleaves records by time. Each is opened only when its turn comes, since there can be many. */
+function* inOrderOfTime(sources: Source[]): Generator<Sighting> {
+  const unopened = sources.toSorted((a, b) => b.start - a.start);
+  const heads: { next: Sighting; source: Source }[] = [];
+  const advance = (source: Source) => {
+    const next = source.runs.next().value;
+    if (!next) return;
+    const later = heads.findLastIndex((head) =>
+      head.next.time > next.time || (head.next.time === next.time && !!head.next.transcript)
+    );
+    heads.splice(later + 1, 0, { next, source });
+  };
+  while (true) {
+    const due = heads.at(-1)?.next.time ?? Infinity;
+    const source = (unopened.at(-1)?.start ?? NaN) <= due ? unopened.pop() : undefined;
+    const head = source ? undefined : heads.pop();
+    if (head) yield head.next;
+    const moved = source ?? head?.source;
+    if (!moved) return;
+    advance(moved);
+  }
+}
+
+/** How a session's runs are to be read. */
+export interface Reader {
+  tally: Tally;
+  describe: Describer;
+  keepsStderr: boolean;
+}
+
 /**
  * The runs of one session, with those that both of its records hold counted once. Fills `report`.
  */
@@ -32,42 +70,49 @@ export function* runsOf(
   session: Session,
   recording: Recording,
   report: LoggedSession,
-  tally: Tally,
-  describe: Describer,
-) {
+  { tally, describe, keepsStderr }: Reader,
+): Generator<Sighting> {
   const { host } = session;
-  const span: Span = { start: Infinity, end: -Infinity };
-  const inDebugLog = new Map<RanHook, number>();
-  const durations = new Set<string>();
-  const timing = ({ event, durationMs }: Run) => `${event} ${durationMs}`;
-  const guarded = function* (file: string, runs: Generator<Run>) {
-    report.files.push(file);
+  const sightings = function* (file: string, runs: Generator<Run>, transcript?: string) {
     try {
-      yield* runs;
+      for (const run of runs) yield sightingOf(run, describe(run), keepsStderr, transcript);
     } catch (error) {
       throw new Failure(`Cannot read ${file}: ${causeOf(error)}`);
     }
   };
+  const inTranscript = (file: string) => sightings(file, transcriptRuns(host, file, tally), file);
   const { debugLog } = recording;
-  for (const run of debugLog ? guarded(debugLog, debugRuns(host, debugLog, tally, span)) : []) {
-    const hook = describe(run);
-    inDebugLog.set(hook, (inDebugLog.get(hook) ?? 0) + 1);
-    if (!hook.id && durations.size < MAX_DISTINCT) durations.add(timing(run));
-    yield { run, hook };
+  const transcript = recording.transcript ?? (debugLog && transcriptDuring(session, debugLog));
+  const transcripts = transcript ? transcriptFiles(host, transcript) : [];
+  report.files = debugLog ? [debugLog, ...transcripts] : transcripts;
+  if (!debugLog) {
+    for (const file of transcripts) yield* inTranscript(file);
+    return;
   }
-  report.complete = span.start <= span.end;
-  const transcript = recording.transcript ??
-    (report.complete ? transcriptDuring(session, span.start, span.end) : undefined);
-  for (const file of transcript ? transcriptFiles(host, transcript) : []) {
-    for (const run of guarded(file, transcriptRuns(host, file, tally))) {
-      const isCovered = run.time >= span.start && run.time <= span.end + CLOCK_SLACK_MS;
-      const hook = describe(run);
-      const left = isCovered ? inDebugLog.get(hook) ?? 0 : 0;
-      if (left > 0) inDebugLog.set(hook, left - 1);
-      // A hook that is gone from the inventory may go by its status message here, not its command.
-      else if (!isCovered || hook.id || !durations.has(timing(run))) yield { run, hook };
-      // A session that was resumed without --debug, or whose log was filtered, has gaps.
-      if (!isCovered || inDebugLog.size === 0) report.complete = false;
-    }
+  const span: Span = { start: Infinity, end: -Infinity };
+  const sources = transcripts.map((file) => ({
+    start: file === transcript ? -Infinity : attempt(() => sessionStart(host, file))?.time || 0,
+    runs: inTranscript(file),
+  }));
+  const logged = sightings(debugLog, debugRuns(host, debugLog, tally, span));
+  const all = sources.length === 0
+    ? logged
+    : inOrderOfTime([...sources, { start: -Infinity, runs: logged }]);
+  const recent = new RecentRuns();
+  const seen: Span = { start: Infinity, end: -Infinity };
+  let hasLoggedRuns = false;
+  for (const run of all) {
+    if (run.transcript) {
+      seen.start = Math.min(seen.start, run.time);
+      seen.end = Math.max(seen.end, run.time);
+    } else hasLoggedRuns = true;
+    // The log's end is known only once it has been read to there.
+    const isPast = span.end > -Infinity && run.time > span.end + CLOCK_SLACK_MS;
+    recent.add(run, isPast);
+    if (recent.isFull) yield* recent.takeOlder();
   }
+  yield* recent.takeAll();
+  // A session that was resumed without --debug, or whose log was filtered, has gaps.
+  report.complete = span.start <= span.end && seen.start >= span.start &&
+    seen.end <= span.end + CLOCK_SLACK_MS && (hasLoggedRuns || seen.start === Infinity);
 }

@@ -11,7 +11,7 @@ import {
   TRANSCRIPT_SUFFIX,
   transcriptsDir,
 } from "../../client/transcripts.ts";
-import { debugFolder } from "./debug_log.ts";
+import { debugEnd, debugFolder, debugStart } from "./debug_log.ts";
 
 const DEBUG_SUFFIX = ".txt";
 
@@ -126,12 +126,15 @@ export function selectRecordings(session: Session, selection: Selection): Record
  * The transcript of this folder that began while a `--debug-file` was being written, if only one
  * did.
  */
-export function transcriptDuring(session: Session, start: number, end: number): string | undefined {
-  const [only, another] = listRecordings(session, false).filter(({ transcript, modified }) => {
+export function transcriptDuring(session: Session, debugLog: string): string | undefined {
+  const start = attempt(() => debugStart(session.host, debugLog)) ?? Infinity;
+  const starts = listRecordings(session, false).flatMap(({ transcript, modified }) => {
     const began = transcript && modified >= start &&
       attempt(() => sessionStart(session.host, transcript));
-    return began && began.time >= start && began.time <= end;
+    return began && began.time >= start ? { transcript, time: began.time } : [];
   });
+  const end = starts.length > 0 && attempt(() => debugEnd(session.host, debugLog)) || -Infinity;
+  const [only, another] = starts.filter(({ time }) => time <= end);
   return another ? undefined : only?.transcript;
 }
 

@@ -36,11 +36,12 @@ export class StatsCollector {
   readonly #byHook = new Map<RanHook, Counts>();
 
   add(runs: readonly LoggedRun[]): void {
-    for (const { hook, outcome, durationMs } of runs) {
+    for (const run of runs) {
+      const { hook, durationMs } = run;
       const counts = this.#byHook.get(hook) ?? { count: 0, failures: 0, durations: new Map() };
       this.#byHook.set(hook, counts);
       counts.count++;
-      if (isFailure(outcome)) counts.failures++;
+      if (isFailure(run)) counts.failures++;
       if (durationMs === undefined) continue;
       counts.durations.set(durationMs, (counts.durations.get(durationMs) ?? 0) + 1);
     }

@@ -3,6 +3,7 @@ import type { Host } from "../../host/host.ts";
 import { readLines } from "../../host/lines.ts";
 import { asList, asObject, asText, isObject, type JsonObject } from "../../text/json.ts";
 import type { Outcome } from "../../client/protocol/result.ts";
+import { readStderr } from "./client_words.ts";
 import { type Run, splitHookName, type Tally } from "./run.ts";
 
 /** Attachments that carry what a hook said, beside the one that records its run. */
@@ -11,6 +12,7 @@ const NOT_RUNS = [
   "hook_system_message",
   "hook_stopped_continuation",
   "hook_permission_decision",
+  "hook_deferred_tool",
 ];
 
 const OUTCOMES: ReadonlyMap<unknown, Outcome> = new Map([
@@ -19,32 +21,62 @@ const OUTCOMES: ReadonlyMap<unknown, Outcome> = new Map([
   ["hook_error_during_execution", "failed"],
   ["hook_blocking_error", "blocked"],
   ["hook_cancelled", "cancelled"],
+  ["async_hook_response", "background"],
 ]);
 
-/** More than any one `Stop` has, for a transcript whose summaries are missing. */
-const MAX_PENDING_STOPS = 1000;
+/** More runs than any one firing has, for a transcript in which their other lines are missing. */
+const MAX_PENDING = 1000;
 
 const asNumber = (value: unknown) => typeof value === "number" ? value : undefined;
 
 /** A transcript shows a newline in a command as a symbol. */
 const commandOf = (value: unknown) => (asText(value) ?? "").replaceAll("\u2424", "\n");
 
-function attachmentRun(attachment: JsonObject, time: number): Run | undefined {
-  const outcome = attachment.timedOut ? "timeout" : OUTCOMES.get(attachment.type);
-  const name = asText(attachment.hookName) ?? asText(attachment.hookEvent);
-  if (!outcome || !name) return undefined;
+/** The reason for an exit 2 is the command in brackets, and then stderr. Any other came as JSON. */
+function blockIn(reason: string, command?: string): Partial<Run> {
+  const lead = command === undefined ? /^\[(.*?)\]: /s.exec(reason) : undefined;
+  const written = command ?? lead?.[1];
+  const opening = `[${written}]: `;
   return {
-    time,
-    ...splitHookName(name),
-    command: commandOf(attachment.command ?? asObject(attachment.blockingError).command),
-    outcome,
-    exitCode: outcome === "blocked" ? 2 : asNumber(attachment.exitCode),
-    durationMs: asNumber(attachment.durationMs),
+    stated: "blocked",
+    command: written === undefined ? undefined : commandOf(written),
+    ...written !== undefined && reason.startsWith(opening) &&
+      { exitCode: 2, ...readStderr(reason.slice(opening.length)) },
   };
 }
 
+function attachmentRun(attachment: JsonObject, time: number): Run | undefined {
+  const stated = attachment.timedOut ? "timeout" : OUTCOMES.get(attachment.type);
+  const name = asText(attachment.hookName) ?? asText(attachment.hookEvent);
+  if (!stated || !name) return undefined;
+  const { event, subject } = splitHookName(name);
+  const isUnnamed = (stated === "background" || stated === "cancelled") && !attachment.command;
+  const run: Run = {
+    time,
+    event,
+    subject,
+    command: isUnnamed ? undefined : commandOf(attachment.command),
+    stated,
+    exitCode: asNumber(attachment.exitCode),
+    durationMs: asNumber(attachment.durationMs),
+    timeoutMs: asNumber(attachment.timeoutMs),
+    // At the start of a session, each line has an id of its own.
+    occurrenceId: event === "SessionStart" ? undefined : asText(attachment.toolUseID),
+    processId: asText(attachment.processId),
+    stdout: asText(attachment.stdout),
+    stderr: asText(attachment.stderr),
+  };
+  if (stated === "blocked") {
+    const { blockingError: reason, command } = asObject(attachment.blockingError);
+    return { ...run, ...blockIn(asText(reason) ?? "", asText(command) ?? "") };
+  }
+  if (stated !== "failed") return run;
+  const stderr = run.stderr ?? asText(attachment.content) ?? "";
+  return { ...run, ...readStderr(stderr.replace(`[${run.command}]: `, "")) };
+}
+
 /** The `Stop` hooks in a summary, less those that have had a line of their own. */
-function summaryRuns(record: JsonObject, time: number, reported: string[]): Run[] {
+function summaryRuns(record: JsonObject, time: number, reported: (string | undefined)[]): Run[] {
   const errors = asList(record.hookErrors).map(asText);
   return asList(record.hookInfos).flatMap((info): Run[] => {
     const { command: written, durationMs: duration } = asObject(info);
@@ -52,41 +84,64 @@ function summaryRuns(record: JsonObject, time: number, reported: string[]): Run[
     const index = reported.indexOf(command);
     if (index >= 0) return reported.splice(index, 1), [];
     const durationMs = asNumber(duration);
-    const isBlocked = errors.some((error) => error?.startsWith(`[${asText(written)}]: `));
-    const outcome = isBlocked ? "blocked" : durationMs === undefined ? "unknown" : "ok";
-    return [{ time, event: "Stop", command, outcome, durationMs }];
+    const reason = errors.find((error) => error?.startsWith(`[${asText(written)}]: `));
+    const stated = durationMs === undefined ? "unknown" : "ok";
+    const run: Run = { time, event: "Stop", command, stated, durationMs };
+    return [reason ? { ...run, ...blockIn(reason, asText(written)) } : run];
   });
 }
 
-/**
- * A `PreToolUse` hook that blocks leaves only the tool's error. What follows the command is
- * output.
- */
-function blockedRuns({ message }: JsonObject, time: number): Run[] {
-  return asList(asObject(message).content).flatMap((block): Run[] => {
-    const { type, is_error: isError, content } = asObject(block);
-    const text = type === "tool_result" && isError ? asText(content) : undefined;
-    const [, name, command] = /^(PreToolUse:\S+) hook error: \[(.*?)\]: /s.exec(text ?? "") ?? [];
-    return name
-      ? [{
-        time,
-        ...splitHookName(name),
-        command: commandOf(command),
-        outcome: "blocked",
-        exitCode: 2,
-      }]
-      : [];
-  });
+/** Some blocks leave only the text that the model or the user was given. */
+const BLOCKED_CALL = /^(PreToolUse:\S+) hook error: (.*)/s;
+const BLOCKED_PROMPT =
+  /^(UserPrompt\w+) operation blocked by hook:\n(.*?)(?:\n\nOriginal prompt: |$)/s;
+const BLOCKED_STOP = /^(Stop) hook feedback:\n(\[.*\]: .*)/s;
+
+/** Spares the lines that hold none of the above, and no attachment or summary, from parsing. */
+const MENTIONS_RUN = /hook(?:_| error: |:\\n| feedback:\\n\[)/;
+
+function blockedRuns(record: JsonObject, time: number): Run[] {
+  const runsIn = (text: unknown, form: RegExp, event?: string): Run[] => {
+    const [, name, reason = ""] = form.exec(asText(text) ?? "") ?? [];
+    return name ? [{ time, ...splitHookName(event ?? name), ...blockIn(reason) }] : [];
+  };
+  if (record.type === "system") return runsIn(record.content, BLOCKED_PROMPT);
+  if (record.type !== "user") return [];
+  const { content } = asObject(record.message);
+  // A subagent's transcript has no summary of its stops.
+  if (record.isSidechain && record.isMeta) return runsIn(content, BLOCKED_STOP, "SubagentStop");
+  return asList(content).map(asObject).flatMap((block) =>
+    block.type === "tool_result" && block.is_error
+      ? runsIn(block.content, BLOCKED_CALL).map((run) => ({
+        ...run,
+        occurrenceId: asText(block.tool_use_id),
+      }))
+      : []
+  );
+}
+
+/** Exit 2 with valid JSON is recorded twice, as a block and as a success. Tells the second. */
+function repeatFinder(): (run: Run) => boolean {
+  const halves = new Map<string, Run["stated"]>();
+  return ({ event, command, occurrenceId, stated, exitCode }) => {
+    if (stated !== "blocked" && exitCode !== 2) return false;
+    const key = JSON.stringify([event, occurrenceId, command]);
+    if (halves.has(key) && halves.get(key) !== stated) return halves.delete(key);
+    if (halves.size === MAX_PENDING) halves.clear();
+    halves.set(key, stated);
+    return false;
+  };
 }
 
 /** Streams the hook runs in a transcript. Only lines that mention a hook are parsed. */
 export function* transcriptRuns(host: Host, file: string, tally: Tally): Generator<Run> {
-  let reportedStops: string[] = [];
+  const isRepeat = repeatFinder();
+  let reportedStops: (string | undefined)[] = [];
   for (const raw of readLines(host, file, tally.onProgress)) {
     const line = raw.trim();
     if (line === "") continue;
     const isWhole = line.startsWith("{") && line.endsWith("}");
-    if (isWhole && !line.includes("hook_") && !line.includes(" hook error: [")) continue;
+    if (isWhole && !MENTIONS_RUN.test(line)) continue;
     const record: unknown = isWhole && attempt(() => JSON.parse(line));
     if (!isObject(record)) {
       tally.skipped++;
@@ -96,17 +151,17 @@ export function* transcriptRuns(host: Host, file: string, tally: Tally): Generat
     const attachment = asObject(record.attachment);
     const kind = asText(attachment.type) ?? "";
     let runs: Run[] | undefined = [];
-    if (kind.startsWith("hook_") && !NOT_RUNS.includes(kind)) {
+    if (OUTCOMES.has(kind) || (kind.startsWith("hook_") && !NOT_RUNS.includes(kind))) {
       const run = attachmentRun(attachment, time);
-      if (run?.event === "Stop" && reportedStops.length < MAX_PENDING_STOPS) {
+      if (run?.event === "Stop" && reportedStops.length < MAX_PENDING) {
         reportedStops.push(run.command);
       }
       runs = run && [run];
     } else if (record.subtype === "stop_hook_summary") {
       runs = summaryRuns(record, time, reportedStops);
       reportedStops = [];
-    } else if (record.type === "user") runs = blockedRuns(record, time);
+    } else runs = blockedRuns(record, time);
     if (!runs || (runs.length > 0 && Number.isNaN(time))) tally.skipped++;
-    else yield* runs;
+    else for (const run of runs) if (!isRepeat(run)) yield run;
   }
 }

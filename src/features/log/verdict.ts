@@ -1,0 +1,108 @@
+import { maskText } from "../../text/mask.ts";
+import { isStopEvent } from "../../client/protocol/event_rules.ts";
+import { type Problem, problemsOf, STATED_PROBLEMS } from "../../client/protocol/problems.ts";
+import { type Finished, type Outcome, readResult } from "../../client/protocol/result.ts";
+import { detached, type Run } from "./run.ts";
+
+/** What came of a run. Unlike a `Run`, it keeps no line of a record alive. */
+export interface Verdict {
+  outcome: Outcome;
+  problem?: Problem;
+  /** It refused a stop, by a block or by context. */
+  holdsTurn?: boolean;
+  /** The record had the hook's output, and not just its exit code. */
+  isInformed?: boolean;
+  stderr?: string;
+}
+
+/** From best to worst. A failure is worse than a block, which an exit code alone may only seem. */
+const SEVERITY: readonly Outcome[] = [
+  "unknown",
+  "ok",
+  "background",
+  "cancelled",
+  "blocked",
+  "failed",
+  "timeout",
+];
+
+const severity = (outcome: Outcome) => SEVERITY.indexOf(outcome);
+
+/** The verdict that counts when two records hold the same run. */
+export function worseOf(first: Verdict, second: Verdict): Verdict {
+  const lead = severity(second.outcome) - severity(first.outcome);
+  const saysMore = !first.isInformed && (second.isInformed || (second.problem && !first.problem));
+  const isSecond = lead > 0 || (lead === 0 && saysMore);
+  const [worse, other] = isSecond ? [second, first] : [first, second];
+  return { ...worse, stderr: worse.stderr ?? other.stderr };
+}
+
+const SILENT_SUCCESS: Verdict = { outcome: "ok" };
+
+/** What can be said of a run that left neither an exit code nor output. */
+function statedVerdict({ stated = "unknown", problem, blocksOnFailure }: Run): Verdict {
+  if (blocksOnFailure) return { outcome: "blocked", problem: problem ?? STATED_PROBLEMS.onFailure };
+  const usual = stated === "failed" || stated === "cancelled" ? STATED_PROBLEMS[stated] : undefined;
+  return { outcome: stated, problem: problem ?? usual };
+}
+
+/** Only the record is consulted, since the hook's settings may have changed after the run. */
+function readRun(run: Run): Verdict {
+  const { event, stated, exitCode, timeoutMs, stdout = "", stderr = "" } = run;
+  const cutShort = stated === "timeout" ? stated : undefined;
+  if (!cutShort && (exitCode === undefined || run.command === "") && !stdout) {
+    return statedVerdict(run);
+  }
+  const handler = {
+    async: run.processId !== undefined,
+    timeout: timeoutMs && timeoutMs / 1000,
+    onFailure: run.blocksOnFailure ? "block" : undefined,
+  };
+  const speaker = { event, handler, isPlugin: !!run.plugin };
+  const { isHeldOpen } = run;
+  const finished: Finished = { cutShort, exitCode: exitCode ?? 0, stdout, stderr, isHeldOpen };
+  const result = readResult(speaker, finished);
+  // The client took this output, so it is the record's copy that is at fault.
+  if (stated === "ok" && result.output.kind === "invalid") return SILENT_SUCCESS;
+  const found = cutShort && !timeoutMs
+    ? STATED_PROBLEMS.timeout
+    : problemsOf(speaker, finished, result).find(({ isMinor }) => !isMinor);
+  const hasFailed = result.outcome === "background"
+    ? result.isFailure
+    : found?.code === "cannot-block" || (stated === "failed" && result.outcome === "ok");
+  const outcome = hasFailed ? "failed" : result.outcome;
+  const problem = found ?? run.problem ??
+    (outcome === "failed" ? STATED_PROBLEMS.failed : undefined);
+  return {
+    outcome: stated === "blocked" && outcome === "ok" ? stated : outcome,
+    problem: problem && { code: problem.code, message: problem.message, remedy: problem.remedy },
+    holdsTurn: result.fields.continue === false
+      ? false
+      : !!result.specific.additionalContext || undefined,
+  };
+}
+
+const STDERR_CHARS = 1000;
+
+/** A secret that crosses the cut must still be seen whole to be masked. */
+const MASKED_CHARS = 8 * STDERR_CHARS;
+
+function excerptOf(stderr: string): string | undefined {
+  const masked = maskText(stderr.trim().slice(0, MASKED_CHARS));
+  const shown = masked.length > STDERR_CHARS ? `${masked.slice(0, STDERR_CHARS)}…` : masked;
+  return shown ? detached(shown) : undefined;
+}
+
+export function verdictOn(run: Run, keepsStderr: boolean): Verdict {
+  const { stated = "ok", exitCode, stdout, stderr } = run;
+  const isInformed = !!(stdout || stderr || run.problem);
+  if (exitCode === 0 && stated === "ok" && !isInformed && !run.processId) return SILENT_SUCCESS;
+  const { outcome, problem, holdsTurn = outcome === "blocked" } = readRun(run);
+  return {
+    outcome,
+    problem,
+    holdsTurn: holdsTurn && isStopEvent(run.event),
+    isInformed,
+    stderr: keepsStderr && stderr ? excerptOf(stderr) : undefined,
+  };
+}
