@@ -1,7 +1,7 @@
 import { asObject, asText, canonical, isObject, type JsonObject } from "../../text/json.ts";
 import { isStopEvent, resultRule } from "./event_rules.ts";
 import type { Decision, Result } from "./result.ts";
-import { acceptedInput, textOfResponse } from "./tool_calls.ts";
+import { acceptedInput, replacementIn, textOfResponse } from "./tool_calls.ts";
 
 /** What a headless session makes of the results of one occurrence's hooks. */
 export interface Effect {
@@ -47,17 +47,14 @@ function present(texts: readonly unknown[]): string[] {
   return texts.flatMap((text) => asText(text) || []);
 }
 
-/** Whether a call goes ahead once its hooks have let it, and with which input. */
-function judgeCall(
-  payload: JsonObject,
-  rewritten: unknown,
-  ruleFor: RuleFinder,
-  isAnswered: boolean,
-) {
+/** The input that a call would run with, or what stops it. */
+function judgeCall(payload: JsonObject, rewritten: unknown, ruleFor: RuleFinder) {
   const asked = asObject(payload.tool_input);
-  const input = isObject(rewritten) ? acceptedInput(String(payload.tool_name), rewritten) : asked;
+  const input = isObject(rewritten)
+    ? acceptedInput(String(payload.tool_name), rewritten, String(payload.cwd))
+    : asked;
   if (!input) return { blocked: true, blockedBy: "invalid-input" } as const;
-  const rule = isAnswered && !rewritten ? undefined : ruleFor(input);
+  const rule = ruleFor(input);
   if (rule) return { blocked: true, blockedBy: `${rule}-rule` } as const;
   return {
     blocked: false,
@@ -65,15 +62,29 @@ function judgeCall(
   };
 }
 
+/** Whether a deny rule refuses the call before any hook of this event is started. */
+function isDeniedBeforeHooks(event: string, payload: JsonObject, ruleFor: RuleFinder): boolean {
+  if (event !== "PreToolUse" && event !== "PermissionRequest") return false;
+  const asked = asObject(payload.tool_input);
+  const isJudgedFirst = event === "PermissionRequest" || "file_path" in asked;
+  // Only a rule for the whole tool holds for an empty input.
+  return ruleFor(isJudgedFirst ? asked : {}) === "deny";
+}
+
 function beforeTool(payload: JsonObject, results: readonly Result[], ruleFor: RuleFinder) {
   const decision = PRECEDENCE.find((one) => results.some((result) => result.decision === one));
-  if (decision && decision !== "allow") {
-    const reasons = [results.findLast((result) => result.decision === decision)?.reason];
-    return { blocked: true, decision, reasons, endsTurn: decision === "defer" };
+  const reasons = results.filter((result) => result.decision === decision).map(({ reason }) =>
+    reason
+  );
+  if (decision === "deny" || decision === "defer") {
+    return { blocked: true, decision, reasons: reasons.slice(-1), endsTurn: decision === "defer" };
   }
   const rewritten = results.findLast(({ specific }) => specific.updatedInput)?.specific
     .updatedInput;
-  return { ...judgeCall(payload, rewritten, ruleFor, false), decision };
+  const call = judgeCall(payload, rewritten, ruleFor);
+  return decision === "ask" && (!call.blocked || call.blockedBy === "ask-rule")
+    ? { blocked: true, decision, reasons: reasons.slice(0, 1) }
+    : { ...call, decision };
 }
 
 function onPermissionRequest(payload: JsonObject, results: readonly Result[], ruleFor: RuleFinder) {
@@ -81,9 +92,20 @@ function onPermissionRequest(payload: JsonObject, results: readonly Result[], ru
   if (!first) return { blocked: true, blockedBy: "no-answer" } as const;
   const { decision, reason, specific } = first;
   const { updatedInput, interrupt } = asObject(specific.decision);
-  return decision === "allow"
-    ? { ...judgeCall(payload, updatedInput, ruleFor, true), decision }
-    : { blocked: true, decision, reasons: [reason], endsTurn: interrupt === true };
+  if (decision !== "allow") {
+    return { blocked: true, decision, reasons: [reason], endsTurn: interrupt === true };
+  }
+  const isRewritten = Object.keys(asObject(updatedInput)).length > 0;
+  return {
+    ...isRewritten ? judgeCall(payload, updatedInput, ruleFor) : { blocked: false },
+    decision,
+  };
+}
+
+/** The last replacement of a tool's response counts, even one that is then rejected. */
+function replacedResponse(tool: string, results: readonly Result[]): string | undefined {
+  const last = results.findLast(({ specific }) => replacementIn(tool, specific) !== undefined);
+  return last && textOfResponse(tool, last.specific);
 }
 
 function onOtherEvents(
@@ -112,6 +134,9 @@ export function combine(
   results: readonly Result[],
   ruleFor: RuleFinder = () => undefined,
 ): Effect {
+  if (isDeniedBeforeHooks(event, payload, ruleFor)) {
+    return { blocked: true, blockedBy: "deny-rule", toModel: [], toUser: [], endsTurn: false };
+  }
   const rule = resultRule(event);
   const context = present(results.flatMap(({ plain, specific }) => [
     rule.takesPlain && plain,
@@ -125,14 +150,16 @@ export function combine(
       ? onPermissionRequest(payload, results, ruleFor)
       : onOtherEvents(event, results, context.length > 0, enders.length > 0);
   const endsTurn = !!verdict.endsTurn || enders.length > 0;
-  const replaced = event !== "PostToolUse" ? [] : results
-    .flatMap(({ specific }) => textOfResponse(String(payload.tool_name), specific) ?? []).slice(-1);
+  const replaced = event === "PostToolUse" && replacedResponse(String(payload.tool_name), results);
+  const openings = event === "SessionStart"
+    ? results.map(({ specific }) => specific.initialUserMessage)
+    : [];
   const isForUser = rule.reasonTo === "user";
   return {
     ...verdict,
     toModel: endsTurn || (isForUser && verdict.blocked)
       ? []
-      : present([...isForUser ? [] : reasons, ...replaced, ...context]),
+      : present([...isForUser ? [] : reasons, replaced, ...context, ...openings]),
     toUser: present([
       ...isForUser ? reasons : [],
       ...results.map(({ fields }) => fields.systemMessage),

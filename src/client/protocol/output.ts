@@ -12,6 +12,7 @@ import {
   anyObject,
   anything,
   checkFields,
+  chosenBy,
   type Fields,
   fields,
   flag,
@@ -46,15 +47,13 @@ const DECISION = [
 const ANSWER = fields(["action", oneOf("accept decline cancel")], ["content", anyObject]);
 const WATCH = ["watchPaths", texts] as const;
 
-const permission = objectWith(
-  fields(
-    ["updatedInput", anyObject],
-    ["updatedPermissions", listOf(anyObject)],
-    ["message", text],
-    ["interrupt", flag],
-  ),
-  fields(["behavior", oneOf("allow deny")]),
+const BEHAVIOR = fields(["behavior", oneOf("allow deny")]);
+const allowing = objectWith(
+  fields(["updatedInput", anyObject], ["updatedPermissions", listOf(anyObject)]),
+  BEHAVIOR,
 );
+const denying = objectWith(fields(["message", text], ["interrupt", flag]), BEHAVIOR);
+const permission = chosenBy((value) => asObject(value).behavior === "allow" ? allowing : denying);
 
 /** The fields of `hookSpecificOutput`. An event that is not here takes no such object. */
 const SPECIFIC_FIELDS: Readonly<Record<string, Fields>> = {
@@ -117,12 +116,13 @@ function faultIn(output: JsonObject): JsonPath | undefined {
   return path && ["hookSpecificOutput", ...path];
 }
 
-/** Several lines of JSON are a log, unless one of them is addressed to the client. */
+/** Several lines of JSON are a log, unless one of them is valid output with a known field. */
 function isJsonLog(text: string): boolean {
   return text.split("\n").filter((line) => line.trim() !== "").every((line) => {
     const value = valueOf(parseJson(line));
-    return value !== undefined &&
-      !Object.keys(asObject(value)).some((key) => TOP_LEVEL_FIELDS.has(key));
+    const isAddressed = isObject(value) && !faultIn(value) &&
+      Object.keys(value).some((key) => TOP_LEVEL_FIELDS.has(key));
+    return value !== undefined && !isAddressed;
   });
 }
 

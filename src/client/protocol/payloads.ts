@@ -82,7 +82,7 @@ function toolFields(event: string, tool: string, given: JsonObject, scene: Scene
     scene.absolutePath,
   );
   const more: Readonly<Record<string, JsonObject>> = {
-    PermissionRequest: { permission_suggestions: [] },
+    PermissionRequest: {},
     PermissionDenied: { ...TOOL_USE, reason: "Denied" },
     PostToolUse: { tool_response: response, ...TOOL_USE, duration_ms: 12 },
     PostToolUseFailure: {

@@ -1,7 +1,7 @@
 import { asObject, asText, type JsonObject } from "../../text/json.ts";
 import { parseJson } from "../../text/json_text.ts";
 import { valueOf } from "../json_file.ts";
-import { isStopEvent } from "./event_rules.ts";
+import { isStopEvent, resultRule } from "./event_rules.ts";
 import { type Output, readOutput, specificFields } from "./output.ts";
 
 /** How a run of a hook ended. */
@@ -29,7 +29,7 @@ export interface Finished {
   exitCode?: number;
   stdout: string;
   stderr: string;
-  /** A background child still held its stdout after it had exited. */
+  /** A background child still held its output after it had exited. */
   isHeldOpen?: boolean;
 }
 
@@ -49,7 +49,7 @@ export interface Result {
   fields: JsonObject;
   /** Those of them inside `hookSpecificOutput`. */
   specific: JsonObject;
-  /** Plain output that counts as a success. */
+  /** Plain output that counts as a success. Before a compaction, valid JSON is that too. */
   plain?: string;
 }
 
@@ -57,7 +57,7 @@ const MISSING_FILE = /no such file|can't open/i;
 
 /** Whether the client goes on without waiting for the hook, which can then block nothing. */
 export function isBackground({ handler }: Speaker, stdout = ""): boolean {
-  if (handler.asyncRewake) return false;
+  if (handler.asyncRewake && !handler.async) return false;
   const first = stdout.startsWith("{") && stdout.includes('"async"') &&
     stdout.split("\n", 1).join();
   return !!handler.async || (!!first && asObject(valueOf(parseJson(first))).async === true);
@@ -76,7 +76,7 @@ function decisionIn(event: string, fields: JsonObject): Pick<Result, "decision" 
   if (given === "deny") return { decision: given, reason: own || reason };
   if (fields.decision === "block") return { decision: "deny", reason };
   const decision = given ?? (isAsked && fields.decision === "approve" ? "allow" : undefined);
-  return { decision, reason: decision && (own ?? reason) };
+  return { decision, reason: decision && (given ? own : reason) };
 }
 
 /** An interpreter that cannot find its script exits 2 too, which must not hold a session for ever. */
@@ -114,7 +114,9 @@ function readExit(
       ...decisionIn(event, output.fields),
     };
     if (exitCode === 2) return reading.decision === "deny" ? reading : { ...reading, ...block };
-    return exitCode !== 0 && blocksOnFailure && reading.decision !== "deny" ? failure : reading;
+    if (exitCode === 0 || !blocksOnFailure || reading.decision === "deny") return reading;
+    const { continue: goesOn, stopReason } = output.fields;
+    return goesOn === false ? { ...failure, fields: { continue: goesOn, stopReason } } : failure;
   }
   if (exitCode === 2 && !isMissingScript(speaker, finished)) {
     return { isFailure: false, fields: {}, ...block };
@@ -122,37 +124,54 @@ function readExit(
   return exitCode === 0 && output.kind === "plain" ? { isFailure: false, fields: {} } : failure;
 }
 
-/** The client cannot be sure that output which is still open is whole, so it trusts none that permits. */
-function whileHeldOpen(event: string, reading: Reading): Reading {
-  const { additionalContext, ...rest } = asObject(reading.fields.hookSpecificOutput);
-  if (event === "PostToolUse") {
-    return { ...reading, fields: { ...reading.fields, hookSpecificOutput: rest } };
-  }
-  const permits = reading.decision === "allow" || rest.updatedInput || additionalContext;
-  return event === "PreToolUse" && permits && reading.decision !== "deny"
-    ? { isFailure: true, fields: {}, decision: "deny" }
-    : reading;
+/** Whether output grants, rewrites or injects something, or is an unreadable object that might. */
+function isSuspect(event: string, output: Output): boolean {
+  if (output.kind === "plain") return output.text.startsWith("{") && !output.text.endsWith("}");
+  if (output.kind !== "valid") return true;
+  const injectsReason = output.fields.decision === "block" && event !== "PreToolUse" &&
+    resultRule(event).reasonTo === "model";
+  const specific = asObject(output.fields.hookSpecificOutput);
+  return injectsReason || output.fields.decision === "approve" ||
+    specific.permissionDecision === "allow" ||
+    asObject(specific.decision).behavior === "allow" ||
+    ["additionalContext", "updatedInput", "updatedToolOutput", "updatedMCPToolOutput"]
+      .some((name) => specific[name]);
+}
+
+/** The client cannot be sure that output which is still open is whole, so it drops what is suspect. */
+function readHeldOpen({ event }: Speaker, { exitCode, stderr }: Finished): Reading {
+  return exitCode === 2 && event !== "PermissionRequest"
+    ? { isFailure: false, fields: {}, decision: "deny", reason: stderr.trim() }
+    : { isFailure: true, fields: {}, decision: event === "PreToolUse" ? "deny" : undefined };
+}
+
+/** What the model is told of a failure that `onFailure` turns into a block. */
+function failureReason(
+  { cutShort, exitCode, stderr }: Finished,
+  output: Output,
+): string | undefined {
+  if (cutShort) return undefined;
+  if (output.kind === "misnamed" && (exitCode === 0 || exitCode === 2)) return output.text;
+  const rejected = output.kind === "invalid" && output.fields && output.text;
+  return [rejected, exitCode !== 0 && stderr.trim()].filter(Boolean).join("\n");
 }
 
 export function readResult(speaker: Speaker, finished: Finished): Result {
   const { event, handler } = speaker;
-  const { cutShort, exitCode, stdout, stderr, isHeldOpen } = finished;
+  const { cutShort, exitCode, stdout, isHeldOpen } = finished;
   const output = readOutput(event, cutShort ? "" : stdout);
   if (isBackground(speaker, stdout) && cutShort !== "unstarted") {
     const isFailure = !!cutShort || (exitCode !== 0 && exitCode !== 2);
     return { outcome: "background", output, isFailure, fields: {}, specific: {} };
   }
   const blocksOnFailure = handler.onFailure === "block" && !isStopEvent(event);
-  let reading = readExit(speaker, finished, output, blocksOnFailure);
-  if (isHeldOpen) reading = whileHeldOpen(event, reading);
+  let reading = isHeldOpen && !resultRule(event).takesPlain && isSuspect(event, output)
+    ? readHeldOpen(speaker, finished)
+    : readExit(speaker, finished, output, blocksOnFailure);
   if (reading.isFailure && blocksOnFailure && !reading.decision && cutShort !== "cancelled") {
-    const isRejected = output.kind === "invalid" || output.kind === "misnamed";
-    reading = {
-      ...reading,
-      decision: "deny",
-      reason: cutShort ? undefined : isRejected ? output.text : stderr.trim(),
-    };
+    reading = { ...reading, decision: "deny", reason: failureReason(finished, output) };
   }
+  const isText = output.kind === "plain" || (output.kind === "valid" && event === "PreCompact");
   const hasFailed = reading.isFailure || (exitCode !== 0 && exitCode !== 2);
   return {
     ...reading,
@@ -165,6 +184,6 @@ export function readResult(speaker: Speaker, finished: Finished): Result {
       : "ok",
     output,
     specific: asObject(reading.fields.hookSpecificOutput),
-    plain: output.kind === "plain" && exitCode === 0 && output.text || undefined,
+    plain: isText && exitCode === 0 && output.text || undefined,
   };
 }

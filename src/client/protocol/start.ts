@@ -30,11 +30,13 @@ export function pluginDataDir(pluginsDir: string, id: string): string {
   return child(pluginsDir, `data/${id.replace(/[^\w-]/g, "-")}`);
 }
 
-/** The options that settings have saved for a plugin. A manifest's defaults do not count. */
+/** The options that settings have saved for a plugin. Neither a project's nor a manifest's defaults count. */
 export function pluginOptions(layers: readonly Layer[], id: string): JsonObject {
   return Object.assign(
     {},
-    ...layers.map(({ settings }) => asObject(valueAt(settings, ["pluginConfigs", id, "options"]))),
+    ...layers.filter(({ scope }) => scope !== "project" && scope !== "local").map(({ settings }) =>
+      asObject(valueAt(settings, ["pluginConfigs", id, "options"]))
+    ),
   );
 }
 

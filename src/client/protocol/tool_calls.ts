@@ -1,4 +1,4 @@
-import { parent } from "../../host/paths.ts";
+import { absolute, parent } from "../../host/paths.ts";
 import { asObject, asText, isObject, type JsonObject, own } from "../../text/json.ts";
 import {
   anything,
@@ -160,34 +160,58 @@ export function toolCall(
 }
 
 /** A hook's rewritten input as the tool gets it, or undefined when the tool rejects it. */
-export function acceptedInput(tool: string, rewritten: JsonObject): JsonObject | undefined {
+export function acceptedInput(
+  tool: string,
+  rewritten: JsonObject,
+  cwd: string,
+): JsonObject | undefined {
   const shape = own(TOOLS, tool);
   if (!shape) return rewritten;
   const table = new Map([...shape.required, ...shape.optional]);
-  const isWhole = [...shape.required.keys()].every((name) => name in rewritten);
-  if (!isWhole || checkFields(rewritten, table).wrong.length > 0) return undefined;
-  return {
-    ...shape.defaults,
-    ...Object.fromEntries(Object.entries(rewritten).filter(([name]) => table.has(name))),
-  };
+  const known = Object.fromEntries(
+    Object.entries(rewritten).filter(([name]) => table.has(name)).map(([name, value]) => {
+      const isNumeral = table.get(name) === number && /^\d+$/.test(asText(value) ?? "");
+      return [name, isNumeral ? Number(value) : value];
+    }),
+  );
+  const isWhole = [...shape.required.keys()].every((name) => name in known);
+  if (!isWhole || checkFields(known, table).wrong.length > 0) return undefined;
+  const platform = cwd.startsWith("/") ? "linux" : "windows";
+  return toolCall(tool, known, "", (path) => absolute(platform, cwd, path)).input;
 }
 
-/** The fields that a tool's response may leave out. */
-const OPTIONAL_IN_RESPONSE: readonly string[] = ["isImage", "noOutputExpected", "userModified"];
+/** The fields of a tool's response that may be left out, or null. */
+const OPTIONAL_IN_RESPONSE: readonly string[] = [
+  "isImage",
+  "noOutputExpected",
+  "userModified",
+  "originalFile",
+];
 
-/** What the model reads of a response that a hook has replaced, or undefined if it is not replaced. */
-export function textOfResponse(
+function isShapedLike(sample: unknown, value: unknown): boolean {
+  if (Array.isArray(sample)) return Array.isArray(value);
+  if (!isObject(sample)) return typeof value === typeof sample;
+  return isObject(value) &&
+    Object.keys(sample).every((name) =>
+      OPTIONAL_IN_RESPONSE.includes(name) || isShapedLike(sample[name], value[name])
+    );
+}
+
+/** The response that a hook gives in place of the tool's, whatever its shape. */
+export function replacementIn(
   tool: string,
   { updatedToolOutput, updatedMCPToolOutput }: JsonObject,
-): string | undefined {
+): unknown {
+  return updatedToolOutput ?? (tool.startsWith("mcp__") ? updatedMCPToolOutput : undefined);
+}
+
+/** What the model reads of a response that a hook has replaced, or undefined if it is not replaced. */
+export function textOfResponse(tool: string, specific: JsonObject): string | undefined {
   const shape = own(TOOLS, tool);
-  const given = updatedToolOutput ?? (tool.startsWith("mcp__") ? updatedMCPToolOutput : undefined);
+  const given = replacementIn(tool, specific);
   if (!shape) return given === undefined ? undefined : asText(given) ?? JSON.stringify(given);
-  const fits = isObject(given) &&
-    Object.keys(shape.response({})).every((name) =>
-      name in given || OPTIONAL_IN_RESPONSE.includes(name)
-    );
-  if (!fits) return undefined;
+  const sample = shape.response({ ...shape.defaults, ...shape.sample("") });
+  if (!isObject(given) || !isShapedLike(sample, given)) return undefined;
   if (shape === SHELL_TOOL) return [given.stdout, given.stderr].filter(Boolean).join("\n");
   return asText(asObject(given.file).content ?? given.result ?? given.filePath) ??
     JSON.stringify(given);
