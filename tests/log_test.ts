@@ -161,6 +161,26 @@ Deno.test("the latest session here is the default; --session, --since and --all-
   ], [2, 1]);
 });
 
+Deno.test("--all-folders joins each run to the hooks of its own folder", () => {
+  const skill =
+    "---\nhooks:\n  PreToolUse:\n    - hooks:\n        - type: command\n          command: guard\n---\n";
+  using box = sandbox({
+    files: {
+      "bare/readme": "",
+      "set/.claude/settings.json": on("PreToolUse", "guard"),
+      "skilled/.claude/skills/s/SKILL.md": skill,
+      "plain/readme": "",
+    },
+  });
+  ["bare", "set", "skilled", "plain"].forEach((folder, index) =>
+    session(box, folder, 1e12 + index * 1000, { folder, command: "guard" })
+  );
+  assert.deepEqual(
+    box.json(["log", "--all-folders"]).runs.map(({ source }) => source?.scope),
+    [undefined, "project", "skill", undefined],
+  );
+});
+
 Deno.test("the default view opens only the session that it shows", async () => {
   using box = sandbox();
   session(box, "old", 1e12);

@@ -29,8 +29,9 @@ export function* debugRuns(host: Host, file: string, tally: Tally, span: Span): 
     }
     if (!lastLine) span.start = timeOf(line);
     lastLine = line;
-    const written = line.slice(line.indexOf("]") + 2);
-    if (!ABOUT_HOOKS.test(written)) continue;
+    const start = ABOUT_HOOKS.lastIndex = line.indexOf("]") + 2;
+    if (!ABOUT_HOOKS.test(line)) continue;
+    const written = line.slice(start);
     // A message that holds a newline is written as a JSON string.
     const message: unknown = written.startsWith('"') ? attempt(() => JSON.parse(written)) : written;
     const run = typeof message === "string" ? assembler.read(message, timeOf(line)) : null;

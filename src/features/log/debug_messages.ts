@@ -21,8 +21,8 @@ const DENIAL = /^Hook (\w+) \(.*?\) returned permissionDecision: deny/s;
 const UNSPAWNED = "Hook command failed to spawn (SessionEnd";
 const NOT_RUN = "] failed to run: ";
 
-/** Spares most lines every other test. */
-export const ABOUT_HOOKS = /^"?(?:Hooks?:? (?!output|JSON|Checking|Parsed|Initial)|SessionEnd:)/;
+/** Tried where a line's message starts, it spares most lines every other test. */
+export const ABOUT_HOOKS = /"?(?:Hooks?:? (?!output|JSON|Checking|Parsed|Initial)|SessionEnd:)/y;
 
 const ENDINGS: Readonly<Record<string, Partial<Run>>> = {
   "moved to the background": { stated: "background", durationMs: undefined },

@@ -6,6 +6,7 @@ import { takeInventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import type { Occurrence } from "../../inventory/model.ts";
 import { summaryOf } from "../../inventory/report.ts";
+import { hooksByFolder } from "./folder_hooks.ts";
 import { LoopWatch, type StopLoop } from "./loops.ts";
 import { describer, type RanHook } from "./ran_hooks.ts";
 import type { Sighting } from "./recent_runs.ts";
@@ -85,12 +86,12 @@ export async function readHistory(machine: Machine, options: HistoryOptions): Pr
   const ran = new Set<RanHook>();
   const sessions: LoggedSession[] = [];
   const loops: StopLoop[] = [];
+  const hooksIn = hooksByFolder(machine);
   const describers = new Map([[session.cwd, describer(known, here.hooks)]]);
   for (const recording of selectRecordings(here.session, options)) {
     const { id, folder: recorded } = recording;
     const folder = recorded && isFolder(session.host, recorded) ? recorded : session.cwd;
-    const describe = describers.get(folder) ??
-      describer(known, (await takeInventory(machine.sessionIn(folder))).hooks);
+    const describe = describers.get(folder) ?? describer(known, await hooksIn(folder));
     describers.set(folder, describe);
     const report: LoggedSession = {
       id,

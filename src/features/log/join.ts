@@ -25,6 +25,14 @@ function likelihood(hook: Hook, { event, subject }: Run): number {
 
 /** Bounds the memory for a log in which every command is different. */
 const MAX_REMEMBERED = 10_000;
+const MAX_PER_COMMAND = 500;
+
+/** The hooks that one command may stand for, on one event and subject. */
+interface Lookup extends Pick<Run, "event" | "subject" | "plugin"> {
+  isAsync: boolean;
+  candidates: Hook[];
+  turn: number;
+}
 
 /**
  * Returns a function that finds the hook behind a run, by its event and its command. A run
@@ -65,11 +73,23 @@ export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefin
     return command === "" && likeliest.length > 1 ? [] : likeliest;
   };
 
-  const known = new Map<string, { candidates: Hook[]; turn: number }>();
+  const known = new Map<string | undefined, Lookup[]>();
+  let remembered = 0;
   return (run) => {
-    const key = `${run.event} ${run.subject} ${run.plugin} ${run.command ?? !run.processId}`;
-    const entry = known.get(key) ?? { candidates: candidatesFor(run), turn: 0 };
-    if (known.size < MAX_REMEMBERED) known.set(key, entry);
+    const { event, subject, plugin, command } = run;
+    const isAsync = command === undefined && !!run.processId;
+    const lookups = known.get(command) ?? [];
+    let entry = lookups.find((one) =>
+      one.event === event && one.subject === subject && one.plugin === plugin &&
+      one.isAsync === isAsync
+    );
+    if (!entry) {
+      entry = { event, subject, plugin, isAsync, candidates: candidatesFor(run), turn: 0 };
+      if (remembered < MAX_REMEMBERED && lookups.length < MAX_PER_COMMAND) {
+        known.set(command, [...lookups, entry]);
+        remembered++;
+      }
+    }
     // Hooks that the log cannot tell apart each run once per occurrence, so they take turns.
     return entry.candidates[entry.turn++ % entry.candidates.length];
   };

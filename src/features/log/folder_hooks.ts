@@ -1,0 +1,52 @@
+import { isMissing } from "../../host/files.ts";
+import { child } from "../../host/paths.ts";
+import { readTrust } from "../../client/projects.ts";
+import type { Session } from "../../client/session.ts";
+import { takeInventory } from "../../inventory/inventory.ts";
+import type { Machine } from "../../inventory/machine.ts";
+import type { Hook, Reading } from "../../inventory/model.ts";
+import { readChoices } from "../../inventory/plugins/enablement.ts";
+import { locateInstalled } from "../../inventory/plugins/installed.ts";
+import { pluginsDirOf } from "../../inventory/plugins/plugins.ts";
+import { locateInline } from "../../inventory/plugins/uninstalled.ts";
+import { rootsOf } from "../../inventory/roots.ts";
+import { readSettings } from "../../inventory/settings.ts";
+
+/** All that the choice of a start folder brings to an inventory. */
+function sourcesIn(session: Session): string {
+  const settings = readSettings(session);
+  const { host, cwd } = settings.session;
+  const reading: Reading = { ...settings, trust: readTrust(settings.session), notes: [] };
+  const pluginsDir = pluginsDirOf(reading);
+  const plugins = [
+    ...locateInline(reading),
+    ...locateInstalled(reading, pluginsDir, readChoices(reading)),
+  ];
+  const roots = (["skills", "commands", "agents"] as const)
+    .flatMap((kind) => rootsOf(settings, kind))
+    .filter(({ folder, owner }) =>
+      !owner || (!isMissing(host, child(owner, ".claude")) && !isMissing(host, folder))
+    );
+  return JSON.stringify([
+    reading.trust.covers(cwd),
+    pluginsDir,
+    settings.files.map(({ scope, document, off }) => [scope, document.file, off?.code]),
+    roots.map(({ folder, owner }) => [folder, owner === cwd]),
+    plugins.map(({ id, root, entry, off }) => [id, root, entry?.fields, off?.code]),
+  ]);
+}
+
+/**
+ * Returns a function that gives the hooks of a start folder. Most folders add nothing to the user's
+ * own, so one inventory serves all that have the same sources.
+ */
+export function hooksByFolder(machine: Machine): (folder: string) => Promise<readonly Hook[]> {
+  const known = new Map<string, readonly Hook[]>();
+  return async (folder) => {
+    const session = machine.sessionIn(folder);
+    const sources = sourcesIn(session);
+    const hooks = known.get(sources) ?? (await takeInventory(session)).hooks;
+    known.set(sources, hooks);
+    return hooks;
+  };
+}
