@@ -99,11 +99,9 @@ export type { AuditReport, ItemReport } from "./src/features/audit/audit.ts";
 export type { Difference } from "./src/state/snapshots/compare.ts";
 export type { DiffReport } from "./src/features/diff/diff.ts";
 export type { SnapshotReport, SnapshotRequest } from "./src/features/diff/snapshot.ts";
-export type {
-  DiagnoseRequest,
-  DoctorReport,
-  FindingReport as Finding,
-} from "./src/features/doctor/diagnose.ts";
+export type { DiagnoseRequest, DoctorReport } from "./src/features/doctor/diagnose.ts";
+export type { FindingReport as Finding } from "./src/features/doctor/findings.ts";
+export type { Safety } from "./src/features/check.ts";
 export type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
 export type { InstallReport, InstallRequest } from "./src/features/install/install.ts";
 export type { RunDetails, RunReport } from "./src/features/log/history.ts";
@@ -145,7 +143,10 @@ export interface InventoryOptions extends Options, ListRequest {
 export type CleanupOptions = Options & CleanupRequest;
 
 /** Options of {@linkcode diagnose}. */
-export type DiagnoseOptions = Options & DiagnoseRequest;
+export interface DiagnoseOptions extends Options, DiagnoseRequest {
+  /** The flags that `claude` would be started with, such as `pluginDirs`. */
+  flags?: ClientFlags;
+}
 
 function hostOf({ env }: Options): Host {
   return env ? withEnvironment(denoHost, env) : denoHost;
@@ -188,7 +189,8 @@ export function explain(options: InventoryOptions & ExplainRequest): Promise<Exp
 }
 
 /**
- * Runs doctor's checks. No finding holds a value from a settings file.
+ * Runs doctor's checks, and with `fix` mends what it can. Without `verbose`, no finding holds
+ * a value from a settings file.
  *
  * @example A home with no hooks at all
  * ```ts

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { diagnose } from "../mod.ts";
+import { checksPage } from "../scripts/lib/checks_page.ts";
 import { CHECKS } from "../src/features/doctor.ts";
 import {
   command,
@@ -86,14 +87,14 @@ const FAULTS = {
       ),
       "timeout",
       PROJECT_FILE,
-      '{"type":"command","command":"true","timeout":5}',
+      '"timeout": 5',
     ],
     [
       "warning",
       project('{"hooks": {"Stop": [\n{"type": "command", "command": "true"}]}}'),
       "type",
       PROJECT_FILE,
-      '{"hooks":[{"type":"command","command":"true"}]}',
+      'no "type", no "command", "hooks": [{"type":"command","command":"true"}]',
     ],
   ],
   "unknown-event": [[
@@ -119,7 +120,7 @@ const FAULTS = {
       matching("Bash(git *)"),
       "matcher",
       PROJECT_FILE,
-      '"matcher": "Bash", and on the handler "if": "Bash(git *)"',
+      '"matcher": "Bash"; "if": "Bash(git *)"',
     ],
     ["warning", matching("*Edit"), "matcher", PROJECT_FILE, '"matcher": ".*Edit"'],
     ["warning", matching("Edit|Wirte"), "matcher", PROJECT_FILE, '"matcher": "Edit|Write"'],
@@ -420,3 +421,8 @@ for (const [what, tree] of Object.entries(HEALTHY)) {
     assert.deepEqual((await diagnose({ ...box.options, skip: TESTED_ELSEWHERE })).findings, []);
   });
 }
+
+Deno.test("docs/checks.md is what `deno task docs` writes", () => {
+  const written = Deno.readTextFileSync(new URL("../docs/checks.md", import.meta.url));
+  assert.equal(written.replaceAll("\r\n", "\n"), checksPage());
+});

@@ -105,6 +105,7 @@ const READING = [
 const WRITING = [
   [["disable", ID], "disable", { id: ID }],
   [["enable", ID], "enable", { id: ID }, disabled],
+  [["doctor", "--fix"], "diagnose", { fix: true }],
   [["snapshot"], "snapshot", {}],
   [["snapshot", "--output", "base.json"], "snapshot", { output: "base.json" }],
   [["cleanup"], "applyCleanup", {}],
@@ -166,7 +167,8 @@ Deno.test("every command has a row, and among the writing ones if it takes --dry
   const commandsIn = (rows) => distinct(rows.map(([[command]]) => command));
   // A completion script is the command line's own, and no report.
   assert.deepEqual(distinct([...commandsIn(ROWS), "completions"]), Object.keys(COMMANDS).sort());
-  assert.deepEqual(commandsIn(WRITING), withFlag("dryRun"));
+  // With `try`, the flag holds back the hooks, since it writes nothing itself.
+  assert.deepEqual(distinct([...commandsIn(WRITING), "try"]), withFlag("dryRun"));
 });
 
 Deno.test("every function that matches a command has a row, and every export is in the docs", () => {

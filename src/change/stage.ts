@@ -1,6 +1,6 @@
 import { cached } from "../host/cached.ts";
 import { attempt, causeOf, Failure } from "../host/errors.ts";
-import { readFile, realOrGiven } from "../host/files.ts";
+import { modeOf, readFile, realOrGiven } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
 import { inMebibytes, LIMITS } from "../host/limits.ts";
 import { type PendingFile, withPending } from "../host/pending.ts";
@@ -73,10 +73,6 @@ function stageText(
     throw new Failure(`it would grow past the limit of ${inMebibytes(LIMITS.fileBytes)}`);
   }
   return { old, bytes, made, hunks };
-}
-
-export function modeOf(host: Host, file: string): number {
-  return (host.files.stat(file).mode ?? 0) & 0o7777;
 }
 
 /** Only the bits that a change names are touched, so a later `chmod` of others stays. */

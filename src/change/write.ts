@@ -1,10 +1,10 @@
 import { attempt, causeOf, Failure } from "../host/errors.ts";
-import { isFolder, realOrGiven, statOf } from "../host/files.ts";
+import { isFolder, modeOf, realOrGiven, statOf } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
 import { parent } from "../host/paths.ts";
 import { writeOwnFile } from "../host/writing.ts";
 import { holds, replaceFile, writeTarget } from "./replace.ts";
-import { type Edit, leftUnchanged, modeOf } from "./stage.ts";
+import { type Edit, leftUnchanged } from "./stage.ts";
 
 /** The file was replaced, but reading it back did not show what was written. */
 export class Unconfirmed extends Failure {}

@@ -5,12 +5,10 @@ import type { BaselineRequest } from "../state/snapshots/format.ts";
 import { audit, type AuditReport, type ItemReport } from "../features/audit/audit.ts";
 import { drawItems } from "./audit_items.ts";
 import { showAuditSarif } from "./audit_sarif.ts";
-import { type CommonFlags, exitCode, machineFor, present } from "./common.ts";
+import { exitCode, type FormatFlags, machineFor, present, wantsJson } from "./common.ts";
 import type { Screen } from "./screen.ts";
 
-export interface AuditFlags extends CommonFlags, BaselineRequest {
-  format?: "text" | "json" | "sarif";
-}
+export type AuditFlags = FormatFlags & BaselineRequest;
 
 /** An item goes under the first heading that holds for it. */
 const SECTIONS: readonly { heading: string; holds(item: ItemReport): unknown }[] = [
@@ -77,10 +75,9 @@ export async function run(flags: AuditFlags, target?: string): Promise<number> {
   const [folder, baseline] = [target ?? ".", flags.baseline].map((path) =>
     path && fromCwd(here, path)
   );
-  const json = flags.format ? flags.format === "json" : flags.json;
   const { unreviewed } = await present(
     audit,
-    { folder, baseline, json },
+    { folder, baseline, json: wantsJson(flags) },
     (screen, report, session) => {
       if (flags.format === "sarif") showAuditSarif(session, report);
       else draw(screen, report, session);

@@ -76,6 +76,13 @@ const dryRun = toggle("Show the change, write nothing");
 const writing = { ...common, dryRun };
 const baseline = value("FILE", "A file from `snapshot --output`");
 
+const format = {
+  kind: "enum",
+  values: ["text", "json", "sarif"],
+  optional: true,
+  brief: "Output, text by default",
+} as const;
+
 const id = {
   parse: String,
   placeholder: "ID",
@@ -137,22 +144,27 @@ export const COMMANDS = {
     run: async (...args) => (await import("./list.ts")).run(...args),
   }),
   "doctor": define<DoctorFlags>({
-    brief: "Find hooks that are broken, ignored or doubled",
-    usage: "[--strict] [--skip CHECK]",
-    example: "doctor --strict --skip hooks-installed",
+    brief: "Find hooks that are broken, ignored or doubled, and mend them",
+    usage: "[--fix [--unsafe]] [--verbose] [--strict] [--skip CHECK]",
+    example: "doctor --fix --unsafe --dry-run",
     parameters: {
       aliases,
       flags: {
+        fix: toggle("Apply the fixes that leave what runs as it is"),
+        unsafe: toggle("With --fix, also those that change what runs"),
+        verbose: toggle("Show each hook and its fix, masked"),
         strict: toggle("Exit 1 on warnings too"),
         skip: { ...values("CHECK", "Leave out this check"), ...proposing("checks") },
-        ...common,
+        format,
+        pluginDir: values("FOLDER", "Check this plugin too, as its author"),
+        ...writing,
       },
     },
     run: async (flags) => (await import("./doctor.ts")).run(flags),
   }),
   "try": define<TryFlags, string[]>({
     brief: "Really run hooks on a sample event, and show the effect",
-    usage: "[ID…] [--event EVENT] [--match VALUE] [--input JSON] [--expect block|pass]",
+    usage: "[ID…] [--event EVENT] [--match VALUE] [--input JSON]",
     example: "try --event PreToolUse --match Edit --dry-run",
     parameters: {
       aliases,
@@ -217,12 +229,7 @@ export const COMMANDS = {
     parameters: {
       aliases,
       flags: {
-        format: {
-          kind: "enum",
-          values: ["text", "json", "sarif"],
-          optional: true,
-          brief: "Output, text by default",
-        },
+        format,
         baseline,
         ...common,
       },

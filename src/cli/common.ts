@@ -16,6 +16,14 @@ export interface WritingFlags extends CommonFlags {
   dryRun?: boolean;
 }
 
+export interface FormatFlags extends CommonFlags {
+  format?: "text" | "json" | "sarif";
+}
+
+export function wantsJson({ format, json }: FormatFlags): boolean | undefined {
+  return format ? format === "json" : json;
+}
+
 export const EXIT = { fine: 0, failed: 1, usage: 2 } as const;
 
 export function exitCode(hasPassed: boolean): number {

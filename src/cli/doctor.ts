@@ -1,11 +1,13 @@
 import { counted } from "../text/words.ts";
 import type { Severity } from "../features/check.ts";
 import { diagnose } from "../features/doctor.ts";
-import type { DiagnoseRequest, DoctorReport, FindingReport } from "../features/doctor/diagnose.ts";
-import { type CommonFlags, exitCode, present } from "./common.ts";
+import type { DiagnoseRequest, DoctorReport } from "../features/doctor/diagnose.ts";
+import type { FindingReport } from "../features/doctor/findings.ts";
+import { exitCode, type FormatFlags, present, wantsJson } from "./common.ts";
+import { drawDryRun } from "./dry_run.ts";
 import type { Screen, Span } from "./screen.ts";
 
-export type DoctorFlags = CommonFlags & DiagnoseRequest;
+export type DoctorFlags = FormatFlags & DiagnoseRequest & { pluginDir?: readonly string[] };
 
 export const SEVERITIES: Readonly<Record<Severity, Span>> = {
   error: ["red", "✗ error"],
@@ -19,6 +21,55 @@ const GOOD_NEWS = {
   "own-hook": "hookwarden's session-start hook is registered",
 };
 
+const FIX_FLAGS = { safe: "--fix", unsafe: "--fix --unsafe" } as const;
+
+function drawPlace(screen: Screen, finding: FindingReport): void {
+  const { file, line, hook, fixable, action, detail, fix } = finding;
+  if (file) {
+    screen.line(
+      `  ${screen.place({ file, line })}`,
+      ["cyan", hook ? `  ${hook}` : ""],
+      ["dim", fixable ? `  (${FIX_FLAGS[fixable]})` : ""],
+    );
+  }
+  if (action) screen.verbatim("    runs  ", action);
+  if (detail) screen.verbatim("    fault ", detail);
+  if (fix) screen.verbatim("    fix   ", fix, "green");
+}
+
+function drawFixed(screen: Screen, report: DoctorReport): void {
+  const { fixed = [], edits = [], refusals = [], dryRun, change } = report;
+  screen.gap();
+  for (const cause of refusals) screen.paragraph(["red", "✗ "], `${cause}.`);
+  if (fixed.length === 0) return screen.line("Nothing was fixed.");
+  screen.line(`${dryRun ? "Would fix" : "Fixed"} ${counted(fixed.length, "finding")}:`);
+  for (const { check, file, line } of fixed) {
+    screen.line(["green", "  ✓ "], check, ["dim", file ? `  ${screen.place({ file, line })}` : ""]);
+  }
+  if (dryRun) return drawDryRun(screen, edits);
+  for (const { diff } of edits) screen.diff(diff);
+  screen.line(`\`hookwarden undo ${change}\` takes that back.`);
+}
+
+function drawPointers(screen: Screen, { findings, unexamined, silenced }: DoctorReport): void {
+  const { safe = [], unsafe = [] } = Object.groupBy(findings, ({ fixable }) => fixable ?? "none");
+  const offers = [
+    safe.length > 0 && `\`--fix\` mends ${counted(safe.length, "finding")}.`,
+    unsafe.length > 0 &&
+    `\`--fix --unsafe\` mends ${
+      counted(unsafe.length, safe.length > 0 ? "more finding" : "finding")
+    }, and changes what runs.`,
+    findings.some(({ hook, action, severity }) => hook && !action && severity !== "note") &&
+    "`--verbose` shows each hook and its fix.",
+    unexamined.length > 0 &&
+    `Doctor could not read all that ${
+      counted(unexamined.length, "hook")
+    } would run: \`hookwarden try ID\` runs one.`,
+    silenced > 0 && `The configuration silences ${counted(silenced, "finding")}.`,
+  ];
+  for (const offer of offers) if (offer) screen.paragraph("", offer, "dim");
+}
+
 /** Findings that differ only in their place share one message. */
 function drawFindings(screen: Screen, findings: readonly FindingReport[]): void {
   const alike = Map.groupBy(findings, ({ check, message, remedy }) => check + message + remedy);
@@ -28,14 +79,13 @@ function drawFindings(screen: Screen, findings: readonly FindingReport[]): void 
     screen.gap();
     screen.line(SEVERITIES[first.severity], `  ${first.check}`);
     screen.paragraph("  ", first.message);
-    for (const { file, line, hook } of group) {
-      if (file) screen.line(`  ${screen.place({ file, line })}`, ["cyan", hook ? `  ${hook}` : ""]);
-    }
+    for (const finding of group) drawPlace(screen, finding);
     screen.paragraph("  → ", first.remedy);
   }
 }
 
-function draw(screen: Screen, { checks, hooks, findings }: DoctorReport): void {
+function draw(screen: Screen, report: DoctorReport): void {
+  const { checks, hooks, findings } = report;
   const missing = findings.find(({ check }) => check === "hooks-installed");
   if (missing?.severity === "error") {
     screen.line(["red", "✗"], ` ${missing.message}`);
@@ -50,11 +100,10 @@ function draw(screen: Screen, { checks, hooks, findings }: DoctorReport): void {
     ({ severity }) => severity,
   );
   drawFindings(screen, [...error, ...warning, ...note].filter((finding) => finding !== missing));
+  if (report.fixed) drawFixed(screen, report);
   screen.gap();
   const faults = [...error, ...warning];
-  if (faults.some(({ hook }) => hook)) {
-    screen.line(["dim", "`hookwarden list ID` shows a hook in full, with the corrected text."]);
-  }
+  drawPointers(screen, report);
   const verdict = faults.length === 0
     ? "no problems"
     : `${counted(error.length, "error")}, ${counted(warning.length, "warning")}`;
@@ -64,5 +113,14 @@ function draw(screen: Screen, { checks, hooks, findings }: DoctorReport): void {
 
 export async function run(flags: DoctorFlags): Promise<number> {
   const skip = flags.skip?.flatMap((ids) => ids.split(","));
-  return exitCode((await present(diagnose, { ...flags, skip }, draw)).passed);
+  const show = flags.format === "sarif"
+    ? (await import("./doctor_sarif.ts")).showDoctorSarif
+    : undefined;
+  const { passed, refusals = [] } = await present(
+    diagnose,
+    { ...flags, skip, json: wantsJson(flags) },
+    (screen, report, session) => show ? show(session, report) : draw(screen, report),
+    { pluginDirs: flags.pluginDir },
+  );
+  return exitCode(passed && refusals.length === 0);
 }

@@ -27,12 +27,13 @@ function drawHook(screen: Screen, hook: HookReport): void {
 
 function drawFinding(
   screen: Screen,
-  { severity, check, message, remedy, fix }: ExplainReport["findings"][number],
+  { severity, check, message, remedy, detail, fix }: ExplainReport["findings"][number],
 ): void {
   screen.gap();
   screen.line(SEVERITIES[severity], `  ${check}`);
   screen.paragraph("  ", message);
   screen.paragraph("  → ", remedy);
+  if (detail) screen.line("    ", detail);
   if (fix) screen.line("    ", ["green", fix]);
 }
 

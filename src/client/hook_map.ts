@@ -29,6 +29,8 @@ export interface Defect {
   path: JsonPath;
   /** It costs every hook of the file or plugin, not only the entry at fault. */
   fatal: boolean;
+  /** For an unknown event, the map of events that has it. */
+  events?: JsonObject;
 }
 
 /** One handler as a file declares it. */
@@ -141,7 +143,7 @@ export function readHookMap(value: unknown, path: JsonPath): HookMap {
       continue;
     }
     const cause = "the client knows no event of this name";
-    const defect: Defect = { code: "unknown-event", cause, path: at, fatal: false };
+    const defect: Defect = { code: "unknown-event", cause, path: at, fatal: false, events: value };
     const holdsGroups = asList(groups).some((group) => isObject(group) && isGroup(group));
     if (holdsGroups || looseEntries(groups, defect).length > 0) reject(map, groups, defect, event);
   }

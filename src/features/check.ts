@@ -5,21 +5,34 @@ import type { Analyser } from "../inventory/analyses.ts";
 import type { PlacedDefect } from "../inventory/defects.ts";
 import type { Inventory } from "../inventory/inventory.ts";
 import type { Machine } from "../inventory/machine.ts";
+import type { FileChange } from "../change/change.ts";
 import type { Hook } from "../inventory/model.ts";
 
 /** An error fails `doctor`, a warning does with `--strict`, and a note never does. */
 export type Severity = "error" | "warning" | "note";
 
-/** What a check has found. Only `fix` may hold anything from a settings file. */
+/** A safe fix changes nothing about what runs today. Any other is unsafe. */
+export type Safety = "safe" | "unsafe";
+
+export interface Fix {
+  safety: Safety;
+  changes: FileChange[];
+}
+
+/** What a check has found. Only `detail` and `fix` may hold anything from a user's file. */
 export interface Finding {
   severity: Severity;
   /** What is wrong, and its effect. */
   message: string;
   remedy: string;
+  /** The remedy lies with whoever runs the hook, even where somebody else wrote it. */
+  isForUser?: boolean;
   at?: Place;
   hook?: Hook;
-  /** The corrected text, which `list ID` shows and `doctor` never does. */
-  fix?: string;
+  /** The name or text at fault, which `--verbose` shows, masked. */
+  detail?: string;
+  /** Give it whoever owns the file: doctor decides whether it may be applied. */
+  fix?: Fix;
 }
 
 /** What every check is given. */
@@ -32,9 +45,20 @@ export interface Examination {
   analyse: Analyser;
 }
 
-/** What a feature contributes to `doctor`. */
-export interface Check<Result = Finding[] | Promise<Finding[]>> {
+/** A check's entry in the manual and in SARIF. Each text is Markdown, with no full stop. */
+export interface About {
   id: string;
+  group: "installation" | "never-fires" | "fails" | "misbehaves";
+  severities: readonly Severity[];
+  finds: string;
+  /** What resembles the fault and is not reported. */
+  spares?: string;
+  /** What `--fix` does. */
+  mends?: string;
+}
+
+/** What a feature contributes to `doctor`. */
+export interface Check<Result = Finding[] | Promise<Finding[]>> extends About {
   run(examination: Examination): Result;
 }
 
@@ -47,9 +71,9 @@ export function fieldPlace({ set, entry }: Hook, field: string, inGroup = false)
 type Judge<T extends unknown[]> = (...given: T) => Finding | false | undefined;
 
 /** A check that looks at each hook on its own. */
-export function hookCheck(id: string, judge: Judge<[Hook, Examination]>): Check {
+export function hookCheck(about: About, judge: Judge<[Hook, Examination]>): Check {
   return {
-    id,
+    ...about,
     run: (examination) =>
       examination.hooks.flatMap((hook) => {
         const finding = judge(hook, examination);
@@ -59,8 +83,8 @@ export function hookCheck(id: string, judge: Judge<[Hook, Examination]>): Check 
 }
 
 /** A check of each command that can be parsed. It stays quiet about the others. */
-export function commandCheck(id: string, judge: Judge<[Analysis, Hook, Examination]>): Check {
-  return hookCheck(id, (hook, examination) => {
+export function commandCheck(about: About, judge: Judge<[Analysis, Hook, Examination]>): Check {
+  return hookCheck(about, (hook, examination) => {
     const analysis = examination.analyse(hook);
     const finding = analysis && judge(analysis, hook, examination);
     return finding && { at: fieldPlace(hook, "command"), ...finding };
@@ -69,31 +93,31 @@ export function commandCheck(id: string, judge: Judge<[Analysis, Hook, Examinati
 
 /** A check that reports the inventory's defects of some kinds. */
 export function defectCheck(
-  id: string,
+  about: About,
   isMine: (placed: PlacedDefect) => boolean,
-  advise: (placed: PlacedDefect) => Pick<Finding, "remedy" | "fix">,
+  advise: (placed: PlacedDefect, examination: Examination) => Partial<Finding> & { remedy: string },
 ): Check {
   return {
-    id,
-    run: ({ defects }) =>
-      defects.filter(isMine).map((placed) => ({
+    ...about,
+    run: (examination) =>
+      examination.defects.filter(isMine).map((placed) => ({
         severity: placed.defect.fatal ? "error" : "warning",
         message: placed.message,
         at: placed.at,
         hook: placed.hooks[0],
-        ...advise(placed),
+        ...advise(placed, examination),
       })),
   };
 }
 
 /** A check that reports once for each distinct reason among the hooks that it selects. */
 export function reasonCheck(
-  id: string,
+  about: About,
   select: (hook: Hook) => boolean,
   describe: (first: Hook, count: number) => Omit<Finding, "hook">,
 ): Check<Finding[]> {
   return {
-    id,
+    ...about,
     run(examination) {
       const hooks = examination.inventory.hooks.filter(select);
       const groups = Map.groupBy(

@@ -79,3 +79,7 @@ export function isSameFile(host: Host, a: string, b: string): boolean {
   if (first.ino && second.ino) return first.ino === second.ino && first.dev === second.dev;
   return samePath(host.platform, realOrGiven(host, a), realOrGiven(host, b));
 }
+
+export function modeOf(host: Host, file: string): number {
+  return (host.files.stat(file).mode ?? 0) & 0o7777;
+}

@@ -6,15 +6,27 @@ import { readJsonFile } from "../client/json_file.ts";
 import type { Session } from "../client/session.ts";
 import { configFile } from "./places.ts";
 
+/** Silences one check for one hook. */
+export interface Ignored {
+  check: string;
+  /** The hook's id. */
+  hook: string;
+}
+
+function isIgnored(entry: unknown): entry is Ignored {
+  return isObject(entry) && typeof entry.check === "string" && typeof entry.hook === "string";
+}
+
 export interface Config {
   /** The ids of doctor checks to leave out. */
   skip: readonly string[];
+  ignore: readonly Ignored[];
 }
 
 export function readConfig(session: Session): Config {
   const path = configFile(session);
   const file = readJsonFile(session.host, path);
-  if (file.state === "absent" || file.state === "empty") return { skip: [] };
+  if (file.state === "absent" || file.state === "empty") return { skip: [], ignore: [] };
   const refuse = (cause: string, place = path) => new Failure(`Cannot read ${place}: ${cause}`);
   if (file.state === "unreadable") throw refuse(file.cause);
   if (file.state === "invalid") {
@@ -22,9 +34,12 @@ export function readConfig(session: Session): Config {
     throw refuse(`it is not valid JSON: ${cause}`, `${path}:${lineFinder(file.text)(offset)}`);
   }
   if (!isObject(file.value)) throw refuse("it is not a JSON object");
-  const { skip = [] } = file.value;
+  const { skip = [], ignore = [] } = file.value;
   if (!Array.isArray(skip) || !skip.every((id) => typeof id === "string")) {
     throw refuse('"skip" is not a list of check ids');
   }
-  return { skip };
+  if (!Array.isArray(ignore) || !ignore.every(isIgnored)) {
+    throw refuse('"ignore" is not a list of {"check": ID, "hook": ID}');
+  }
+  return { skip, ignore };
 }

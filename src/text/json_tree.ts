@@ -106,6 +106,15 @@ export function syntaxFault(text: string): { offset: number; cause: string } {
   return { offset, cause: SYNTAX_CAUSES[error] ?? "the text here is not JSON" };
 }
 
+/** Where the trailing commas stand in text that has no other fault. */
+export function trailingCommas(text: string): number[] {
+  const errors: ParseError[] = [];
+  const options = { disallowComments: true, allowTrailingComma: true };
+  if (!attempt(() => parseTree(text, errors, options)) || errors.length > 0) return [];
+  return [...text.matchAll(/"(?:[^"\\]|\\.)*"|,(?=\s*[\]}])/g)]
+    .flatMap(({ 0: token, index }) => token === "," ? index : []);
+}
+
 /** Whether a key is repeated, judged by counting keys, which is far cheaper than the tree. */
 export function mayRepeatKeys(text: string, value: unknown): boolean {
   const countKeys = (json: string) => json.match(/"\s*:/g)?.length;

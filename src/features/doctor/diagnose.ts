@@ -1,34 +1,10 @@
-import { Failure, UsageError } from "../../host/errors.ts";
-import { didYouMean } from "../../text/suggest.ts";
-import type { Session } from "../../client/session.ts";
-import { analyserFor } from "../../inventory/analyses.ts";
-import { defectsIn } from "../../inventory/defects.ts";
-import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
-import type { Machine } from "../../inventory/machine.ts";
-import { type Hook, isDormant, type ReasonCode } from "../../inventory/model.ts";
-import { located } from "../../inventory/report.ts";
-import { readConfig } from "../../state/config.ts";
-import { configFile } from "../../state/places.ts";
-import { answer, type Operation } from "../../change/operation.ts";
-import type { Check, Finding, Severity } from "../check.ts";
-
-/** One finding of `doctor`. It holds no value from a settings file. */
-export interface FindingReport {
-  /** The id of the check that found it. */
-  check: string;
-  /** How much it matters. */
-  severity: Severity;
-  /** What is wrong, and its effect. */
-  message: string;
-  /** What to do about it. */
-  remedy: string;
-  /** The file that is responsible. */
-  file?: string;
-  /** The line in that file. */
-  line?: number;
-  /** The hook's id. */
-  hook?: string;
-}
+import { UsageError } from "../../host/errors.ts";
+import { takeInventory } from "../../inventory/inventory.ts";
+import { answer, type EditReport, editReport, type Operation } from "../../change/operation.ts";
+import type { Check } from "../check.ts";
+import { examine, type Examined, type Found, select, type Selection } from "./examine.ts";
+import { type FindingReport, findingReport, findingReports } from "./findings.ts";
+import { unexaminedHooks } from "./unexamined.ts";
 
 /** Options of `doctor`. */
 export interface DiagnoseRequest {
@@ -36,9 +12,17 @@ export interface DiagnoseRequest {
   skip?: readonly string[];
   /** Warnings fail too. */
   strict?: boolean;
+  /** Each finding also shows its hook and its fix, masked. */
+  verbose?: boolean;
+  /** Applies the safe fixes, as one change that can be undone. */
+  fix?: boolean;
+  /** With `fix`, also those that change what runs. */
+  unsafe?: boolean;
+  /** With `fix`, writes nothing. */
+  dryRun?: boolean;
 }
 
-/** What `doctor` found. */
+/** What `doctor` found. With `fix`, it describes the machine with the fixes made. */
 export interface DoctorReport {
   /** The version of this shape. */
   schema: 1;
@@ -50,74 +34,74 @@ export interface DoctorReport {
   checks: string[];
   /** How many hooks were found, running or not. */
   hooks: number;
+  /** The ids of the running hooks whose command or script doctor could not read in full. */
+  unexamined: string[];
+  /** How many findings the configuration silences. */
+  silenced: number;
   /** In the order of the checks. */
   findings: FindingReport[];
+  /** With `fix`: the findings that it mends. */
+  fixed?: FindingReport[];
+  /** With `fix`: why a file could not take its fixes, for each that could not. */
+  refusals?: string[];
+  /** With `fix`: the changed files. Each has its `diff` only in a dry run or with `verbose`. */
+  edits?: EditReport[];
+  /** With `fix`: nothing was written. */
+  dryRun?: boolean;
+  /** The number that `undo` takes. */
+  change?: number;
 }
 
-/** Hooks that are off on purpose, or where what they would do is beside the point. */
-const NOT_EXAMINED: readonly (ReasonCode | undefined)[] = [
-  "switched-off",
-  "shadowed",
-  "ignored-frontmatter",
-];
-
-function isExamined({ set, reason, entry }: Hook): boolean {
-  const isStowed = entry.defect?.code === "parked" || entry.defect?.code === "repeated-key";
-  return !isDormant(set) && !NOT_EXAMINED.includes(reason?.code) && !isStowed;
-}
-
-/** The checks that remain after `skip` and the configuration file. */
-export function chooseChecks(
-  session: Session,
-  checks: readonly Check[],
-  skip: readonly string[] = [],
-) {
-  const ids = checks.map(({ id }) => id);
-  const complaint = (id: string) => `There is no check named "${id}".${didYouMean(id, ids)}`;
-  const misspelt = skip.find((id) => !ids.includes(id));
-  if (misspelt !== undefined) throw new UsageError(complaint(misspelt));
-  const configured = readConfig(session).skip;
-  const unknown = configured.find((id) => !ids.includes(id));
-  if (unknown !== undefined) throw new Failure(`${configFile(session)}: ${complaint(unknown)}`);
-  return checks.filter(({ id }) => !skip.includes(id) && !configured.includes(id));
-}
-
-/** Runs checks on an inventory. Each finding comes with the id of its check. */
-export async function examine(machine: Machine, inventory: Inventory, checks: readonly Check[]) {
-  const examination = {
-    machine,
-    inventory,
-    hooks: inventory.hooks.filter(isExamined),
-    defects: defectsIn(inventory),
-    analyse: analyserFor(inventory),
+function reportOf(
+  examined: Examined,
+  { checks }: Selection,
+  request: DiagnoseRequest,
+): DoctorReport {
+  const { inventory: { session, hooks, sets }, findings, silenced } = examined;
+  const owners = new Map(sets.map(({ document, plugin }) => [document.file, plugin]));
+  const pluginOf = ({ hook, at }: Found) => {
+    const plugin = hook ? hook.set.plugin : at && owners.get(at.file);
+    return plugin?.isCached ? plugin.id : undefined;
   };
-  const findings: (Finding & { check: string })[] = [];
-  for (const { id, run } of checks) {
-    for (const finding of await run(examination)) findings.push({ ...finding, check: id });
-  }
-  return findings;
-}
-
-export function findingReport(finding: Finding & { check: string }): FindingReport {
-  const { check, severity, message, remedy, at, hook } = finding;
-  return { check, severity, message, remedy, ...located(at), hook: hook?.id };
+  return {
+    schema: 1,
+    folder: session.cwd,
+    passed: findings.every(({ severity }) =>
+      severity === "note" || (severity === "warning" && !request.strict)
+    ),
+    checks: checks.map(({ id }) => id),
+    hooks: hooks.length,
+    unexamined: unexaminedHooks(examined).map(({ id }) => id),
+    silenced,
+    findings: findingReports(findings, pluginOf, request.verbose),
+  };
 }
 
 export function diagnoseWith(all: readonly Check[]): Operation<DiagnoseRequest, DoctorReport> {
-  return async (machine, { skip, strict }) => {
+  return async (machine, request) => {
     const { session } = machine;
-    const checks = chooseChecks(session, all, skip);
-    const inventory = await takeInventory(session);
-    const findings = (await examine(machine, inventory, checks)).map(findingReport);
-    return answer({
-      schema: 1,
-      folder: session.cwd,
-      passed: findings.every(({ severity }) =>
-        severity === "note" || (severity === "warning" && !strict)
-      ),
-      checks: checks.map(({ id }) => id),
-      hooks: inventory.hooks.length,
-      findings,
-    });
+    const { fix, unsafe = false, verbose } = request;
+    if (!fix && (unsafe || request.dryRun)) {
+      throw new UsageError(`${unsafe ? "--unsafe" : "--dry-run"} goes with --fix`);
+    }
+    const selection = select(session, all, request.skip);
+    const examined = await examine(machine, await takeInventory(session), selection);
+    if (!fix) return answer(reportOf(examined, selection, request));
+    const { mend } = await import("./mend.ts");
+    const { changes, fixed, after, refusals } = await mend(examined, selection, unsafe);
+    return {
+      changes,
+      journal: { command: "doctor --fix" },
+      report: ({ dryRun, change, edits }) => ({
+        ...reportOf(after, selection, request),
+        fixed: fixed.map((found) => findingReport(found, verbose)),
+        refusals,
+        edits: edits.map((edit) =>
+          editReport(dryRun || verbose ? edit : { ...edit, diff: () => [] })
+        ),
+        dryRun,
+        change,
+      }),
+    };
   };
 }

@@ -4,7 +4,14 @@ import { RESTORED } from "../../../state/cleanups.ts";
 import { readStore } from "../../../state/store.ts";
 import { amplihackFiles } from "../amplihack.ts";
 import type { KeepReason } from "../verdicts.ts";
-import type { Check } from "../../check.ts";
+import type { About, Check } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "global-copies",
+  group: "installation",
+  severities: ["note"],
+  finds: "Global amplihack hooks that are kept, and why, or that are redundant",
+};
 
 const OVERRIDE =
   "Give that folder its own hooks, or run `hookwarden cleanup --ignore-other-folders`.";
@@ -21,7 +28,7 @@ const REMEDIES: Readonly<Record<KeepReason, string>> = {
 };
 
 export const globalCopies: Check = {
-  id: "global-copies",
+  ...ABOUT,
   async run({ machine, inventory }) {
     const hasGlobal = amplihackFiles(inventory, "user").some(({ entries }) => entries.length > 0);
     const restored = hasGlobal && attempt(() => readStore(inventory.session, RESTORED));

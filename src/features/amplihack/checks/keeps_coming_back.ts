@@ -5,12 +5,19 @@ import { REMOVALS } from "../../../state/cleanups.ts";
 import { readStore } from "../../../state/store.ts";
 import { actionDigest } from "../../../change/entries.ts";
 import { amplihackFiles } from "../amplihack.ts";
-import type { Check } from "../../check.ts";
+import type { About, Check } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "keeps-coming-back",
+  group: "installation",
+  severities: ["warning"],
+  finds: "Global hooks that returned after a cleanup in the last 14 days",
+};
 
 const RECENT_MS = 14 * 24 * 60 * 60 * 1000;
 
 export const keepsComingBack: Check = {
-  id: "keeps-coming-back",
+  ...ABOUT,
   run({ inventory }) {
     const { session } = inventory;
     const removals = attempt(() => [...readStore(session, REMOVALS).values()]) ?? [];

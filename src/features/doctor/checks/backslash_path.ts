@@ -1,12 +1,20 @@
 import type { Word } from "../../../shell/model.ts";
-import { commandCheck } from "../../check.ts";
-import { commandWith } from "../corrections.ts";
+import { type About, commandCheck } from "../../check.ts";
+import { commandWith, unsafe } from "../fixes.ts";
 import { unguardedTargets } from "../targets.ts";
+
+const ABOUT: About = {
+  id: "backslash-path",
+  group: "fails",
+  severities: ["error"],
+  finds: "Backslashes that a POSIX shell removes or takes literally",
+  mends: "unsafe. It writes forward slashes",
+};
 
 /** At least two names with a backslash between them. One escaped character is not a path. */
 const WINDOWS_PATH = /[\w%}:."]\\[\w.]/;
 
-export const backslashPath = commandCheck("backslash-path", (analysis, hook) => {
+export const backslashPath = commandCheck(ABOUT, (analysis, hook) => {
   // In quotes the backslashes survive, but only Windows takes them for separators.
   const isBroken = ({ text, losesBackslashes }: Word) =>
     WINDOWS_PATH.test(text) && (losesBackslashes || analysis.context.host.platform !== "windows");
@@ -18,6 +26,6 @@ export const backslashPath = commandCheck("backslash-path", (analysis, hook) => 
     message: "A path has backslashes, which a POSIX shell (Git Bash too) removes or takes " +
       "literally, so the hook fails.",
     remedy: "Use forward slashes; they work on Windows as well.",
-    fix: commandWith(hook, new Map(words.map(({ text }) => [text, forward(text)]))),
+    fix: unsafe(commandWith(hook, new Map(words.map(({ text }) => [text, forward(text)])))),
   };
 });

@@ -1,9 +1,17 @@
-import { commandCheck } from "../../check.ts";
+import { type About, commandCheck } from "../../check.ts";
 import { blockedTarget } from "../targets.ts";
+
+const ABOUT: About = {
+  id: "bad-shebang",
+  group: "fails",
+  severities: ["error"],
+  finds: "A `#!` line that ends in CRLF, names nothing or an interpreter that cannot " +
+    "start, or is needed and absent",
+};
 
 const NOT_SHELL = /\.(py|[cm]?[jt]s|rb|pl)$/;
 
-export const badShebang = commandCheck("bad-shebang", (analysis) => {
+export const badShebang = commandCheck(ABOUT, (analysis) => {
   const target = blockedTarget(
     analysis,
     "crlf-shebang",

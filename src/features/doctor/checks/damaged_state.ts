@@ -1,10 +1,17 @@
 import { causeOf } from "../../../host/errors.ts";
 import { readStore } from "../../../state/store.ts";
 import { STORES } from "../../../state/stores.ts";
-import type { Check } from "../../check.ts";
+import type { About, Check } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "damaged-state",
+  group: "installation",
+  severities: ["warning"],
+  finds: "One of hookwarden's own files that is damaged or newer, and how to reset it",
+};
 
 export const damagedState: Check = {
-  id: "damaged-state",
+  ...ABOUT,
   run({ inventory: { session } }) {
     const causes = STORES.flatMap((store) => {
       try {

@@ -4,11 +4,19 @@ import { ruleOf } from "../../../client/handlers.ts";
 import { parseMatcher } from "../../../client/matchers.ts";
 import { miscasedTool } from "../../../client/tools.ts";
 import { capitalised } from "../../../text/words.ts";
-import { fieldPlace, hookCheck } from "../../check.ts";
-import { fieldText } from "../corrections.ts";
+import { type About, fieldPlace, hookCheck } from "../../check.ts";
+import { onHandler, unsafe } from "../fixes.ts";
 
-export const deadIf = hookCheck("dead-if", (hook) => {
-  const { event, handler: { if: _, ...withoutIf } } = hook;
+const ABOUT: About = {
+  id: "dead-if",
+  group: "never-fires",
+  severities: ["warning", "error"],
+  finds: "An `if` that never holds, as on an event with no tool; an error on " + "`WorktreeCreate`",
+  mends: "unsafe. It corrects the tool's case",
+};
+
+export const deadIf = hookCheck(ABOUT, (hook) => {
+  const { event } = hook;
   const rule = ruleOf(hook.handler);
   const cause = rule && !isSwitchedOff(rule) && EVENTS.has(event) &&
     deadCondition(event, parseMatcher(event, hook.matcher), rule);
@@ -22,7 +30,6 @@ export const deadIf = hookCheck("dead-if", (hook) => {
         (breaksWorktrees ? " and `claude --worktree` fails." : "."),
       remedy: 'Delete "if", and make the test inside the command.',
       at,
-      fix: JSON.stringify(withoutIf),
     };
   }
   const tool = parseCondition(rule)?.tool ?? "";
@@ -32,6 +39,6 @@ export const deadIf = hookCheck("dead-if", (hook) => {
     message: `${capitalised(cause)}, so the hook never fires.`,
     remedy: "Give one rule, as in Tool(pattern), for a tool that the matcher lets through.",
     at,
-    fix: meant && fieldText("if", meant + rule.slice(tool.length)),
+    fix: meant ? unsafe(onHandler(hook, { if: meant + rule.slice(tool.length) })) : undefined,
   };
 });

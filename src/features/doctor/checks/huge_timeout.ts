@@ -1,14 +1,35 @@
-import { fieldPlace, hookCheck } from "../../check.ts";
-import { fieldText } from "../corrections.ts";
+import { type About, fieldPlace, hookCheck } from "../../check.ts";
+import { onHandler, unsafe } from "../fixes.ts";
 
-export const hugeTimeout = hookCheck("huge-timeout", (hook) => {
+const ABOUT: About = {
+  id: "huge-timeout",
+  group: "misbehaves",
+  severities: ["warning"],
+  finds: "A timeout that looks like milliseconds; the unit is seconds",
+  spares: "a missing timeout, or a deliberate one such as an hour or a day",
+  mends: "unsafe. It gives it in seconds",
+};
+
+const MINUTE = 60;
+const DAY = 86_400;
+
+/**
+ * Milliseconds come in round half seconds, such as 1500 or 30000. Somebody who waits for an approval
+ * gives round minutes or days instead, such as 1800, 3600 or 86400.
+ */
+function isMilliseconds(timeout: number): boolean {
+  if (timeout < 1000 || timeout % DAY === 0) return false;
+  return timeout % 500 === 0 || (timeout % 50 === 0 && timeout % MINUTE !== 0);
+}
+
+export const hugeTimeout = hookCheck(ABOUT, (hook) => {
   const { timeout } = hook.handler;
-  return typeof timeout === "number" && timeout >= 1000 && {
+  return typeof timeout === "number" && isMilliseconds(timeout) && {
     severity: "warning",
     message: "The timeout looks like milliseconds, but the unit is seconds: " +
       "a stuck hook would hold up the session for a very long time.",
     remedy: 'Give "timeout" in seconds.',
     at: fieldPlace(hook, "timeout"),
-    fix: fieldText("timeout", timeout / 1000),
+    fix: unsafe(onHandler(hook, { timeout: timeout / 1000 })),
   };
 });

@@ -1,11 +1,25 @@
-import { unknownFields } from "../../../client/handlers.ts";
+import { handlerFault, unknownFields } from "../../../client/handlers.ts";
+import { deadCondition } from "../../../client/conditions.ts";
+import { parseMatcher } from "../../../client/matchers.ts";
 import { own } from "../../../text/json.ts";
 import type { Hook } from "../../../inventory/model.ts";
-import { type Check, fieldPlace, type Finding } from "../../check.ts";
-import { fieldText } from "../corrections.ts";
+import { type About, type Check, fieldPlace, type Finding, type Fix } from "../../check.ts";
+import { groupOf, onGroup, onHandler, unsafe } from "../fixes.ts";
+
+const ABOUT: About = {
+  id: "ignored-field",
+  group: "misbehaves",
+  severities: ["warning"],
+  finds: "`enabled`, `disabled`, `timeout_ms` or `matcher` on a handler, or a handler's " +
+    "field on a group",
+  spares: "annotation keys",
+  mends: "unsafe. It moves or renames the field so that it works",
+};
 
 const USE_DISABLE = "Delete it. To turn the hook off, use `hookwarden disable`.";
 const USE_TIMEOUT = 'Use "timeout", in seconds.';
+const TEST_INSIDE =
+  "Delete it, and make the test inside the command: on the handler it would never hold.";
 const MOVE_DOWN = "Move it onto the handler.";
 
 /** The keys that people expect to work, each with its remedy. Any other may be an annotation. */
@@ -25,15 +39,42 @@ const ON_GROUP: Readonly<Record<string, string>> = {
   if: MOVE_DOWN,
 };
 
-function fixFor({ handler }: Hook, field: string): string {
-  const { [field]: value, ...rest } = handler;
-  if (field === "matcher") return JSON.stringify({ matcher: value, hooks: [rest] });
-  const isTimeout = field.startsWith("timeout") && typeof value === "number";
-  return isTimeout ? fieldText("timeout", value / 1000) : JSON.stringify(rest);
+/** What `enabled` or `disabled` was meant to do is for `disable`, so those have no fix. */
+function handlerFix(hook: Hook, field: string): Fix | undefined {
+  const { [field]: value, timeout } = hook.handler;
+  if (field.startsWith("timeout") && typeof value === "number" && value > 0) {
+    return unsafe(onHandler(hook, { [field]: undefined, timeout: timeout ?? value / 1000 }));
+  }
+  const isFree = !hook.matcher || hook.matcher === "*";
+  if (field !== "matcher" || typeof value !== "string" || !isFree || groupOf(hook).length > 1) {
+    return undefined;
+  }
+  const entry = { ...hook.entry, group: { ...hook.entry.group, matcher: value } };
+  return unsafe(
+    onGroup(hook, { matcher: value }),
+    onHandler({ ...hook, entry }, { matcher: undefined }),
+  );
+}
+
+/** On a handler, an `if` that can never hold stops a hook that fires today. */
+function wouldStop({ event, matcher, entry }: Hook, field: string): boolean {
+  return field === "if" &&
+    !!deadCondition(event, parseMatcher(event, matcher), String(entry.group?.if));
+}
+
+function groupFix(hook: Hook, field: string): Fix | undefined {
+  const { [field]: value, ...group } = hook.entry.group ?? {};
+  if (ON_GROUP[field] !== MOVE_DOWN || handlerFault({ ...hook.handler, [field]: value })) {
+    return undefined;
+  }
+  const moved = groupOf(hook).filter(({ entry }) => !(field in entry.handler))
+    .map(({ set, entry }) => onHandler({ set, entry: { ...entry, group } }, { [field]: value }));
+  return unsafe(onGroup(hook, { [field]: undefined }), ...moved);
 }
 
 function observe(hook: Hook, field: string, inGroup: boolean): Finding[] {
-  const remedy = own(inGroup ? ON_GROUP : ON_HANDLER, field);
+  const isDead = inGroup && wouldStop(hook, field);
+  const remedy = isDead ? TEST_INSIDE : own(inGroup ? ON_GROUP : ON_HANDLER, field);
   return !remedy ? [] : [{
     severity: "warning",
     message: `The client ignores "${field}" on a ${inGroup ? "group" : "handler"}, ` +
@@ -41,12 +82,12 @@ function observe(hook: Hook, field: string, inGroup: boolean): Finding[] {
     remedy,
     at: fieldPlace(hook, field, inGroup),
     hook,
-    fix: inGroup ? undefined : fixFor(hook, field),
+    fix: isDead ? undefined : (inGroup ? groupFix : handlerFix)(hook, field),
   }];
 }
 
 export const ignoredField: Check = {
-  id: "ignored-field",
+  ...ABOUT,
   run: ({ hooks }) =>
     hooks.filter(({ entry }) => entry.group).flatMap((hook) => [
       ...unknownFields(hook.handler).flatMap((field) => observe(hook, field, false)),

@@ -1,8 +1,16 @@
 import { capitalised, counted } from "../../../text/words.ts";
-import { reasonCheck } from "../../check.ts";
+import { type About, reasonCheck } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "ignored-frontmatter",
+  group: "never-fires",
+  severities: ["warning"],
+  finds: "Hooks in a plugin's agents or commands, in a forked skill, or on an event that " +
+    "never reaches them",
+};
 
 export const ignoredFrontmatter = reasonCheck(
-  "ignored-frontmatter",
+  ABOUT,
   ({ reason }) => reason?.code === "ignored-frontmatter",
   ({ reason, set, place }, count) => ({
     severity: "warning",

@@ -1,7 +1,14 @@
-import { defectCheck } from "../../check.ts";
+import { type About, defectCheck } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "invalid-frontmatter",
+  group: "never-fires",
+  severities: ["error"],
+  finds: "YAML that the client cannot read, or an agent with no name or description",
+};
 
 export const invalidFrontmatter = defectCheck(
-  "invalid-frontmatter",
+  ABOUT,
   ({ defect }) => defect.code === "invalid-yaml",
   ({ set }) => ({
     remedy:

@@ -1,28 +1,48 @@
 import { HANDLER_TYPES, handlerFault } from "../../../client/handlers.ts";
 import { asText, type JsonObject } from "../../../text/json.ts";
 import { nearest } from "../../../text/suggest.ts";
-import type { Hook } from "../../../inventory/model.ts";
-import { defectCheck } from "../../check.ts";
+import { EVENTS } from "../../../client/events.ts";
+import type { PlacedDefect } from "../../../inventory/defects.ts";
+import { type About, defectCheck, type Fix } from "../../check.ts";
+import { onHandler, onObject, unsafe } from "../fixes.ts";
 
-/** Mends the slips that have only one reading: the type's spelling, and a quoted number. */
-function mended({ matcher: _, ...handler }: JsonObject): JsonObject {
-  const type = nearest(asText(handler.type) ?? "", HANDLER_TYPES) ?? "command";
-  const timeout = typeof handler.timeout === "string" ? { timeout: Number(handler.timeout) } : {};
-  return { ...handler, type, ...timeout };
+const ABOUT: About = {
+  id: "malformed-hook",
+  group: "never-fires",
+  severities: ["error", "warning"],
+  finds: "A handler or group of the wrong shape, such as the flat form",
+  mends: "unsafe. It wraps the flat form in a group, and corrects a misspelt type or a quoted " +
+    "timeout",
+};
+
+/** The fields that mend the slips with only one reading: the type's spelling, and a quoted number. */
+function corrections(handler: JsonObject): JsonObject {
+  const guess = handler.type === undefined && "command" in handler ? "command" : handler.type;
+  const type = nearest(asText(guess) ?? "", HANDLER_TYPES) ?? guess;
+  return {
+    ...type !== handler.type && { type },
+    ...typeof handler.timeout === "string" && { timeout: Number(handler.timeout) },
+  };
 }
 
-function fixFor({ handler: written, matcher, entry }: Hook): string | undefined {
-  const handler = mended(written);
-  if (handlerFault(handler)) return undefined;
-  return JSON.stringify(entry.group ? handler : { matcher, hooks: [handler] });
+function fixFor({ defect, set, hooks: [hook, other] }: PlacedDefect): Fix | undefined {
+  if (!hook || other) return undefined;
+  const { handler, entry } = hook;
+  const { matcher, ...mended } = { ...handler, ...corrections(handler) };
+  if (handlerFault(mended)) return undefined;
+  if (entry.group) return unsafe(onHandler(hook, corrections(handler)));
+  const isFlat = entry.path.length === defect.path.length && EVENTS.has(String(entry.path.at(-2)));
+  if (!isFlat) return undefined;
+  const cleared = Object.fromEntries(Object.keys(handler).map((name) => [name, undefined]));
+  return unsafe(onObject(set, entry.path, handler, { ...cleared, matcher, hooks: [mended] }));
 }
 
 export const malformedHook = defectCheck(
-  "malformed-hook",
+  ABOUT,
   ({ defect }) => defect.code === "malformed",
-  ({ hooks: [hook] }) => ({
+  (placed) => ({
     remedy:
       'Use the shape "Event": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}].',
-    fix: hook && fixFor(hook),
+    fix: fixFor(placed),
   }),
 );

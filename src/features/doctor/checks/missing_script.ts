@@ -1,10 +1,20 @@
 import { ownProgram } from "../../../inventory/own_hook.ts";
-import { commandCheck } from "../../check.ts";
-import { commandWith } from "../corrections.ts";
+import { type About, commandCheck } from "../../check.ts";
+import { commandWith, removal, unsafe } from "../fixes.ts";
 import { blockedTarget } from "../targets.ts";
 
+const ABOUT: About = {
+  id: "missing-script",
+  group: "fails",
+  severities: ["error"],
+  finds: "A file that does not exist, also behind `sh`, `node`, `python` or `uv run`",
+  spares: "a script that is guarded by a test or `|| true`, or a command that cannot be " +
+    "resolved without running it",
+  mends: "unsafe. It changes quotes that keep a variable from expanding, or removes the hook",
+};
+
 export const missingScript = commandCheck(
-  "missing-script",
+  ABOUT,
   (analysis, hook, { analyse, inventory }) => {
     const target = blockedTarget(analysis, "missing", "not-a-file");
     if (!target || ownProgram(hook, analyse, inventory.session)) return undefined;
@@ -14,13 +24,21 @@ export const missingScript = commandCheck(
     const unexpanded = analysis.usesShell
       ? 'A variable or ~ in its path is not expanded inside these quotes: write "$NAME"/path.'
       : 'With "args" there is no shell: only ${CLAUDE_…} in braces is expanded, not ~ or $HOME.';
+    // A user's hook may name a script that only some projects have.
+    const isSameEverywhere = hook.set.isFromProject ||
+      !(target.isRelative || text.includes("CLAUDE_PROJECT_DIR"));
+    const isGone = target.obstacle === "missing" && !isUnexpanded && analysis.isSimple &&
+      isSameEverywhere;
     return {
       severity: "error",
       message: `The ${target.role} that the command starts ${fault}, so the hook fails every time.`,
       remedy: isUnexpanded ? unexpanded : "Restore the file, correct the path, or delete the hook.",
       fix: isUnexpanded && /^'[^'"]*\$[^'"]*'$/.test(text)
-        ? commandWith(hook, new Map([[text, `"${text.slice(1, -1)}"`]]))
+        ? unsafe(commandWith(hook, new Map([[text, `"${text.slice(1, -1)}"`]])))
+        : isGone
+        ? removal(hook)
         : undefined,
+      detail: target.path ?? value,
     };
   },
 );

@@ -1,8 +1,22 @@
+import type { Host } from "../../../host/host.ts";
 import { nameOf } from "../../../shell/launch.ts";
 import type { Obstacle } from "../../../shell/obstacles.ts";
-import { quoted } from "../../../shell/quote.ts";
-import { commandCheck } from "../../check.ts";
+import { modeOf } from "../../../host/files.ts";
+import { type About, commandCheck, type Fix } from "../../check.ts";
+import { unsafe } from "../fixes.ts";
 import { blockedTarget } from "../targets.ts";
+
+const ABOUT: About = {
+  id: "not-executable",
+  group: "fails",
+  severities: ["error"],
+  finds: "A file that cannot start for this user: no execute bit, unreadable, on a " +
+    "`noexec` mount, built for another system or processor, without its loader, cut " +
+    "off, or a Git LFS pointer",
+  spares: "a script behind its interpreter, or a foreign program where Rosetta, WSL, QEMU " +
+    "or Windows on Arm may run it",
+  mends: "unsafe. It sets the execute bit",
+};
 
 const FAULTS: ReadonlyMap<Obstacle, readonly [cause: string, remedy: string]> = new Map([
   ["not-executable", [
@@ -35,7 +49,13 @@ const FAULTS: ReadonlyMap<Obstacle, readonly [cause: string, remedy: string]> = 
   ]],
 ]);
 
-export const notExecutable = commandCheck("not-executable", (analysis) => {
+/** Whoever may read the file may then run it. */
+function executeBit(host: Host, file: string): Fix {
+  const from = modeOf(host, file);
+  return unsafe({ kind: "mode", file, from, to: from | (from & 0o444) >> 2 });
+}
+
+export const notExecutable = commandCheck(ABOUT, (analysis) => {
   const mayChangeUser = analysis.starts
     .some(({ call }) => call.words.some((word) => nameOf(word) === "sudo"));
   const certain = [...FAULTS.keys()].filter((one) => !mayChangeUser || one !== "unreadable");
@@ -48,6 +68,7 @@ export const notExecutable = commandCheck("not-executable", (analysis) => {
     severity: "error",
     message: `${cause}, so the hook fails every time.`,
     remedy,
-    fix: lacksBit ? target.path && `chmod +x ${quoted(target.path)}` : undefined,
+    detail: target.path,
+    fix: lacksBit && target.path ? executeBit(analysis.context.host, target.path) : undefined,
   };
 });

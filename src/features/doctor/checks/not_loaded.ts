@@ -1,11 +1,18 @@
 import { capitalised, counted } from "../../../text/words.ts";
-import { type Check, type Finding, reasonCheck } from "../../check.ts";
+import { type About, type Check, type Finding, reasonCheck } from "../../check.ts";
 
-const ID = "not-loaded";
+const ABOUT: About = {
+  id: "not-loaded",
+  group: "never-fires",
+  severities: ["warning", "note"],
+  finds: "A plugin whose marketplace or dependency is missing; a note for one that is not " +
+    "installed or needs trust",
+};
+
 const REINSTALL = "Install the plugin and what it needs with `claude plugin install`.";
 
 const withKnownHooks = reasonCheck(
-  ID,
+  ABOUT,
   ({ reason }) => reason?.code === "plugin-not-loaded" || reason?.code === "untrusted",
   ({ reason }, count) => {
     const message = `${capitalised(reason?.message ?? "")}: ${
@@ -16,13 +23,14 @@ const withKnownHooks = reasonCheck(
         severity: "note",
         message,
         remedy: "Start `claude` here once and accept the trust dialog.",
+        isForUser: true,
       }
-      : { severity: "warning", message, remedy: REINSTALL };
+      : { severity: "warning", message, remedy: REINSTALL, isForUser: true };
   },
 );
 
 export const notLoaded: Check = {
-  id: ID,
+  ...ABOUT,
   run: (examination) => [
     ...withKnownHooks.run(examination),
     // A plugin that is not here may have no hooks at all, so this is no fault yet.

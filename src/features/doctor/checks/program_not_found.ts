@@ -1,7 +1,14 @@
-import { commandCheck } from "../../check.ts";
+import { type About, commandCheck } from "../../check.ts";
 import { blockedTarget } from "../targets.ts";
 
-export const programNotFound = commandCheck("program-not-found", (analysis) => {
+const ABOUT: About = {
+  id: "program-not-found",
+  group: "fails",
+  severities: ["warning"],
+  finds: "A program that is not on this `PATH`; a session's may differ",
+};
+
+export const programNotFound = commandCheck(ABOUT, (analysis) => {
   const { starts } = analysis;
   // Inline shell leans on many small tools, any of which a session's PATH may well have.
   const isInline = starts.length > 1 || starts.some(({ call }) => call.isPlumbed);
@@ -15,5 +22,6 @@ export const programNotFound = commandCheck("program-not-found", (analysis) => {
     severity: "warning",
     message: `${what} is not on this PATH. Unless a session's PATH has it, the hook fails.`,
     remedy: "Install it, or name it by its full path.",
+    isForUser: true,
   };
 });

@@ -1,9 +1,18 @@
 import { staysInStartFolder } from "../../../client/restrictions.ts";
-import { commandCheck } from "../../check.ts";
-import { commandWith } from "../corrections.ts";
+import { type About, commandCheck } from "../../check.ts";
+import { commandWith, safe } from "../fixes.ts";
 import { requiredTargets } from "../targets.ts";
 
-export const relativePath = commandCheck("relative-path", (analysis, hook, { inventory }) => {
+const ABOUT: About = {
+  id: "relative-path",
+  group: "fails",
+  severities: ["warning"],
+  finds: "A path that breaks once the session changes folder",
+  spares: "a relative path while `CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR` is on",
+  mends: "safe. It anchors the path",
+};
+
+export const relativePath = commandCheck(ABOUT, (analysis, hook, { inventory }) => {
   // A path that starts with an unexpanded ~ or $ was meant to be absolute; it is simply missing.
   const words = requiredTargets(analysis).filter(({ isRelative }) => isRelative)
     .map(({ word }) => word).filter(({ value = "" }) => !/^[~$]/.test(value));
@@ -20,6 +29,6 @@ export const relativePath = commandCheck("relative-path", (analysis, hook, { inv
     severity: "warning",
     message: "The command has a relative path, so the hook fails once the session changes folder.",
     remedy: `Start the path with ${prefix}.`,
-    fix: hasMoved ? undefined : commandWith(hook, new Map(anchored)),
+    fix: hasMoved ? undefined : safe(commandWith(hook, new Map(anchored))),
   };
 });

@@ -1,7 +1,14 @@
-import { defectCheck } from "../../check.ts";
+import { type About, defectCheck } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "repeated-key",
+  group: "never-fires",
+  severities: ["warning"],
+  finds: "A key that hides the hooks under an earlier one of the same name",
+};
 
 export const repeatedKey = defectCheck(
-  "repeated-key",
+  ABOUT,
   ({ defect }) => defect.code === "repeated-key",
   () => ({ remedy: "Merge the two keys into one." }),
 );

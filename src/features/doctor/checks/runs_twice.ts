@@ -5,7 +5,17 @@ import type { Word } from "../../../shell/model.ts";
 import { fireTogether } from "../../../inventory/doubles.ts";
 import { poolOf } from "../../../inventory/merge.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
-import { type Check, fieldPlace } from "../../check.ts";
+import { type About, type Check, fieldPlace } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "runs-twice",
+  group: "misbehaves",
+  severities: ["warning"],
+  finds: "One program and its arguments in two spellings, or in two sources that the " +
+    "client does not merge",
+  spares: "identical copies that the client merges, or one `${CLAUDE_PLUGIN_ROOT}` command " +
+    "in two plugins",
+};
 
 /** Keeps the work linear when thousands of hooks share one command. */
 const MAX_COMPARISONS = 64;
@@ -27,7 +37,7 @@ function programOf({ event, handler, set }: Hook, analysis: Analysis | undefined
 }
 
 export const runsTwice: Check = {
-  id: "runs-twice",
+  ...ABOUT,
   run({ hooks, analyse }) {
     const alike = Map.groupBy(hooks.filter(isLive), (hook) => programOf(hook, analyse(hook)));
     return [...alike.values()].flatMap((group) =>
@@ -43,6 +53,7 @@ export const runsTwice: Check = {
           message:
             `It does the same as the ${twin.set.scope} hook ${twin.id}. ${why}, so both run.`,
           remedy: "Delete one of them, or turn it off with `hookwarden disable`.",
+          isForUser: true,
           at: fieldPlace(hook, "command"),
           hook,
         };

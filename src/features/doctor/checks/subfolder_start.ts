@@ -1,25 +1,34 @@
 import { copyKey } from "../../../client/handlers.ts";
 import { counted } from "../../../text/words.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
-import { type Check, reasonCheck } from "../../check.ts";
+import { type About, type Check, reasonCheck } from "../../check.ts";
 
-const ID = "subfolder-start";
+const ABOUT: About = {
+  id: "subfolder-start",
+  group: "never-fires",
+  severities: ["warning"],
+  finds: "Hooks at the git root that a session in this subfolder does not load",
+};
 
 const keyOf = ({ event, handler }: Hook) => event + copyKey(handler);
 
 export const subfolderStart: Check = {
-  id: ID,
+  ...ABOUT,
   run(examination) {
     const { hooks } = examination.inventory;
     const isAtRoot = ({ reason }: Hook) => reason?.code === "not-start-folder";
     if (!hooks.some(isAtRoot)) return [];
     // Nothing is lost where this folder has the same hook from elsewhere.
     const running = new Set(hooks.filter(isLive).map(keyOf));
-    return reasonCheck(ID, (hook) => isAtRoot(hook) && !running.has(keyOf(hook)), (_, count) => ({
-      severity: "warning",
-      message: "A session that starts in this subfolder does not read the git root's settings: " +
-        `${counted(count, "hook")} will not run.`,
-      remedy: "Start Claude Code in the git root.",
-    })).run(examination);
+    return reasonCheck(
+      ABOUT,
+      (hook) => isAtRoot(hook) && !running.has(keyOf(hook)),
+      (_, count) => ({
+        severity: "warning",
+        message: "A session that starts in this subfolder does not read the git root's settings: " +
+          `${counted(count, "hook")} will not run.`,
+        remedy: "Start Claude Code in the git root.",
+      }),
+    ).run(examination);
   },
 };

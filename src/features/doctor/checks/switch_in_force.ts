@@ -1,6 +1,13 @@
 import { capitalised, counted } from "../../../text/words.ts";
 import type { ReasonCode } from "../../../inventory/model.ts";
-import { reasonCheck } from "../../check.ts";
+import { type About, reasonCheck } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "switch-in-force",
+  group: "never-fires",
+  severities: ["warning"],
+  finds: "`disableAllHooks` or another switch that stops hooks",
+};
 
 const ADMINISTRATOR = "Ask your administrator, who set this.";
 const UNSET = "Unset it to run hooks again.";
@@ -15,11 +22,12 @@ const REMEDIES: Partial<Record<ReasonCode, string>> = {
 };
 
 export const switchInForce = reasonCheck(
-  "switch-in-force",
+  ABOUT,
   ({ reason }) => !!reason && reason.code in REMEDIES,
   ({ reason }, count) => ({
     severity: "warning",
     message: `${capitalised(reason?.message ?? "")}, which stops ${counted(count, "hook")}.`,
     remedy: (reason && REMEDIES[reason.code]) ?? "",
+    isForUser: true,
   }),
 );

@@ -1,10 +1,19 @@
 import { settingsVariable } from "../../../client/restrictions.ts";
 import { inventedVariable } from "../../../client/variables.ts";
 import { capitalised } from "../../../text/words.ts";
-import { commandCheck } from "../../check.ts";
-import { fieldText } from "../corrections.ts";
+import { type About, commandCheck } from "../../check.ts";
+import { onHandler, unsafe } from "../fixes.ts";
 
-export const unsetVariable = commandCheck("unset-variable", ({ reads }, hook, { inventory }) => {
+const ABOUT: About = {
+  id: "unset-variable",
+  group: "fails",
+  severities: ["warning", "error"],
+  finds: "A variable that the client never sets, such as `$CLAUDE_FILE_PATH`; an error for " +
+    "a plugin's placeholder outside a plugin",
+  mends: "unsafe. It reads the value from stdin with `jq`",
+};
+
+export const unsetVariable = commandCheck(ABOUT, ({ reads }, hook, { inventory }) => {
   if (hook.reason?.code === "placeholder") {
     return {
       severity: "error",
@@ -33,7 +42,7 @@ export const unsetVariable = commandCheck("unset-variable", ({ reads }, hook, { 
     message: "The command reads a variable that the client never sets, so it is always empty.",
     remedy: "The hook's input is JSON on stdin: read it from there, with jq for example.",
     fix: field
-      ? fieldText("command", `${name}=$(jq -r ${field}); ${hook.handler.command}`)
+      ? unsafe(onHandler(hook, { command: `${name}=$(jq -r ${field}); ${hook.handler.command}` }))
       : undefined,
   };
 });

@@ -1,7 +1,14 @@
 import { obstacleTo } from "../../../shell/analysis.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
 import { ownProgram } from "../../../inventory/own_hook.ts";
-import { type Check, type Examination, fieldPlace, type Finding } from "../../check.ts";
+import { type About, type Check, type Examination, fieldPlace, type Finding } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "own-hook",
+  group: "installation",
+  severities: ["note", "error"],
+  finds: "hookwarden's hook is not registered or is off; an error when its binary has " + "moved",
+};
 
 function movedBinary(hook: Hook, { analyse, inventory }: Examination): Finding[] {
   const program = ownProgram(hook, analyse, inventory.session);
@@ -18,7 +25,7 @@ function movedBinary(hook: Hook, { analyse, inventory }: Examination): Finding[]
 }
 
 export const ownHook: Check = {
-  id: "own-hook",
+  ...ABOUT,
   run(examination) {
     const { inventory, analyse } = examination;
     const own = inventory.hooks.filter((hook) => ownProgram(hook, analyse, inventory.session));

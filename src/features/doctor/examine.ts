@@ -1,0 +1,88 @@
+import { Failure, UsageError } from "../../host/errors.ts";
+import { didYouMean } from "../../text/suggest.ts";
+import type { Session } from "../../client/session.ts";
+import { analyserFor } from "../../inventory/analyses.ts";
+import { defectsIn } from "../../inventory/defects.ts";
+import { type Inventory } from "../../inventory/inventory.ts";
+import type { Machine } from "../../inventory/machine.ts";
+import { type Hook, isDormant, type ReasonCode } from "../../inventory/model.ts";
+import { type Ignored, readConfig } from "../../state/config.ts";
+import { configFile } from "../../state/places.ts";
+import type { Check, Examination, Finding, Safety } from "../check.ts";
+import { rateFixes } from "./fixable.ts";
+
+/** What doctor looks for. */
+export interface Selection {
+  checks: readonly Check[];
+  ignore: readonly Ignored[];
+}
+
+/** A finding, with the id of its check. */
+export interface Found extends Finding {
+  check: string;
+  /** Which flag applies its fix. Undefined where hookwarden may not. */
+  fixable?: Safety;
+}
+
+export interface Examined extends Examination {
+  findings: Found[];
+  /** How many findings the configuration silences. */
+  silenced: number;
+}
+
+/** Hooks that are off on purpose, or where what they would do is beside the point. */
+const NOT_EXAMINED: readonly (ReasonCode | undefined)[] = [
+  "switched-off",
+  "shadowed",
+  "ignored-frontmatter",
+];
+
+function isExamined({ set, reason, entry }: Hook): boolean {
+  const isStowed = entry.defect?.code === "parked" || entry.defect?.code === "repeated-key";
+  return !isDormant(set) && !NOT_EXAMINED.includes(reason?.code) && !isStowed;
+}
+
+/** What remains after `skip` and the configuration file. */
+export function select(
+  session: Session,
+  checks: readonly Check[],
+  skip: readonly string[] = [],
+): Selection {
+  const ids = checks.map(({ id }) => id);
+  const complaint = (id: string) => `There is no check named "${id}".${didYouMean(id, ids)}`;
+  const misspelt = skip.find((id) => !ids.includes(id));
+  if (misspelt !== undefined) throw new UsageError(complaint(misspelt));
+  const { skip: configured, ignore } = readConfig(session);
+  const unknown = [...configured, ...ignore.map(({ check }) => check)]
+    .find((id) => !ids.includes(id));
+  if (unknown !== undefined) throw new Failure(`${configFile(session)}: ${complaint(unknown)}`);
+  return {
+    checks: checks.filter(({ id }) => !skip.includes(id) && !configured.includes(id)),
+    ignore,
+  };
+}
+
+export async function examine(
+  machine: Machine,
+  inventory: Inventory,
+  { checks, ignore }: Selection,
+): Promise<Examined> {
+  const examination = {
+    machine,
+    inventory,
+    hooks: inventory.hooks.filter(isExamined),
+    defects: defectsIn(inventory),
+    analyse: analyserFor(inventory),
+  };
+  const all: Found[] = [];
+  for (const { id, run } of checks) {
+    for (const finding of await run(examination)) all.push({ ...finding, check: id });
+  }
+  const ignored = new Set(ignore.map(({ check, hook }) => `${check} ${hook}`));
+  const kept = all.filter(({ check, hook }) => !hook || !ignored.has(`${check} ${hook.id}`));
+  return {
+    ...examination,
+    findings: rateFixes(inventory, kept),
+    silenced: all.length - kept.length,
+  };
+}

@@ -1,0 +1,99 @@
+/** Turns findings into what the reports hold. */
+
+import { asObject, type JsonObject } from "../../text/json.ts";
+import { maskText, maskValue } from "../../text/mask.ts";
+import { counted } from "../../text/words.ts";
+import { quoted } from "../../shell/quote.ts";
+import { located, maskedAction } from "../../inventory/report.ts";
+import type { FileChange } from "../../change/change.ts";
+import type { Safety, Severity } from "../check.ts";
+import type { Found } from "./examine.ts";
+
+/** One finding of `doctor`. Without `verbose` it holds no value from a settings file. */
+export interface FindingReport {
+  /** The id of the check that found it. */
+  check: string;
+  /** How much it matters. */
+  severity: Severity;
+  /** What is wrong, and its effect. */
+  message: string;
+  /** What to do about it. */
+  remedy: string;
+  /** The file that is responsible. */
+  file?: string;
+  /** The line in that file. */
+  line?: number;
+  /** The hook's id. */
+  hook?: string;
+  /** The installed plugin that it is in. */
+  plugin?: string;
+  /** The ids of all of that plugin's hooks that have this fault, if there are several. */
+  hooks?: string[];
+  /** `--fix` mends it if this is `safe`, and `--fix --unsafe` in either case. */
+  fixable?: Safety;
+  /** With `verbose`: what the hook runs, masked. */
+  action?: string;
+  /** With `verbose`: the name or text at fault, masked. */
+  detail?: string;
+  /** With `verbose`: the corrected text, masked. */
+  fix?: string;
+}
+
+function fieldsText(to: JsonObject, from: JsonObject): string {
+  const masked = asObject(maskValue(to));
+  return Object.keys({ ...from, ...to }).flatMap((name) => {
+    if (to[name] !== undefined) return `${JSON.stringify(name)}: ${JSON.stringify(masked[name])}`;
+    return from[name] === undefined ? [] : `no ${JSON.stringify(name)}`;
+  }).join(", ");
+}
+
+function changeText(change: FileChange): string {
+  if (change.kind === "mode") return `chmod +x ${quoted(change.file)}`;
+  if (change.kind === "rename") return `${JSON.stringify(change.to)}: [`;
+  if (change.kind === "text") return `delete each trailing ${JSON.stringify(change.from)}`;
+  return change.kind === "set" ? fieldsText(change.to, change.from) : `${change.kind} the hook`;
+}
+
+export function findingReport(found: Found, verbose = false): FindingReport {
+  const { check, severity, message, remedy, at, hook, fixable, detail, fix } = found;
+  const report = { check, severity, message, remedy, ...located(at), hook: hook?.id, fixable };
+  return !verbose ? report : {
+    ...report,
+    action: hook && maskedAction(hook.handler),
+    detail: detail && maskText(detail),
+    fix: fix && [...new Set(fix.changes.map(changeText))].join("; "),
+  };
+}
+
+/** A user cannot mend an installed plugin, so each of its faults is reported once, with a way out. */
+export function findingReports(
+  findings: readonly Found[],
+  pluginOf: (found: Found) => string | undefined,
+  verbose?: boolean,
+): FindingReport[] {
+  const groups = Map.groupBy(findings, (found, index) => {
+    const plugin = pluginOf(found);
+    return plugin ? JSON.stringify([plugin, found.check, found.severity, found.message]) : index;
+  });
+  return [...groups.values()].flatMap(([first, ...rest]) => {
+    if (!first) return [];
+    const [report, plugin] = [findingReport(first, verbose), pluginOf(first)];
+    if (!plugin) return report;
+    const ids = [...new Set([first, ...rest].flatMap(({ hook }) => hook?.id ?? []))];
+    const wayOut = ids.length === 0 || first.severity === "note"
+      ? ""
+      : ` Until then, \`hookwarden disable ${
+        ids.length > 1 ? `--plugin ${plugin}` : ids[0]
+      }\` stops ${ids.length > 1 ? "its hooks" : "the hook"}.`;
+    const forAuthor = `Update it with \`claude plugin update ${plugin}\`, or tell its author: ` +
+      `${first.remedy}${wayOut}`;
+    const share = ids.length > 1 ? `, in ${counted(ids.length, "hook")}` : "";
+    return {
+      ...report,
+      message: `Plugin ${plugin}${share}: ${first.message}`,
+      remedy: first.isForUser ? first.remedy : forAuthor,
+      plugin,
+      hooks: ids.length > 1 ? ids : undefined,
+    };
+  });
+}
