@@ -23,7 +23,7 @@ export interface Ended {
   exitCode?: number;
   stdout: string;
   stderr: string;
-  /** A child of its own still held stdout a moment after it had exited. */
+  /** A child of its own still held its output a moment after it had exited. */
   isHeldOpen: boolean;
   durationMs: number;
 }
@@ -137,7 +137,7 @@ export async function runProcess(spec: ProcessSpec): Promise<Ended> {
   const { code, signal } = await child.status;
   const durationMs = Math.round(performance.now() - started);
   clearTimeout(timer);
-  const [isClosed] = await Promise.all(
+  const closed = await Promise.all(
     [stdout, stderr].map(({ ended }) => withinTime(END_OF_OUTPUT_MS, ended)),
   );
   spec.signal?.removeEventListener("abort", interrupt);
@@ -147,7 +147,7 @@ export async function runProcess(spec: ProcessSpec): Promise<Ended> {
     exitCode: signal ? undefined : code,
     stdout: await stdout.close(),
     stderr: await stderr.close(),
-    isHeldOpen: !isClosed,
+    isHeldOpen: !closed.every(Boolean),
     durationMs,
   };
 }

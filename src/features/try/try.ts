@@ -3,14 +3,14 @@ import { withScratchFolder } from "../../host/processes.ts";
 import { asList, asObject, asText, type JsonObject, valueAt } from "../../text/json.ts";
 import { maskValue, maskVariable } from "../../text/mask.ts";
 import { counted } from "../../text/words.ts";
-import { appliesTo, parseCondition } from "../../client/conditions.ts";
+
 import { isToolEvent } from "../../client/events.ts";
 import { combine, type Effect, type RuleFinder } from "../../client/protocol/effect.ts";
 import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
 import { SAMPLE_SESSION, samplePayload } from "../../client/protocol/payloads.ts";
 import { timeoutOf } from "../../client/protocol/start.ts";
 import { fromCwd, type Session } from "../../client/session.ts";
-import type { ToolUse } from "../../shell/permission_rules.ts";
+import type { RuleList, ToolUse } from "../../shell/permission_rules.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { hooksWithId } from "../../inventory/lookup.ts";
 import { type Hook, isLive, type SettingsFile } from "../../inventory/model.ts";
@@ -44,12 +44,15 @@ async function ruleFinderFor(
   call: ToolUse | undefined,
   event: string,
 ): Promise<RuleFinder | undefined> {
-  const rulesOf = (list: string) =>
-    inventory.layers.flatMap(({ settings }) => asList(valueAt(settings, ["permissions", list])))
-      .flatMap((rule) => asText(rule) ?? []).filter((rule) => {
-        const condition = parseCondition(rule);
-        return call && condition && appliesTo(condition, call.tool);
-      });
+  const { configDir, cwd } = inventory.session;
+  const rulesOf = (name: RuleList["name"]) =>
+    inventory.layers.flatMap(({ scope, settings }) => {
+      const list = { name, root: scope === "user" ? configDir : cwd };
+      return asList(valueAt(settings, ["permissions", name])).map((rule) => ({
+        rule: asText(rule) ?? "",
+        list,
+      }));
+    });
   const [deny, ask] = [rulesOf("deny"), rulesOf("ask")];
   if (!call || deny.length + ask.length === 0 || !resultRule(event).action) return undefined;
   const { ruleHolds } = await import("../../shell/permission_rules.ts");
@@ -59,7 +62,8 @@ async function ruleFinderFor(
       isLive,
     );
   return (input) => {
-    const fits = (rule: string) => ruleHolds(rule, { ...call, input });
+    const fits = ({ rule, list }: (typeof deny)[number]) =>
+      ruleHolds(rule, { ...call, input }, list);
     return deny.some(fits) ? "deny" : !isAnswerable && ask.some(fits) ? "ask" : undefined;
   };
 }
