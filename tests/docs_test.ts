@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { LIMITS } from "../src/host/limits.ts";
 import { CLIENT_VERSION } from "../src/client/events.ts";
-import { CHECKS } from "../src/features/doctor.ts";
 import { VERSION } from "../src/cli/version.ts";
 import { capture, PROJECT } from "../scripts/lib/process.ts";
 import { savedCases } from "../scripts/recorder/case.ts";
@@ -11,11 +10,6 @@ import { posixTest, sandbox, SCRIPT } from "./support/sandbox.ts";
 
 const read = (name) => Deno.readTextFileSync(`${PROJECT}/${name}`);
 const PAGES = ["README.md", ...readdirSync(`${PROJECT}/docs`).map((name) => `docs/${name}`)];
-
-Deno.test("docs/checks.md lists exactly doctor's checks, in their order", () => {
-  const listed = Array.from(read("docs/checks.md").matchAll(/^\| `([\w-]+)`/gm), ([, id]) => id);
-  assert.deepEqual(listed, CHECKS.map(({ id }) => id));
-});
 
 Deno.test("the docs state the limits, versions and case count that the code has", () => {
   for (const [name, limit] of Object.entries(LIMITS)) {

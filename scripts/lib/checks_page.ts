@@ -1,8 +1,8 @@
 import type { About } from "../../src/features/check.ts";
 import { CHECKS } from "../../src/features/doctor.ts";
 
-const INTRODUCTION = `<!-- Written by \`deno task docs\` from each check's description. -->
-<!-- deno-fmt-ignore-file -->
+const INTRODUCTION = `<!-- deno-fmt-ignore-file -->
+<!-- Written by \`deno task docs\` from each check's description. -->
 
 # Doctor's checks
 

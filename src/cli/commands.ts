@@ -80,7 +80,7 @@ const format = {
   kind: "enum",
   values: ["text", "json", "sarif"],
   optional: true,
-  brief: "Output, text by default",
+  brief: "Text by default",
 } as const;
 
 const id = {
