@@ -11,7 +11,7 @@ const TAIL = new RegExp(
 );
 
 /** A hook's output. It follows the line that ends the run, and names the event but not the hook. */
-const RESULT = /^Hook (\S+) \(\w+\) (?:success:|error: status code (-?\d+))\s?/;
+const RESULT = /^Hook ([A-Z]\S+) \(\w+\) (?:success:|error: status code (-?\d+))\s?/;
 
 /** The other messages that bear on a run. */
 const BACKGROUND =
@@ -94,10 +94,11 @@ export class Assembler {
 
   /** Gives a run that the message completes, and null for a hook's message that is damaged. */
   read(message: string, time: number): Run | undefined | null {
+    if (Number.isNaN(time)) return null;
     const head = HEAD.exec(message);
     if (head) {
       const run = parseEnding(message, head, time);
-      return run && !Number.isNaN(run.time) ? this.#begin(run) : null;
+      return run ? this.#begin(run) : null;
     }
     const result = RESULT.exec(message);
     if (result) return this.#addResult(message, result, time);
@@ -153,6 +154,6 @@ export class Assembler {
     const [{ processId, command } = { processId: undefined, command: undefined }] = waiting;
     if (!processId || waiting.some((run) => run.command !== command)) return undefined;
     this.#inBackground.delete(processId);
-    return this.#begin({ time, event, subject, processId, exitCode, ...said });
+    return this.#begin({ time, event, subject, command, processId, exitCode, ...said });
   }
 }

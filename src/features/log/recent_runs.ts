@@ -14,6 +14,8 @@ export interface Sighting {
   /** The record itself says which hook it was. */
   isNamed: boolean;
   processId?: string;
+  /** The debug log may have an earlier line about the same run. */
+  isSequel: boolean;
   /** The transcript that holds it, if one does. */
   transcript?: string;
 }
@@ -37,6 +39,7 @@ export function sightingOf(
     verdict: verdictOn(run, keepsStderr),
     isNamed: run.command !== undefined,
     processId: processId && detached(processId),
+    isSequel: !!transcript || (!!processId && run.stated !== "background"),
     transcript,
   };
 }
@@ -82,7 +85,7 @@ export class RecentRuns {
 
   /** `isNew` says that the debug log cannot hold this run. */
   add(run: Sighting, isNew: boolean): void {
-    const isSequel = run.transcript || (run.processId && !run.isNamed);
+    const { isSequel } = run;
     const earlier = isSequel && !isNew ? this.#find(run) : undefined;
     if (earlier) {
       earlier.verdict = worseOf(earlier.verdict, run.verdict);
