@@ -77,8 +77,11 @@ function openJson(given: string): Opened {
   };
 }
 
-export async function formatOf(_file: string): Promise<Format> {
-  return await Promise.resolve(openJson);
+/** A Markdown file holds its values in its frontmatter. Only that loads the YAML library. */
+export async function formatOf(file: string): Promise<Format> {
+  return file.endsWith(".md")
+    ? (await import("./frontmatter_format.ts")).openFrontmatter
+    : openJson;
 }
 
 function changeValues(text: string, changes: readonly ValueChange[], open: Format): Rewritten {

@@ -4,13 +4,8 @@ import { type Listed, listFolder, TOO_MANY_ENTRIES } from "../host/folders.ts";
 import type { Host } from "../host/host.ts";
 import { LIMITS } from "../host/limits.ts";
 import { wholeFile } from "../text/document.ts";
-import { asObject, type JsonObject, type JsonPath } from "../text/json.ts";
-import {
-  declaresHooks,
-  findFrontmatter,
-  type Frontmatter,
-  repairYaml,
-} from "../client/frontmatter.ts";
+import type { JsonObject, JsonPath } from "../text/json.ts";
+import { declaresHooks, findFrontmatter, type Frontmatter } from "../client/frontmatter.ts";
 import { type HookMap, readHookMap } from "../client/hook_map.ts";
 import { decode } from "../client/json_file.ts";
 import { straysBeside } from "../client/strays.ts";
@@ -83,16 +78,14 @@ function readHooks(fields: JsonObject): HookMap {
 
 export type ParsedPage = Contents & { fields: JsonObject };
 
-let yamlModule: Promise<typeof import("../text/yaml.ts")> | undefined;
+let yamlModule: Promise<typeof import("../client/frontmatter_yaml.ts")> | undefined;
 
-async function attemptsAt({ yaml }: Frontmatter) {
-  const { parseYaml } = await (yamlModule ??= import("../text/yaml.ts"));
-  const strict = parseYaml(yaml);
-  return { strict, parsed: strict.state === "invalid" ? parseYaml(repairYaml(yaml)) : strict };
+async function readingOf({ yaml }: Frontmatter) {
+  return (await (yamlModule ??= import("../client/frontmatter_yaml.ts"))).readFrontmatterYaml(yaml);
 }
 
 /** An audit meets a page again for each subfolder in which a session can start. */
-const attempts = new WeakMap<Frontmatter, ReturnType<typeof attemptsAt>>();
+const readings = new WeakMap<Frontmatter, ReturnType<typeof readingOf>>();
 
 /** Parses a page's frontmatter as the client does. The YAML library loads on the first call. */
 export async function parsePage(page: Page): Promise<ParsedPage> {
@@ -116,22 +109,17 @@ async function parseBlock({ file, frontmatter, failure }: Page): Promise<ParsedP
   if (failure) return { ...unreadableContents(file, failure), fields: {} };
   if (!frontmatter) return { document: wholeFile(file), entries: [], defects: [], fields: {} };
   const { firstLine, fault } = frontmatter;
-  if (!attempts.has(frontmatter)) attempts.set(frontmatter, attemptsAt(frontmatter));
-  const { strict, parsed } = await attempts.get(frontmatter)!;
+  if (!readings.has(frontmatter)) readings.set(frontmatter, readingOf(frontmatter));
+  const { parsed, fields } = await readings.get(frontmatter)!;
   if (parsed.state === "over-limit") {
     return { ...unreadableContents(file, unreadable(parsed.cause, true)), fields: {} };
   }
-  const fields = parsed.state === "parsed" ? asObject(parsed.value) : {};
-  // The second try can succeed by turning the hooks into a string, which loses them all the same.
-  if (
-    strict.state === "invalid" && (parsed.state === "invalid" || typeof fields.hooks === "string")
-  ) {
-    const line = (parsed.state === "invalid" ? parsed : strict).line + firstLine - 1;
+  if (parsed.state === "invalid") {
+    const line = parsed.line + firstLine - 1;
     const defect = fatalDefect("invalid-yaml", fault ?? "it is not valid YAML");
     return { ...rejectedContents(wholeFile(file), undefined, defect, line), fields };
   }
-  const lineOf = (path: JsonPath) =>
-    (parsed.state === "parsed" ? parsed.lineOf(path) : 1) + firstLine - 1;
+  const lineOf = (path: JsonPath) => parsed.lineOf(path) + firstLine - 1;
   const document = { file, lineOf };
   if (!fault) return { ...readHooks(fields), document, fields };
   const defect = fatalDefect("invalid-yaml", fault);

@@ -10,7 +10,8 @@ export type Splice =
   | { op: "replace"; path: JsonPath; value: unknown }
   | { op: "rename"; path: JsonPath; name: string };
 
-interface Cut {
+/** A span of text, and what takes its place. */
+export interface Cut {
   start: number;
   end: number;
   text: string;
@@ -144,18 +145,18 @@ function cutsFor(text: string, root: Node, splices: readonly Splice[]): Cut[] {
   );
 }
 
-/** Changes valid JSON text and leaves all other characters as they are. */
-export function splice(
-  text: string,
-  splices: readonly Splice[],
-  root = treeOf(text),
-): string {
+/** Makes cuts that do not overlap. Those that add text at one offset keep their order. */
+export function withCuts(text: string, cuts: readonly Cut[]): string {
   let result = "";
   let position = 0;
-  const cuts = root ? cutsFor(text, root, splices) : [];
-  for (const cut of cuts.sort((a, b) => a.start - b.start || a.end - b.end)) {
+  for (const cut of cuts.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
     result += text.slice(position, cut.start) + cut.text;
     position = cut.end;
   }
   return result + text.slice(position);
+}
+
+/** Changes valid JSON text and leaves all other characters as they are. */
+export function splice(text: string, splices: readonly Splice[], root = treeOf(text)): string {
+  return withCuts(text, root ? cutsFor(text, root, splices) : []);
 }
