@@ -3,7 +3,7 @@ import { didYouMean } from "../../text/suggest.ts";
 import type { Session } from "../../client/session.ts";
 import { analyserFor } from "../../inventory/analyses.ts";
 import { defectsIn } from "../../inventory/defects.ts";
-import { type Inventory } from "../../inventory/inventory.ts";
+import type { Inventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import { type Hook, isDormant, type ReasonCode } from "../../inventory/model.ts";
 import { type Ignored, readConfig } from "../../state/config.ts";

@@ -1,0 +1,22 @@
+import type { DoctorFlags } from "../doctor.ts";
+import { aliases, define, format, proposing, toggle, values, writing } from "./parts.ts";
+
+export const doctorCommand = define<DoctorFlags>({
+  brief: "Find hooks that are broken, ignored or doubled, and mend them",
+  usage: "[--fix [--unsafe]] [--verbose] [--strict] [--skip CHECK]",
+  example: "doctor --fix --unsafe --dry-run",
+  parameters: {
+    aliases,
+    flags: {
+      fix: toggle("Apply the fixes that leave what runs as it is"),
+      unsafe: toggle("With --fix, also those that change what runs"),
+      verbose: toggle("Show each hook and its fix, masked"),
+      strict: toggle("Exit 1 on warnings too"),
+      skip: { ...values("CHECK", "Leave out this check"), ...proposing("checks") },
+      format,
+      pluginDir: values("FOLDER", "Check this plugin too, as its author"),
+      ...writing,
+    },
+  },
+  run: async (flags) => (await import("../doctor.ts")).run(flags),
+});

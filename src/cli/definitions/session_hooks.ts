@@ -1,0 +1,42 @@
+import { SETTING_SOURCES } from "../../client/session.ts";
+import type { WritingFlags } from "../common.ts";
+import type { InstallFlags } from "../install.ts";
+import { aliases, define, value, writing } from "./parts.ts";
+
+const registration = {
+  aliases,
+  flags: {
+    scope: {
+      kind: "enum",
+      values: SETTING_SOURCES,
+      optional: true,
+      brief: "Which file, user by default",
+    },
+    binary: value("PATH", "Another binary than this one"),
+    ...writing,
+  },
+} as const;
+
+export const installCommand = define<InstallFlags>({
+  brief: "Register the session-start hook",
+  usage: "[--scope user|project|local]",
+  example: "install --scope local",
+  parameters: registration,
+  run: async (flags) => (await import("../install.ts")).runInstall(flags),
+});
+
+export const uninstallCommand = define<InstallFlags>({
+  brief: "Remove the session-start hook",
+  usage: "[--scope user|project|local]",
+  example: "uninstall --scope local",
+  parameters: registration,
+  run: async (flags) => (await import("../install.ts")).runUninstall(flags),
+});
+
+export const sessionStartCommand = define<WritingFlags>({
+  brief: "Clean up as the hook does; always exits 0",
+  usage: "[-C FOLDER]",
+  example: "session-start -C ./my-project",
+  parameters: { aliases, flags: writing },
+  run: async (flags) => (await import("../session_start.ts")).runSessionStart(flags),
+});

@@ -1,0 +1,110 @@
+/** The one notion of "the same hook" in two versions of a source, for switches, `diff` and the watch. */
+
+import { shortHash } from "../text/hash.ts";
+import { canonical } from "../text/json.ts";
+import { earlierRule } from "../client/conditions.ts";
+import { actionKey } from "../client/handlers.ts";
+import { annotationOf, scriptOf } from "./names.ts";
+import type { Hook } from "./model.ts";
+
+/** What a hook is recognised by later. All but the event are hashes, so it may be stored anywhere. */
+export interface Traits {
+  /** The id that `list` shows. */
+  id: string;
+  /** The event that it is declared under. */
+  event: string;
+  /** What it runs. */
+  action: string;
+  /** Its author's `id`. */
+  author?: string;
+  /** Its author's `description`. */
+  description?: string;
+  /** The script that it starts. */
+  script?: string;
+  /** The matcher, and each field of the handler. */
+  fields: Record<string, string>;
+}
+
+export function traitsOf({ id, entry }: Pick<Hook, "id" | "entry">): Traits {
+  const { event, matcher, handler } = entry;
+  const hashed = (text: string | undefined) => text && shortHash(text);
+  const fields = Object.entries({ ...handler, matcher, if: earlierRule(handler.if) })
+    .filter(([, value]) => value !== undefined);
+  return {
+    id,
+    event,
+    action: shortHash(actionKey(handler)),
+    author: hashed(annotationOf(entry, "id")),
+    description: hashed(annotationOf(entry, "description")),
+    script: hashed(scriptOf(handler)),
+    fields: Object.fromEntries(fields.map(([name, value]) => [name, shortHash(canonical(value))])),
+  };
+}
+
+interface Likeness {
+  keyOf(traits: Traits): unknown[];
+  /** Hooks that share this key are interchangeable, so it need not be unique. */
+  isExact?: boolean;
+}
+
+/** From the surest sign to the weakest. A key with an undefined part says nothing. */
+const LIKENESSES: readonly Likeness[] = [
+  { keyOf: ({ id }) => [id], isExact: true },
+  { keyOf: ({ event, author }) => [event, author] },
+  {
+    keyOf: ({ event, fields, action }) => [event, fields.matcher ?? "", fields.if ?? "", action],
+    isExact: true,
+  },
+  { keyOf: ({ event, fields, action }) => [event, fields.matcher ?? "", action] },
+  { keyOf: ({ event, action }) => [event, action] },
+  { keyOf: ({ event, fields }) => [event, fields.command, fields.args ?? ""] },
+  { keyOf: ({ event, fields, script }) => [event, fields.matcher ?? "", script] },
+  { keyOf: ({ event, script }) => [event, script] },
+  { keyOf: ({ event, description }) => [event, description] },
+  { keyOf: ({ author }) => [author] },
+];
+
+/**
+ * Gives each of `present` its predecessor among `earlier`, both from one source. Where a sign fits
+ * several it pairs none, since a wrong predecessor is worse than none.
+ */
+export function predecessors<Old, Now>(
+  earlier: ReadonlyMap<Old, Traits>,
+  present: ReadonlyMap<Now, Traits>,
+): Map<Now, Old> {
+  const paired = new Map<Now, Old>();
+  const [olds, news] = [new Map(earlier), new Map(present)];
+  for (const { keyOf, isExact } of LIKENESSES) {
+    const byKey = <T>(hooks: Map<T, Traits>) =>
+      Map.groupBy(hooks, ([, traits]) => {
+        const parts = keyOf(traits);
+        return parts.includes(undefined) ? undefined : parts.join(" ");
+      });
+    const candidates = byKey(olds);
+    for (const [key, heirs] of byKey(news)) {
+      const forebears = key === undefined ? [] : candidates.get(key) ?? [];
+      if (!isExact && (forebears.length > 1 || heirs.length > 1)) continue;
+      heirs.forEach(([now], index) => {
+        const [old] = forebears[index] ?? [];
+        if (old === undefined) return;
+        paired.set(now, old);
+        olds.delete(old);
+        news.delete(now);
+      });
+    }
+  }
+  return paired;
+}
+
+/** Names each field that differs, as in `"timeout" is new`. */
+export function fieldChanges(old: Traits, now: Traits): string[] {
+  const [was, is] = [old, now].map(({ fields, event }) =>
+    new Map(Object.entries({ event, ...fields }))
+  );
+  return [...new Set([...was?.keys() ?? [], ...is?.keys() ?? []])].flatMap((name) => {
+    const [before, after] = [was?.get(name), is?.get(name)];
+    return before === after
+      ? []
+      : `"${name}" ${!after ? "is gone" : before ? "changed" : "is new"}`;
+  });
+}
