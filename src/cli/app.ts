@@ -1,7 +1,8 @@
 import { buildApplication, buildRouteMap, proposeCompletions, run } from "@stricli/core";
 import { runtimeName, type Stream, write } from "../host/terminal.ts";
 import { printable } from "../text/escape.ts";
-import { COMMANDS, type Context } from "./commands.ts";
+import type { Context } from "./definitions/parts.ts";
+import { COMMANDS } from "./commands.ts";
 import { EXIT } from "./common.ts";
 import { VERSION } from "./version.ts";
 
