@@ -158,7 +158,7 @@ export function respell(text: string, node: Syntax, value: string, isFlow: boole
       spellString(value, isFlow);
   }
   const keepsText = value.includes(node.text) || node.text.includes(value);
-  if (node.isRepaired && keepsText && /^\p{L}.*\S$/u.test(value) && !value.includes("---")) {
+  if (node.isRepaired && keepsText && /^[^\s"'].*\S$/.test(value) && !value.includes("---")) {
     return value;
   }
   const quote = kind === "plain" ? "" : text.charAt(node.start);
