@@ -365,3 +365,36 @@ posixTest("reach past its limit is incomplete, and a loop ends", () => {
   });
   assert.deepEqual([loop.paths, loop.isIncomplete], [["a.sh", "b.sh"], false]);
 });
+
+posixTest("git's own files are reached only when they are started", () => {
+  const files = { ".git/config": "[core]", ".git/packed-refs": "", ".git/hooks/pre-push": SH };
+  const mentions = [
+    "cat .git/config .git/* .git/hooks/pre-push",
+    "cd .git && grep url config",
+    `python3 -c 'open(".git/packed-refs")'`,
+    'while read -r one; do "$one"; done < .git/config',
+    value(".git/config"),
+  ];
+  for (const isBounded of [true, false]) {
+    for (const given of mentions) assert.deepEqual(reachOf(given, files, { isBounded }).paths, []);
+  }
+  assert.deepEqual(reachOf("cat .git", { ".git": "gitdir: /elsewhere" }).paths, []);
+  for (const given of ["sh .git/hooks/pre-push", value(".git/hooks/pre-push")]) {
+    assert.deepEqual(reachOf(given, files).started, [".git/hooks/pre-push"]);
+  }
+  assert.notDeepEqual(reachOf('for one in .git/hooks/*; do "$one"; done', files).open, []);
+});
+
+posixTest("a variable that a server is given is not taken for a program", () => {
+  const files = { "t/b.sh": SH };
+  for (
+    const text of ["${TOKEN}", "${KEY:-}", "Bearer ${TOKEN}", "${A}:${B}"]
+  ) {
+    assert.deepEqual(reachOf(value(text), files).open, [], text);
+  }
+  assert.deepEqual(reachOf(value("${DIR}/t/b.sh"), files).open, [OPEN.named]);
+  for (const command of ['npx -y server "$FOLDER"', 'npx --yes @scope/server "$FOLDER"']) {
+    assert.ok(!reachOf(command).open.includes(OPEN.named), command);
+  }
+  assert.ok(reachOf('npx -y "$SERVER"').open.includes(OPEN.named));
+});

@@ -104,7 +104,8 @@ function unwrapped(scan: Scan, args: readonly Values[]): readonly Values[] {
   const start = args.findIndex((word, index) => {
     if (!isOperand(word)) return false;
     const name = programName(first(word));
-    return !/^-[^=]+$/.test(first(args[index - 1])) || startsOthers(word) || INERT.test(name) ||
+    return !/^-(?!(y|-yes)$)[^=]+$/.test(first(args[index - 1])) || startsOthers(word) ||
+      INERT.test(name) ||
       scan.find(first(word)).some(({ path, isFolder }) => !isFolder && scan.isCode(path));
   });
   return args.slice(start < 0 ? args.findIndex(isOperand) >>> 0 : start);

@@ -69,23 +69,26 @@ function importsIn(language: CodeLanguage, text: string): string[] {
 function cluesIn(language: CodeLanguage, given: string): Clues {
   const text = given.replace(COMMENT[language], "");
   const names = new Set<string>();
-  let [run, end]: [string[], number] = [[], 0];
+  /** The paths that end in the latest string, the longest first. */
+  let tails: string[] = [];
+  let end = 0;
   const ends = new Set<string>();
-  const tails = () => run.map((_, start) => run.slice(start).join("/"));
   for (const match of text.matchAll(STRING)) {
     const value = (match[1] ?? match[2] ?? match[3] ?? "").replace(PLACEHOLDER, UNKNOWN);
     const isJoined = JOINT.test(text.slice(end, match.index));
-    if (!isJoined) tails().forEach((name) => ends.add(name));
-    run = [...isJoined ? run.slice(1 - MAX_RUN) : [], value];
+    if (!isJoined) { for (const name of tails) ends.add(name); }
+    tails = isJoined
+      ? [...tails.slice(1 - MAX_RUN).map((tail) => `${tail}/${value}`), value]
+      : [value];
     end = match.index + match[0].length;
-    tails().forEach((name) => names.add(name));
+    for (const name of tails) names.add(name);
   }
-  tails().forEach((name) => ends.add(name));
+  for (const name of tails) ends.add(name);
   const words = new Set<string>();
   const tasks: string[][] = [];
   let task: string[] = [];
   for (
-    const [word] of text.replace(/[$%]\{?[\w:~]+[}%]?(?=[\\/])|%~dp0/g, UNKNOWN).matchAll(WORD)
+    const word of text.replace(/[$%]\{?[\w:~]+[}%]?(?=[\\/])|%~dp0/g, UNKNOWN).match(WORD) ?? []
   ) {
     if (language === "other" || /[/\\]/.test(word) || (word.includes(".") && hasCodeEnding(word))) {
       words.add(word);

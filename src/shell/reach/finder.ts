@@ -34,11 +34,28 @@ interface Scanned extends Pick<Scan, "edges" | "open" | "strangers" | "functions
   isCut: boolean;
 }
 
+/** Only an audit asks about downloads, and the answer takes a pass of its own over the script. */
+class FoundScript implements Script {
+  findsDownload?: (path: string) => boolean;
+
+  constructor(
+    readonly path: string,
+    readonly leadsOutside: boolean,
+    readonly isMissing: boolean,
+    readonly isStarted: boolean,
+  ) {}
+
+  get runsDownload(): boolean {
+    return this.findsDownload?.(this.path) ?? false;
+  }
+}
+
 /** Follows commands to the files that they reach. What it learns of a file serves them all. */
 export class ReachFinder {
   readonly #context: ShellContext;
   readonly #tree: Tree;
-  readonly #texts = new Map<string, { text: string; runsDownload: boolean; isCut: boolean }>();
+  readonly #texts = new Map<string, { text: string; isCut: boolean }>();
+  readonly #downloads = new Map<string, boolean>();
   readonly #scans = new Map<string, Scanned>();
   readonly #scansByEdge = new Map<Edge, Scanned>();
 
@@ -84,6 +101,12 @@ export class ReachFinder {
         source.file && !isMissing(this.#context.host, source.file)
       );
       if (!isCommand) scan.open.delete(OPEN.tool);
+      // A value such as "${TOKEN}" only looks like a program that is named at run time.
+      if (
+        !scan.edges.some(({ source: { file, text } }) =>
+          text !== undefined || (file && scan.isCode(file))
+        )
+      ) scan.open.delete(OPEN.named);
       scan.strangers.clear();
       for (const { path, isFolder } of scan.find(value)) {
         if (!isFolder) scan.follow({ file: path }, false);
@@ -110,13 +133,18 @@ export class ReachFinder {
         (/\.ps1$/.test(path) || headerOf(host, path, info.size).kind !== "binary");
       const content = isText ? readFile(uncached(host), path, LIMITS.largeFileBytes) : undefined;
       const text = content?.state === "read" ? decode(content.bytes).replace(/^\ufeff/, "") : "";
+      return { text, isCut: content?.state === "unreadable" };
+    });
+  }
+
+  readonly #runsDownload = (path: string): boolean =>
+    kept(this.#downloads, path, () => {
+      const { text } = this.#read(path);
       const parsed = languageOf(path, text) === "shell"
         ? parseShell(text, this.#context)
         : undefined;
-      const runsDownload = parsed?.runsDownload ?? PIPED_DOWNLOAD.test(text);
-      return { text, runsDownload, isCut: content?.state === "unreadable" };
+      return parsed?.runsDownload ?? PIPED_DOWNLOAD.test(text);
     });
-  }
 
   #scan(source: Source, read: (scan: Scan) => void): Scanned {
     const cuts = this.#tree.cuts;
@@ -148,20 +176,15 @@ export class ReachFinder {
       }));
   }
 
-  #script(path: string, { isFollowed }: Edge, isStarted: boolean): Script {
+  #script(path: string, isStarted: boolean): FoundScript {
     const leadsOutside = this.#tree.leadsOutside(path);
-    return {
-      path,
-      leadsOutside,
-      isMissing: !leadsOutside && isMissing(this.#context.host, path),
-      isStarted,
-      runsDownload: isFollowed && this.#read(path).runsDownload,
-    };
+    const isAbsent = !leadsOutside && isMissing(this.#context.host, path);
+    return new FoundScript(path, leadsOutside, isAbsent, isStarted);
   }
 
   /** Goes first along what is surely started, then along everything. */
   #gather(first: Scanned): Pick<Reach, "scripts" | "open" | "isIncomplete"> {
-    const scripts = new Map<string, Script>();
+    const scripts = new Map<string, FoundScript>();
     const reached = new Set([first]);
     let isIncomplete = false;
     for (const isStarted of [true, false]) {
@@ -174,8 +197,8 @@ export class ReachFinder {
           }
           const { file, text } = edge.source;
           if (file && text === undefined) {
-            const script = kept(scripts, file, () => this.#script(file, edge, isStarted));
-            script.runsDownload ||= edge.isFollowed && this.#read(file).runsDownload;
+            const script = kept(scripts, file, () => this.#script(file, isStarted));
+            if (edge.isFollowed) script.findsDownload = this.#runsDownload;
             if (script.leadsOutside || script.isMissing) continue;
           }
           if (edge.isFollowed) {

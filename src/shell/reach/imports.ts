@@ -33,9 +33,8 @@ function load(scan: Scan, entries: readonly Listed[], ending: RegExp): boolean {
 
 /** Follows a Python module, with the packages above it. Says whether any of that is local. */
 export function readImport(scan: Scan, module: string, folders: readonly string[]): boolean {
-  const { tree, context, beside } = scan;
+  const { tree, context, beside, above } = scan;
   const dots = module.search(/[^.]|$/);
-  const above = beside.flatMap(ancestors).filter((folder) => tree.rootOf(folder));
   const searchPath = splitPathList(tree.host.platform, context.variables.get("PYTHONPATH") ?? "")
     .flatMap((one) => scan.find(one)).map(({ path }) => path);
   let bases = dots > 0

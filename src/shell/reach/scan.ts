@@ -6,7 +6,7 @@ import { headerOf } from "../header.ts";
 import type { ShellContext } from "../model.ts";
 import { hasCodeEnding, OUTPUT } from "./kinds.ts";
 import { type Language, MARK, OPEN, type Source, UNKNOWN } from "./model.ts";
-import type { Tree } from "./tree.ts";
+import { kept, type Tree } from "./tree.ts";
 
 /** The longest name that is looked up. */
 const MAX_NAME = 1024;
@@ -21,6 +21,7 @@ const SEPARATORS = /[\s"'`=,;:()<>|&{}[\]!]+/;
 
 /** The names that a piece of text holds, with an option's letter taken off as well. */
 export function namesIn(text: string): string[] {
+  if (!SEPARATORS.test(text) && !/^[-@+]/.test(text)) return [text];
   const parts = text.split(SEPARATORS).flatMap((one) => [one, one.replace(/^(-\w|[@+])/, "")]);
   return [...new Set([text, text.slice(text.indexOf("=") + 1), ...parts])];
 }
@@ -44,6 +45,9 @@ export class Scan {
   readonly folders: Set<string>;
   /** The folder of the script itself, by its name and behind any link. */
   readonly beside: string[];
+  /** The folders at or above those, inside the roots. */
+  readonly above: string[];
+  readonly #bases = new Map<number, string[]>();
   /** A `cd` led to a folder that is not known. */
   #isLost = false;
   readonly #seen = new Set<string>();
@@ -57,25 +61,48 @@ export class Scan {
     this.folders = new Set([folder]);
     this.#root = file ? tree.rootOf(file) : tree.roots[0];
     this.beside = file ? [...new Set([file, realOrGiven(tree.host, file)].map(parent))] : [];
+    this.above = this.beside.flatMap(ancestors).filter((one) => tree.rootOf(one));
   }
 
   /** What a name can stand for. Where its start is unknown, the likely folders are tried. */
   find(name: string, mayLackEnding = false, more: readonly string[] = []): Listed[] {
     if (!name || name.length > MAX_NAME || name.includes("\n")) return [];
     const { tree } = this;
-    const bases = [...this.folders, ...this.beside, this.context.cwd, ...this.tree.roots, ...more];
     const path = name.replaceAll("\\", "/");
     const tail = path.replace(/^\uf8f0+\/*/, "");
-    if (tail !== path) {
-      // With nothing but marks left, it would stand for the whole tree.
-      if (!/[^\uf8f0-\uf8f2/.]/.test(tail)) return [];
-      bases.push(...this.beside.flatMap(ancestors).filter((one) => tree.rootOf(one)));
-    }
-    const isFixed = isAbsolute(tree.host.platform, tail);
+    // With nothing but marks left, it would stand for the whole tree.
+    if (tail !== path && !/[^\uf8f0-\uf8f2/.]/.test(tail)) return [];
+    const bases = isAbsolute(tree.host.platform, tail)
+      ? ["/"]
+      : this.#basesWith(more, tail !== path);
     const forms = path === name || tail !== path ? [tail] : [tail, name];
-    const found = [...new Set(isFixed ? ["/"] : bases)]
-      .flatMap((base) => forms.flatMap((form) => tree.find(base, form, mayLackEnding)));
-    return [...new Map(found.map((entry) => [entry.path, entry])).values()];
+    let found: Map<string, Listed> | undefined;
+    for (const base of bases) {
+      for (const form of forms) {
+        for (const entry of tree.find(base, form, mayLackEnding)) {
+          (found ??= new Map()).set(entry.path, entry);
+        }
+      }
+    }
+    return found ? [...found.values()] : [];
+  }
+
+  #basesWith(more: readonly string[], isAdrift: boolean): string[] {
+    const { folders, beside, tree } = this;
+    const gather = () => [
+      ...new Set([
+        ...folders,
+        ...beside,
+        this.context.cwd,
+        ...tree.roots,
+        ...more,
+        ...isAdrift ? this.above : [],
+      ]),
+    ];
+    // Folders are only ever added, so their number tells whether a list is still true.
+    return more.length > 0
+      ? gather()
+      : kept(this.#bases, folders.size * 2 + Number(isAdrift), gather);
   }
 
   /** As `find`, and in every folder where the name's own is unknown. */
@@ -105,8 +132,16 @@ export class Scan {
     return kind === "shebang" || (kind === "plain" && /\/[a-z\d_-]+$/.test(path));
   }
 
+  /** Git's own files count only when started. A variable's value that names one is mostly data. */
+  #counts(file: string | undefined, isStarted: boolean): boolean {
+    if (!file || !this.tree.isGits(file)) return true;
+    return isStarted &&
+      (!this.source.isValue || hasCodeEnding(file) || /\/hooks\/[^/]+$/.test(file));
+  }
+
   /** Adds a file or text, to be scanned from each folder that may be the working one. */
   follow(source: Omit<Source, "folder">, isStarted: boolean, folders = [...this.folders]): void {
+    if (!this.#counts(source.file, isStarted)) return;
     const isBystander = source.isBystander ?? this.source.isBystander;
     for (const folder of folders) {
       const key = JSON.stringify([source, folder, isStarted]);
@@ -124,7 +159,7 @@ export class Scan {
 
   /** Adds a file whose text is not scanned. */
   cover(file: string): void {
-    if (this.#seen.has(file)) return;
+    if (this.#seen.has(file) || !this.#counts(file, false)) return;
     this.#seen.add(file);
     const source = { file, folder: this.source.folder };
     this.edges.push({ source, isStarted: false, isFollowed: false });
@@ -147,7 +182,7 @@ export class Scan {
       if (isFolder || (OUTPUT.test(path) && !hasCodeEnding(path))) continue;
       if (!tree.bounds && !this.#isKin(path)) continue;
       if (this.isCode(path)) this.follow({ file: path, isBystander }, false);
-      else if (tree.bounds && !isCodeOnly && !path.includes("/.git/")) this.cover(path);
+      else if (tree.bounds && !isCodeOnly) this.cover(path);
     }
   }
 

@@ -4,7 +4,8 @@ import { asObject, asText } from "../../text/json.ts";
 import { asGlob, MARK, OPEN } from "./model.ts";
 import type { Scan } from "./scan.ts";
 import { readShell } from "./shell_text.ts";
-import { fits, kept } from "./tree.ts";
+import { fitter } from "./name_parts.ts";
+import { kept } from "./tree.ts";
 
 const INSTALLS = /^(i|install|ci|add|rebuild|update|pack|publish)$/;
 const LIFE_CYCLE = ["install", "prepare", "prepublish", "pack"];
@@ -17,7 +18,7 @@ export function readPackage(scan: Scan, text: string): void {
   const installs = words.length === 0 || INSTALLS.test(words[0] ?? "");
   const wanted = installs ? [...words, ...LIFE_CYCLE] : words;
   const chosen = scripts.filter(([name]) =>
-    wanted.some((word) => fits(word, name) || fits(word, name.replace(/^(pre|post)/, "")))
+    wanted.some((word) => [name, name.replace(/^(pre|post)/, "")].some(fitter(word)))
   );
   for (const [, script] of chosen) {
     scan.inline("shell", asText(script) ?? asText(asObject(script).command) ?? "");

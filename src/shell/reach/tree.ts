@@ -1,10 +1,12 @@
+import { once } from "../../host/cached.ts";
 import { isFolder, realOrGiven, statOf } from "../../host/files.ts";
 import { type Listed, listFolder } from "../../host/folders.ts";
 import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
-import { absolute, baseName, below, isWithin, parent } from "../../host/paths.ts";
+import { absolute, baseName, below, child, isWithin, parent } from "../../host/paths.ts";
 import { hasCodeEnding, INSTALLED } from "./kinds.ts";
-import { MARK, ONE, STAR, UNKNOWN } from "./model.ts";
+import { MARK } from "./model.ts";
+import { fitter, type Part, partsOf, stemOf } from "./name_parts.ts";
 
 /** The value for `key`, which is worked out the first time that it is asked for. */
 export function kept<K, V>(map: Map<K, V>, key: K, workOut: () => V): V {
@@ -12,23 +14,10 @@ export function kept<K, V>(map: Map<K, V>, key: K, workOut: () => V): V {
   return map.get(key) as V;
 }
 
-/** Takes each run between stars at its first place, so that no pattern can make it backtrack. */
-export function fits(pattern: string, name: string): boolean {
-  const runs = pattern.replaceAll(UNKNOWN, STAR).split(STAR);
-  let at = 0;
-  return runs.every((run, index) => {
-    const latest = name.length - run.length;
-    const isAt = (start: number) =>
-      run.split("").every((char, offset) => char === ONE || char === name[start + offset]);
-    if (index === runs.length - 1) return latest >= at && (index > 0 || !latest) && isAt(latest);
-    while (index > 0 && at <= latest && !isAt(at)) at++;
-    const isFound = at <= latest && isAt(at);
-    at += run.length;
-    return isFound;
-  });
-}
-
 const SYSTEM = /^(\/(usr|s?bin|etc|dev|proc|sys|lib\w*|opt\/homebrew|System)|\w:\/Windows)\//i;
+
+/** A name that resolving may change: it has a part that is empty or dots, or may be from Windows. */
+const UNRESOLVED = /(^|\/)\.{0,2}(\/|$)|[\\:]/;
 
 interface Listing {
   entries: Listed[];
@@ -37,19 +26,22 @@ interface Listing {
   byStem?: Map<string, Listed[]>;
 }
 
-/** In lower case: a repository that is checked on Linux is also used where case is ignored. */
-function stemOf(name: string): string {
-  return name.toLowerCase().replace(/(?<=.)\.[^]*/, "");
+/** The folders that a folder's path stands for, and the look-ups that it takes to reach them. */
+interface Start {
+  folders: string[];
+  visits: number;
 }
 
-function namesakes(listing: Listing, name: string): Listed[] {
+/** The trees of an audit's subfolders share the host's listings, and so these. */
+const stemIndexes = new WeakMap<Listed[], Map<string, Listed[]>>();
+
+function namesakes(listing: Listing, stem: string): Listed[] | undefined {
+  const { entries } = listing;
   if (!listing.byStem) {
-    listing.byStem = new Map();
-    for (const entry of listing.entries) {
-      kept(listing.byStem, stemOf(entry.name), () => []).push(entry);
-    }
+    listing.byStem = stemIndexes.get(entries) ?? Map.groupBy(entries, ({ name }) => stemOf(name));
+    stemIndexes.set(entries, listing.byStem);
   }
-  return listing.byStem.get(stemOf(name)) ?? [];
+  return listing.byStem.get(stem);
 }
 
 /** Finds what a name can stand for. It searches only its roots, and never leaves its bounds. */
@@ -59,6 +51,9 @@ export class Tree {
   #visits = 0;
   readonly #listings = new Map<string, Listing>();
   readonly #walks = new Map<string, Listing>();
+  readonly #starts = new Map<string, Start | undefined>();
+  /** A name is tried in one folder after another. It has no parts if it needs resolving. */
+  #latest: { name: string; parts?: Part[] } = { name: "" };
 
   constructor(
     readonly host: Host,
@@ -80,12 +75,17 @@ export class Tree {
     return INSTALLED.test(path.slice(this.rootOf(path)?.length));
   }
 
+  /** Git keeps the file for itself, so it differs from one clone to the next. */
+  isGits(path: string): boolean {
+    return /(^|\/)\.git(\/|$)/i.test(path.slice(this.rootOf(path)?.length));
+  }
+
   mayName(path: string): boolean {
     return !!this.rootOf(path) || (!this.bounds && !SYSTEM.test(path));
   }
 
   #listing(folder: string): Listing {
-    const listing = kept(this.#listings, folder, () => {
+    const listing = this.#listings.get(folder) ?? kept(this.#listings, folder, () => {
       const isShut = !this.mayName(`${folder}/`) || this.leadsOutside(folder) ||
         (!this.bounds && isWithin(this.host.platform, folder, this.home));
       const listed = isShut ? [] : listFolder(this.host, folder);
@@ -110,69 +110,110 @@ export class Tree {
   /** All that is below `top`, without entering links and installed packages. */
   #walk(top: string): Listing {
     const walk = kept(this.#walks, top, () => {
+      // An audit has a tree for each subfolder, and all of them have the same bounds.
+      const key = JSON.stringify([this.roots, this.bounds, this.home]);
+      const whole = once(this.host, `walks ${key}`, () => new Map<string, Listing>());
+      const known = whole.get(top);
+      if (known && this.#visits + known.entries.length <= LIMITS.reachLookups) {
+        this.afford(known.entries.length);
+        return known;
+      }
+      const visits = this.#visits;
       const [all, cuts] = [[...this.rootOf(top) ? this.entries(top) : []], this.cuts];
       for (const { name, path, isFolder, isLink } of all) {
         if (!isFolder || isLink || INSTALLED.test(name)) continue;
         for (const entry of this.entries(path)) all.push(entry);
       }
-      return { entries: all, isCut: cuts !== this.cuts || this.#listing(top).isCut };
+      const listing = { entries: all, isCut: cuts !== this.cuts || this.#listing(top).isCut };
+      if (!listing.isCut && this.#visits - visits === all.length) whole.set(top, listing);
+      return listing;
     });
     if (walk.isCut) this.cuts++;
     return walk;
   }
 
-  #step(listing: Listing, part: string, mayLackEnding: boolean): Listed[] {
-    const wanted = part.toLowerCase();
-    const isGlob = MARK.test(wanted);
-    const entries = isGlob ? listing.entries : namesakes(listing, wanted);
-    if (!this.afford(1 + entries.length)) return [];
-    return entries.filter((entry) => {
+  #step(listing: Listing, { wanted, stem, isGlob }: Part, mayLackEnding: boolean) {
+    const entries = isGlob ? listing.entries : namesakes(listing, stem);
+    if (!this.afford(1 + (entries?.length ?? 0))) return undefined;
+    const isFit = isGlob && fitter(wanted);
+    return entries?.filter((entry) => {
       const name = entry.name.toLowerCase();
-      if (isGlob) return !INSTALLED.test(name) && fits(wanted, name);
+      if (isFit) return isFit(name) && !INSTALLED.test(name);
       return name === wanted ||
         (mayLackEnding && hasCodeEnding(name) && name.replace(/\.\w+$/, "") === wanted);
     });
   }
 
-  #descend(top: string, parts: readonly string[], mayLackEnding: boolean): Listed[] {
+  #descend(folders: readonly string[], parts: readonly Part[], mayLackEnding: boolean): Listed[] {
     const found: Listed[] = [];
-    let folders = [top];
     let isDeep = false;
-    for (const [index, part] of parts.entries()) {
+    for (let index = 0; index < parts.length && folders.length > 0; index++) {
+      const part = parts[index]!;
       const isLast = index === parts.length - 1;
-      const spans = part.includes(STAR + STAR) || (part === UNKNOWN && !isLast);
+      const spans = part.isDeep || (part.isUnknown && !isLast);
       isDeep ||= spans;
       if (spans && !isLast) continue;
-      const entries = new Set(
-        folders.flatMap((one) =>
-          this.#step(isDeep ? this.#walk(one) : this.#listing(one), part, isLast && mayLackEnding)
-        ),
-      );
-      isDeep = false;
-      folders = [];
+      let entries: Set<Listed> | undefined;
+      for (const folder of folders) {
+        const listing = isDeep ? this.#walk(folder) : this.#listing(folder);
+        const matches = this.#step(listing, part, isLast && mayLackEnding);
+        if (matches) { for (const entry of matches) (entries ??= new Set()).add(entry); }
+      }
+      if (!entries) break;
+      const inner: string[] = [];
       for (const entry of entries) {
         if (entry.isLink && this.leadsOutside(entry.path)) {
           found.push({ ...entry, isFolder: false });
         } else if (isLast) found.push(entry);
-        else if (entry.isFolder) folders.push(entry.path);
+        else if (entry.isFolder) inner.push(entry.path);
       }
-      if (folders.length === 0) break;
+      isDeep = false;
+      folders = inner;
     }
     return found;
   }
 
+  /** Gives nothing where a name in `folder` has to be looked up from the root each time. */
+  #startAt(folder: string): Start | undefined {
+    const { platform } = this.host;
+    const root = this.rootOf(folder);
+    const holdsRoot = this.roots.slice(0, this.roots.indexOf(root ?? ""))
+      .some((one) => isWithin(platform, folder, one));
+    if (
+      !root || holdsRoot || MARK.test(folder) ||
+      absolute(platform, folder, "x") !== child(folder, "x")
+    ) return undefined;
+    const rest = below(platform, root, folder);
+    if (!rest) return { folders: [root], visits: 0 };
+    const [visits, cuts] = [this.#visits, this.cuts];
+    const found = this.#descend([root], partsOf(rest), false);
+    const isPlain = this.cuts === cuts && found.every(({ isFolder }) => isFolder);
+    const start = { folders: found.map(({ path }) => path), visits: this.#visits - visits };
+    [this.#visits, this.cuts] = [visits, cuts];
+    return isPlain ? start : undefined;
+  }
+
   /** The files and folders that `name` can stand for in `folder`. */
   find(folder: string, name: string, mayLackEnding = false): Listed[] {
+    if (name !== this.#latest.name) {
+      this.#latest = { name, parts: UNRESOLVED.test(name) ? undefined : partsOf(name) };
+    }
+    const { parts } = this.#latest;
+    const start = parts &&
+      (this.#starts.get(folder) ?? kept(this.#starts, folder, () => this.#startAt(folder)));
+    if (start) {
+      return this.afford(start.visits) ? this.#descend(start.folders, parts, mayLackEnding) : [];
+    }
     const path = absolute(this.host.platform, folder, name);
     const root = this.rootOf(path);
     const rest = root && below(this.host.platform, root, path);
-    if (root && rest) return this.#descend(root, rest.split("/"), mayLackEnding);
+    if (root && rest) return this.#descend([root], partsOf(rest), mayLackEnding);
     if (!this.mayName(path) || MARK.test(parent(path))) return [];
-    if (MARK.test(path)) return this.#descend(parent(path), [baseName(path)], false);
+    if (MARK.test(path)) return this.#descend([parent(path)], partsOf(baseName(path)), false);
     const info = this.afford(1) ? statOf(this.host, path) : undefined;
     if (!info) {
       return mayLackEnding && !hasCodeEnding(path) && isFolder(this.host, parent(path))
-        ? this.#descend(parent(path), [baseName(path)], true)
+        ? this.#descend([parent(path)], partsOf(baseName(path)), true)
         : [];
     }
     return [{ name: baseName(path), path, isFolder: info.isDirectory, isLink: false }];
