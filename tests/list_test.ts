@@ -46,6 +46,7 @@ Deno.test("list --json follows the contract, down to the line", () => {
   const { schema, hooks: [hook] } = box.json(["list"]);
   assert.equal(schema, 1);
   assert.deepEqual(hook, {
+    name: "guard.sh",
     id: "ff35fd4",
     event: "PreToolUse",
     matcher: "Bash",

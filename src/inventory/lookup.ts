@@ -1,4 +1,6 @@
-import { Failure } from "../host/errors.ts";
+import { Failure, UsageError } from "../host/errors.ts";
+import type { Inventory } from "./inventory.ts";
+import type { Plugin } from "./plugins/plugin.ts";
 import type { Hook } from "./model.ts";
 import { type HookReport, hookReport } from "./report.ts";
 import { identityOf } from "./resolve.ts";
@@ -29,4 +31,30 @@ export async function hooksWithId(
   );
   if (distinct.size > 1) throw new AmbiguousId(prefix, [...distinct.values()]);
   return [first, ...rest];
+}
+
+/** A plugin's id without its `@marketplace`. */
+export function withoutMarketplace(id: string): string {
+  return id.replace(/(?!^)@[^@]*$/, "");
+}
+
+/** The plugin that `name` or `name@marketplace` means. Of namesakes, it is the one that loads. */
+export async function pluginNamed(
+  { plugins }: Pick<Inventory, "plugins">,
+  name: string,
+): Promise<Plugin> {
+  const fitting = [
+    plugins.filter(({ id }) => id === name),
+    plugins.filter(({ id }) => withoutMarketplace(id) === name),
+    plugins.filter((plugin) => plugin.name === name),
+  ].find((found) => found.length > 0) ?? [];
+  const loading = fitting.filter(({ off }) => !off);
+  const [first, ...others] = loading.length > 0 ? loading : fitting;
+  if (!first) {
+    const known = plugins.map(({ id }) => name.includes("@") ? id : withoutMarketplace(id));
+    throw (await import("../text/suggest.ts")).unknownName("plugin", name, known);
+  }
+  const ids = new Set([first, ...others].map(({ id }) => id));
+  if (ids.size === 1) return first;
+  throw new UsageError(`"${name}" fits ${ids.size} plugins. Name one: ${[...ids].join(", ")}.`);
 }

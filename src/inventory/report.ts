@@ -5,12 +5,15 @@ import { EVENTS } from "../client/events.ts";
 import { actionText, argsOf, unknownFields } from "../client/handlers.ts";
 import { defectsIn } from "./defects.ts";
 import type { Inventory } from "./inventory.ts";
+import { nameOf } from "./names.ts";
 import { type Hook, isDormant, type Note, type Reason, type Scope, type Status } from "./model.ts";
 
 /** One hook as `list --json` gives it. Token-like values and header values are masked. */
 export interface HookReport {
   /** What `disable`, `enable` and `explain` take. */
   id: string;
+  /** Its author's `id` or description, else the script that it starts, else what it does. */
+  name: string;
   /** The event that it fires on, or for one that the client does not know, the key as written. */
   event: string;
   /** Its group's matcher. */
@@ -104,6 +107,7 @@ export function hookReport(hook: Hook): HookReport {
   const unknown = unknownFields(handler);
   return {
     id,
+    name: nameOf(hook.entry, handler),
     event: EVENTS.has(event) ? event : maskText(event),
     matcher: matcher && maskText(matcher),
     type: asText(handler.type) ?? "unknown",
