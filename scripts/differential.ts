@@ -11,7 +11,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { shortHash } from "../src/text/hash.ts";
 import { JSON_SPELLINGS } from "./differential/json_spellings.ts";
 import { PAGE_SPELLINGS } from "./differential/page_spellings.ts";
@@ -22,7 +22,7 @@ import { type Case, readCase } from "./recorder/case.ts";
 import { clientBinary, observe } from "./recorder/observe.ts";
 
 /** Every spelling once as it is, so that no placement hides it; then random pairs of the two. */
-function generate(seed: number, count: number): Case[] {
+async function generate(seed: number, count: number): Promise<Case[]> {
   const spellings = Object.entries({ ...PAGE_SPELLINGS, ...JSON_SPELLINGS });
   const pairs = fc.tuple(
     fc.constantFrom(...spellings),
@@ -30,7 +30,7 @@ function generate(seed: number, count: number): Case[] {
   );
   return [
     ...spellings.map(([about, spelling]) => caseOf(about, spelling)),
-    ...fc.sample(pairs, { seed, numRuns: count, unbiased: true })
+    ...(await fc.sample(fc.noBias(pairs), { seed, numRuns: count }))
       .map(([[about, spelling], [where, place]]) => caseOf(`${about}, ${where}`, place(spelling))),
   ].slice(0, count);
 }
@@ -68,7 +68,7 @@ await main(async () => {
     throw new Error("Usage: deno task differential [--seed N] [--count N] FOLDER");
   }
   await Deno.mkdir(given, { recursive: true });
-  const cases = generate(Number(values.seed), Number(values.count));
+  const cases = await generate(Number(values.seed), Number(values.count));
   let [ran, missed] = [0, 0];
   for (const generated of cases) {
     const name = `${shortHash(JSON.stringify(generated))}.json`;

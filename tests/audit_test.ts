@@ -1,10 +1,6 @@
 import assert from "node:assert/strict";
-import Ajv from "ajv";
-import draft4 from "ajv/lib/refs/json-schema-draft-04.json" with { type: "json" };
-import sarifSchema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json" with {
-  type: "json",
-};
 import { audit } from "../mod.ts";
+import { sarifFaults } from "./support/sarif.ts";
 import {
   command,
   enabling,
@@ -228,23 +224,18 @@ for (const [what, tamper] of Object.entries(TAMPERING)) {
   });
 }
 
-Deno.test("the SARIF report fits the 2.1.0 schema, and text from a file makes no link", () => {
+Deno.test("the SARIF report is valid, and text from a file makes no link", () => {
   const files = {
     ...REPOSITORY,
     "project/.claude/skills/a b#é/SKILL.md": page("x", "echo [click](https://evil.test) {0}"),
   };
   using box = sandbox({ files });
   box.run(["snapshot", "--output", "base.json"]);
-  const validate = new Ajv({ schemaId: "auto", logger: false }).addMetaSchema(draft4).compile(
-    sarifSchema,
+  const logs = [[], ["--baseline", "base.json"]].map((baseline) =>
+    JSON.parse(box.run(["audit", "--format", "sarif", ...baseline]).stdout)
   );
-  for (const baseline of [[], ["--baseline", "base.json"]]) {
-    const sarif = JSON.parse(box.run(["audit", "--format", "sarif", ...baseline]).stdout);
-    assert.ok(validate(sarif), JSON.stringify(validate.errors));
-    assert.equal(
-      validate({ ...sarif, runs: [{ ...sarif.runs[0], results: [{ level: "loud" }] }] }),
-      false,
-    );
+  assert.deepEqual(sarifFaults(...logs), []);
+  for (const sarif of logs) {
     const { message, locations } = sarif.runs[0].results.find(({ message }) =>
       message.text.includes("click")
     );

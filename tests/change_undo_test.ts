@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { removeHandlers, setFields } from "../src/change/change.ts";
 import { groupedEntries } from "../src/change/entries.ts";
 import { undoableRecords } from "../src/features/undo/changes.ts";
@@ -57,8 +57,10 @@ Deno.test("any changes, undone in reverse order, restore the bytes in any format
     assert.equal(box.text(FIRST), spell(value, layout));
   }));
 
+const endless = (values) => fc.iterator(values, { minLength: Infinity });
+
 Deno.test("any changes, undone in any order between outside edits, lose no edit and no hook", () =>
-  holdsFor(60, settings, steps, fc.infiniteStream(fc.nat(99)), async (value, list, dice) => {
+  holdsFor(60, settings, steps, endless(fc.nat(99)), async (value, list, dice) => {
     using box = driver({ files: { [FIRST]: value } });
     const roll = (sides) => dice.next().value % sides;
     const hooksNow = () =>

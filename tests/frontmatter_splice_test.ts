@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { denoHost } from "../src/host/deno_host.ts";
 import { stage } from "../src/change/stage.ts";
 import { sandbox } from "./support/sandbox.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { audit, diagnose, Failure, inventory, planCleanup } from "../mod.ts";
 import { denoHost } from "../src/host/deno_host.ts";
 import { membersOf } from "../src/text/json.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { applyCleanup, undo } from "../mod.ts";
 import { membersOf } from "../src/text/json.ts";
 import { splice } from "../src/text/splice.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { applyCleanup, inventory, undo } from "../mod.ts";
 import * as library from "../mod.ts";
 import { machine, STOP } from "./support/amplihack.ts";

@@ -1,39 +1,42 @@
-import { eastAsianWidth } from "get-east-asian-width";
+import stringWidth from "fast-string-width";
 import { printable } from "./escape.ts";
 
 const ELLIPSIS = "…";
 
-/** Below this code point every character is one column wide, or a combining mark. */
-const FIRST_WIDE = 0x1100;
+/** ASCII and our own marks, a column each. Most output thus never loads the Unicode tables. */
+const PLAIN = /^[ -~…·→✓✗⚠█░]*$/;
 
-function widthOfCharacter(character: string): number {
-  const code = character.codePointAt(0) ?? 0;
-  if (code >= 0x300 && code <= 0x36f) return 0;
-  return code < FIRST_WIDE ? 1 : eastAsianWidth(code);
-}
+/** Bounds the work on a long text. The longest emoji stay below it. */
+const MOST_UNITS_PER_COLUMN = 8;
+
+let segmenter: Intl.Segmenter | undefined;
 
 /** How many terminal columns printable text takes. */
 export function widthOf(text: string): number {
-  if (/^[ -~]*$/.test(text)) return text.length;
-  let width = 0;
-  for (const character of text) width += widthOfCharacter(character);
-  return width;
+  return PLAIN.test(text) ? text.length : stringWidth(text);
+}
+
+/** What a reader sees as characters: a letter with its accents, a flag, a joined emoji. */
+function charactersOf(text: string): string[] {
+  if (PLAIN.test(text)) return text.split("");
+  segmenter ??= new Intl.Segmenter();
+  return Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
 function take(characters: readonly string[], width: number): string[] {
-  const overflow = characters.findIndex((character) => (width -= widthOfCharacter(character)) < 0);
+  const overflow = characters.findIndex((character) => (width -= widthOf(character)) < 0);
   return characters.slice(0, overflow < 0 ? undefined : overflow);
 }
 
 /** Makes text printable and no wider than `width`. The middle goes, since the end tells more. */
 export function fit(text: string, width: number): string {
-  const safe = printable(
-    text.length > width * 4 ? text.slice(0, width * 2) + text.slice(-width * 2) : text,
-  );
-  if (widthOf(safe) <= width) return safe;
-  const characters = [...safe];
-  const head = take(characters, Math.floor((width - 1) / 3)).join("");
-  const tail = take(characters.reverse(), width - 1 - widthOf(head)).reverse().join("");
+  const half = width * MOST_UNITS_PER_COLUMN / 2;
+  const whole = text.length <= half * 2 ? printable(text) : undefined;
+  if (whole !== undefined && widthOf(whole) <= width) return whole;
+  const start = charactersOf(printable(text.slice(0, half)));
+  const end = charactersOf(printable(text.slice(-half)));
+  const head = take(start, Math.floor((width - 1) / 3)).join("");
+  const tail = take(end.reverse(), width - 1 - widthOf(head)).reverse().join("");
   return head + ELLIPSIS + tail;
 }
 
@@ -54,13 +57,16 @@ export function widest(texts: readonly string[], most: number): number {
 /** Cuts a word that no line can hold, after a slash where there is one. */
 function piecesOf(word: string, width: number): string[] {
   if (widthOf(word) <= width) return [word];
-  const characters = [...word];
+  const points = [...word];
   const pieces: string[] = [];
-  for (let start = 0; start < characters.length;) {
-    const most = take(characters.slice(start, start + width), width);
-    const isLast = start + most.length === characters.length;
+  for (let start = 0; start < points.length;) {
+    const ahead = charactersOf(points.slice(start, start + width * MOST_UNITS_PER_COLUMN).join(""));
+    const most = take(ahead, width);
+    const isLast = most.length === ahead.length;
     const length = (isLast ? 0 : most.lastIndexOf("/") + 1) || Math.max(most.length, 1);
-    pieces.push(characters.slice(start, start += length).join(""));
+    const piece = ahead.slice(0, length).join("");
+    pieces.push(piece);
+    start += [...piece].length;
   }
   return pieces;
 }

@@ -1,10 +1,10 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 export const SEED = 20270102;
 
 export function holdsFor(numRuns, ...generatorsAndTest) {
   const test = generatorsAndTest.pop();
-  const property = fc.asyncProperty(
+  const property = fc.property(
     ...generatorsAndTest,
     async (...values) => void await test(...values),
   );
