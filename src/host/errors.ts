@@ -40,6 +40,18 @@ export function isAbsent(error: unknown): boolean {
   return code === "ENOENT" || code === "ENOTDIR";
 }
 
+/** Deno 2 keeps some places from every program that lacks any permission, as this one does. */
+export function isRefused(error: unknown): error is Error {
+  return error instanceof Error && error.name === "NotCapable";
+}
+
+/** The library's caller may have withheld an ordinary permission, which is another refusal. */
+function refusalCause({ message }: Error): string {
+  return message.includes("all access")
+    ? "the Deno runtime bars /dev, /proc, /sys and Windows network paths"
+    : "Deno was not given the permission";
+}
+
 let onBug: ((error: unknown) => void) | undefined;
 
 /** `listener` hears of each internal error as it is put into words, before anything wraps it. */
@@ -50,6 +62,7 @@ export function listenForBugs(listener: (error: unknown) => void): void {
 /** Says why something failed. A foreign error's message may quote its input, so it is not used. */
 export function causeOf(error: unknown): string {
   if (error instanceof Failure) return error.message;
+  if (isRefused(error)) return refusalCause(error);
   const code = errorCode(error);
   if (code) return CAUSES[code] ?? `system error ${code}`;
   onBug?.(error);

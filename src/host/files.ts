@@ -1,4 +1,4 @@
-import { attempt, causeOf, isAbsent } from "./errors.ts";
+import { attempt, causeOf, isAbsent, isRefused } from "./errors.ts";
 import type { FileInfo, Host } from "./host.ts";
 import { inMebibytes, LIMITS } from "./limits.ts";
 import { samePath } from "./paths.ts";
@@ -41,8 +41,28 @@ export function readFile(host: Host, path: string, limit: number = LIMITS.fileBy
   }
 }
 
+/** It may be a file or a folder, so a caller goes on to read it, and that names the cause. */
+const REFUSED: FileInfo = {
+  isFile: true,
+  isDirectory: true,
+  isSymlink: false,
+  size: 0,
+  mtime: null,
+  mode: null,
+  uid: null,
+  gid: null,
+  nlink: null,
+  dev: NaN,
+  ino: null,
+};
+
+/** A path that the runtime refuses counts as there, since the client has no such bar. */
 export function statOf(host: Host, path: string): FileInfo | undefined {
-  return attempt(() => host.files.stat(path));
+  try {
+    return host.files.stat(path);
+  } catch (error) {
+    return isRefused(error) ? REFUSED : undefined;
+  }
 }
 
 export function isFolder(host: Host, path: string): boolean {
