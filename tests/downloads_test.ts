@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { unzipSync } from "fflate";
 import { ARCHIVES, writeDownloads } from "../scripts/lib/archive.ts";
+import { sectionOf } from "../scripts/lib/changelog.ts";
 import { capture } from "../scripts/lib/process.ts";
 import { has, posixTest, sandbox } from "./support/sandbox.ts";
 
@@ -87,3 +88,13 @@ posixTest("install.ps1 installs from a folder, and refuses a wrong checksum", as
   box.write("release/hookwarden-windows-x64.zip", "tampered");
   assert.match((await install()).stderr, /checksum/);
 }, has("pwsh"));
+
+Deno.test("a release's notes are its own section of the changelog", () => {
+  const changelog =
+    "# Log\n\n## 0.2.10\n\nten\n\n## 0.2.1\n\n### Added\n\none\n\n## 0.1.0\n\nold\n";
+  for (const text of [changelog, changelog.replaceAll("\n", "\r\n")]) {
+    assert.equal(sectionOf(text, "0.2.1"), "### Added\n\none");
+    assert.equal(sectionOf(text, "0.1.0"), "old");
+    assert.throws(() => sectionOf(text, "0.2"), /no section for 0\.2$/);
+  }
+});

@@ -13,9 +13,6 @@ defaults:
   run:
     shell: bash
 
-env:
-  DENO_VERSION: 2.9.6
-
 jobs:
   test:
     strategy:
@@ -24,29 +21,24 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: denoland/setup-deno@v2
         with:
-          deno-version: ${{ env.DENO_VERSION }}
-      - run: deno task check
-      - run: deno task test
-      - run: deno task build
-      - run: deno task test
-        env:
-          HOOKWARDEN_BINARY: dist/hookwarden${{ runner.os == 'Windows' && '.exe' || '' }}
+          deno-version-file: .dvmrc
+      - run: bash .ci/run
 
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: denoland/setup-deno@v2
         with:
-          deno-version: ${{ env.DENO_VERSION }}
+          deno-version-file: .dvmrc
       - name: Check that the tag names this version
         if: github.ref_type == 'tag'
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version deno.json)"
       - run: deno task release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: release
           path: dist/release
@@ -62,7 +54,7 @@ jobs:
       HOOKWARDEN_BIN_DIR: ${{ github.workspace }}/bin
       HOOKWARDEN_MANAGED_DIR: ${{ github.workspace }}/managed
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: release
           path: release
@@ -73,6 +65,7 @@ jobs:
         run: ./release/install.ps1
       - run: |
           bin/hookwarden --version
+          bin/hookwarden list
           bin/hookwarden install
           bin/hookwarden session-start </dev/null
           bin/hookwarden doctor --strict --skip hooks-installed
@@ -85,11 +78,15 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: release
           path: release
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file CHANGELOG.md release/*
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version-file: .dvmrc
+      - run: deno task --quiet release-notes >notes.md
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file notes.md release/*
         env:
           GH_TOKEN: ${{ github.token }}

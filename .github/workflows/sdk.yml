@@ -16,10 +16,10 @@ jobs:
   compare:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: denoland/setup-deno@v2
         with:
-          deno-version: 2.9.6
+          deno-version-file: .dvmrc
       - run: deno task compare-sdk "$VERSION"
         env:
           VERSION: ${{ inputs.version || 'latest' }}

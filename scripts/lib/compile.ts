@@ -12,6 +12,14 @@ export const PERMISSIONS: readonly string[] = [
   "--allow-sys=uid,gid",
 ];
 
+/**
+ * The flags of a release for `target`. A compiled program loads cached bytecode from a predictable
+ * file in the temporary folder, whoever owns it, and only Windows always gives a user their own.
+ */
+export function releaseFlags(target: string = Deno.build.target): string[] {
+  return ["--no-config", ...PERMISSIONS, ...target.includes("windows") ? [] : ["--no-code-cache"]];
+}
+
 export const BINARY = `${PROJECT}/dist/hookwarden${EXE}`;
 
 /** A Deno whose own executable can serve as the runtime of a compiled program. */
@@ -43,7 +51,7 @@ export async function bundle(folder: string): Promise<void> {
 
 /** Compiles `folder/main.js` with this Deno, for the host or for `target`. */
 export async function compile(folder: string, output: string, target?: string): Promise<void> {
-  const args = ["compile", "--no-check", "--no-config", ...PERMISSIONS, "--output", output];
+  const args = ["compile", "--no-check", ...releaseFlags(target), "--output", output];
   try {
     await mustRun(Deno.execPath(), [...args, ...target ? ["--target", target] : [], "main.js"], {
       cwd: folder,
