@@ -16,7 +16,7 @@ Deno.test("the docs state the limits, versions and case count that the code has"
     const figure = name.endsWith("Bytes")
       ? `${limit / 2 ** 20} MiB`
       : limit.toLocaleString("en-US");
-    assert.ok(read("docs/ci.md").includes(` ${figure} `), name);
+    assert.ok(read("docs/limits.md").includes(` ${figure} `), name);
   }
   assert.ok(read("docs/resolution.md").includes(CLIENT_VERSION));
   assert.ok(read("README.md").includes(`${CLIENT_VERSION} on all ${savedCases().length} recorded`));

@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** Input past these is refused. docs/ci.md lists them for users. */
+/** Input past these is refused. docs/limits.md lists them for users. */
 export const LIMITS = {
   /** A settings, plugin, skill or agent file. */
   fileBytes: 8 * MIB,

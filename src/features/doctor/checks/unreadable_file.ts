@@ -4,7 +4,7 @@ const ABOUT: About = {
   id: "unreadable-file",
   group: "never-fires",
   severities: ["error"],
-  finds: "A file that cannot be read, or is past a [limit](ci.md#limits)",
+  finds: "A file that cannot be read, or is past a [limit](limits.md)",
 };
 
 export const unreadableFile = defectCheck(
