@@ -11,24 +11,27 @@ import {
 import { readsRootLocalFile } from "../src/client/repository.ts";
 import { openSession, userFile } from "../src/client/session.ts";
 import { analyse, obstacleTo } from "../src/shell/analysis.ts";
-import { ownCommand, ownStart } from "../src/shell/own_command.ts";
 import { doubtsAbout } from "../src/inventory/doubts.ts";
 import { configFile, stateDir } from "../src/state/places.ts";
 import { systemError } from "./support/hosts.ts";
+import { EXE } from "./support/windows.ts";
 
 /** A machine that has the folder `cwd`, these files, and nothing else. */
 function fakeHost(platform, env, cwd, files = []) {
   const stat = (path) => {
     if (path !== cwd && !files.includes(path)) throw systemError("ENOENT");
-    return { isFile: path !== cwd, isDirectory: path === cwd, size: 96, mode: null, uid: null };
+    return {
+      isFile: path !== cwd,
+      isDirectory: path === cwd,
+      size: EXE.length,
+      mode: null,
+      uid: null,
+    };
   };
-  // The least that is a Windows program for x86_64: both headers and one empty section.
   const open = () => ({
     read(into) {
-      into.set([0x4d, 0x5a, 0, 0, 0x50, 0x45, 0, 0, 0x64, 0x86, 1]);
-      into[26] = 2;
-      into[60] = 4;
-      return 96;
+      into.set(EXE);
+      return EXE.length;
     },
     close() {},
   });
@@ -123,13 +126,6 @@ Deno.test("on Windows a program may end in .exe, and needs no execute bit or #! 
   assert.equal(onWindows('"C:\\tools\\amplihack-hooks.exe" stop', files).obstacle, undefined);
   assert.equal(onWindows("C:/tools/other stop", files).obstacle, "missing");
   assert.equal(onWindows("/c/tools/other stop", files).obstacle, "unknown");
-});
-
-Deno.test("our own command is quoted so that Git Bash finds it, and is recognised again", () => {
-  const binary = "C:/Users/Zoë O'Neil/$bin/hookwarden.exe";
-  assert.equal(ownCommand(binary), '"C:/Users/Zoë O\'Neil/\\$bin/hookwarden.exe" session-start');
-  const { analysis, obstacle } = onWindows(ownCommand(binary), [binary]);
-  assert.deepEqual([ownStart(analysis).program.value, obstacle], [binary, undefined]);
 });
 
 Deno.test("a git root's local file is not read from a subfolder on Windows", () => {

@@ -7,7 +7,7 @@ import { asObject, isObject } from "../text/json.ts";
 import { parseUnbounded } from "../text/json_text.ts";
 import { decode } from "./json_file.ts";
 import { findRepository } from "./repository.ts";
-import type { Session } from "./session.ts";
+import { asTyped, type Session } from "./session.ts";
 
 /** The file in which the client records opened projects and their trust. */
 export function projectsFileOf({ host, projectsFile, olderProjectsFile }: Session): string {
@@ -34,12 +34,14 @@ function readProjects(host: Host, projectsFile: string): Map<string, boolean> | 
   if (file.state === "invalid") return unreadable("it is not valid JSON");
   const { projects = {} } = asObject(file.value);
   if (!isObject(file.value) || !isObject(projects)) return unreadable("it is damaged");
-  return new Map(
-    Object.entries(projects).map(([folder, project]) => [
-      withSlashes(host.platform, folder),
-      asObject(project).hasTrustDialogAccepted === true,
-    ]),
-  );
+  const trust = new Map<string, boolean>();
+  for (const [key, project] of Object.entries(projects)) {
+    // The client ignores a key with backslashes, which still shows that the folder was opened.
+    const folder = withSlashes(host.platform, key);
+    const isTrusted = folder === key && asObject(project).hasTrustDialogAccepted === true;
+    trust.set(folder, isTrusted || trust.get(folder) === true);
+  }
+  return trust;
 }
 
 export interface Trust {
@@ -53,7 +55,7 @@ export interface Trust {
 export function readTrust(session: Session): Trust {
   const isTrusted = (key: string) => {
     const projects = openedProjects(session);
-    return projects instanceof Map && projects.get(key) === true;
+    return projects instanceof Map && projects.get(asTyped(session, key)) === true;
   };
   const rootOf = (folder: string) => findRepository(session.host, folder)?.main;
   return {

@@ -1,6 +1,6 @@
 import { attempt, causeOf, Failure, UsageError } from "../host/errors.ts";
 import type { Host, Platform } from "../host/host.ts";
-import { absolute, child, isAbsolute } from "../host/paths.ts";
+import { absolute, child, driveOf, isAbsolute } from "../host/paths.ts";
 
 /** A name that `--setting-sources` takes. */
 export type SettingSource = "user" | "project" | "local";
@@ -34,6 +34,8 @@ export interface Session {
   host: Host;
   flags: ClientFlags;
   cwd: string;
+  /** On Windows, the start folder's drive as it was typed. `cwd` has it in upper case. */
+  typedDrive?: string;
   home: string;
   /** `~/.claude`, or `CLAUDE_CONFIG_DIR`. */
   configDir: string;
@@ -93,10 +95,20 @@ export function openSession(host: Host, folder?: string, flags: ClientFlags = {}
     host,
     flags,
     cwd,
+    typedDrive: host.platform === "windows"
+      ? driveOf(folder ?? "") ?? driveOf(host.cwd())
+      : undefined,
     home,
     ...configDir ? places(configDir, configDir) : placesIn(home),
     managedDir: managed ? absolute(host.platform, cwd, managed) : MANAGED_DIRS[host.platform],
   };
+}
+
+/** A real path as the client spells it, which is with `c:` if an editor started it so. */
+export function asTyped({ typedDrive }: Session, path: string): string {
+  return typedDrive && path.startsWith(typedDrive.toUpperCase())
+    ? typedDrive + path.slice(2)
+    : path;
 }
 
 export function fromCwd(session: Session, path: string): string {

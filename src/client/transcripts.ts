@@ -1,7 +1,7 @@
 import { attempt } from "../host/errors.ts";
 import type { Host } from "../host/host.ts";
 import { readLines } from "../host/lines.ts";
-import { child, withSlashes } from "../host/paths.ts";
+import { child, driveOf, withSlashes } from "../host/paths.ts";
 import { asObject, asText } from "../text/json.ts";
 import type { Session } from "./session.ts";
 
@@ -23,9 +23,14 @@ export function debugDir(session: Session): string {
 
 /**
  * Whether transcripts of sessions in `folder` go under this name. Several folders can share one.
+ * The name has a drive letter as the first of those sessions had it.
  */
 export function isSlugOf(folder: string, name: string): boolean {
-  const slug = folder.replace(/[^a-zA-Z0-9]/g, "-");
+  const isSameDrive = driveOf(folder)?.toLowerCase() === `${name.charAt(0).toLowerCase()}:`;
+  const slug = (isSameDrive ? name.charAt(0) + folder.slice(1) : folder).replace(
+    /[^a-zA-Z0-9]/g,
+    "-",
+  );
   return slug.length > MAX_SLUG_LENGTH
     ? name.startsWith(slug.slice(0, MAX_SLUG_LENGTH))
     : name === slug;

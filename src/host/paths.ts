@@ -12,6 +12,11 @@ export function isAbsolute(platform: Platform, path: string): boolean {
   return platform === "windows" ? /^([a-z]:)?[\\/]/i.test(path) : path.startsWith("/");
 }
 
+/** The `C:` that a Windows path starts with, if any. */
+export function driveOf(path: string): string | undefined {
+  return /^[a-z]:/i.exec(path)?.[0];
+}
+
 /** Resolves `path` against the absolute folder `base`, without touching the disk. */
 export function absolute(platform: Platform, base: string, path: string): string {
   const joined = withSlashes(platform, isAbsolute(platform, path) ? path : child(base, path));

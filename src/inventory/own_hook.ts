@@ -1,12 +1,20 @@
+import type { JsonObject } from "../text/json.ts";
 import { actionText } from "../client/handlers.ts";
 import type { Session } from "../client/session.ts";
-import type { Target } from "../shell/analysis.ts";
+import { analyse, type Analysis, type Target } from "../shell/analysis.ts";
 import { mayBeOwnCommand, ownStart } from "../shell/own_command.ts";
 import type { Analyser } from "./analyses.ts";
 import type { Hook } from "./model.ts";
+import { shellContextOf } from "./shell_context.ts";
+
+/** Our command is ours even on a machine whose shell would not understand it. */
+export function readOwnCommand(handler: JsonObject, session: Session): Analysis | undefined {
+  return analyse(handler, shellContextOf({ session, layers: [] }));
+}
 
 /** The program that this hook starts, if it is hookwarden's own session hook. */
-export function ownProgram(hook: Hook, analyse: Analyser, { host }: Session): Target | undefined {
+export function ownProgram(hook: Hook, analyser: Analyser, session: Session): Target | undefined {
   if (hook.event !== "SessionStart" || !mayBeOwnCommand(actionText(hook.handler))) return undefined;
-  return ownStart(analyse(hook), host.binary())?.targets[0];
+  const analysis = analyser(hook) ?? readOwnCommand(hook.handler, session);
+  return ownStart(analysis, session.host.binary())?.targets[0];
 }

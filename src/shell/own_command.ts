@@ -2,9 +2,9 @@ import type { Analysis, Start } from "./analysis.ts";
 import { nameOf } from "./launch.ts";
 import { quoted } from "./quote.ts";
 
-const SUBCOMMAND = "session-start";
+export const SUBCOMMAND = "session-start";
 
-/** The command that runs our hook. Windows runs it under Git Bash, so one quoting serves all. */
+/** The command that runs our hook in a POSIX shell. */
 export function ownCommand(binary: string): string {
   return `${quoted(binary)} ${SUBCOMMAND}`;
 }

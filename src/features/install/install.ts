@@ -1,7 +1,8 @@
 import { Failure } from "../../host/errors.ts";
 import { isSameFile } from "../../host/files.ts";
-import { asList, valueAt } from "../../text/json.ts";
-import { actionText } from "../../client/handlers.ts";
+import { samePath } from "../../host/paths.ts";
+import { asList, type JsonObject, valueAt } from "../../text/json.ts";
+import { actionText, argsOf } from "../../client/handlers.ts";
 import type { Entry } from "../../client/hook_map.ts";
 import {
   fromCwd,
@@ -11,13 +12,13 @@ import {
   type SettingSource,
   userFile,
 } from "../../client/session.ts";
-import { analyse, obstacleTo } from "../../shell/analysis.ts";
-import { mayBeOwnCommand, ownCommand, ownStart } from "../../shell/own_command.ts";
+import { obstacleTo } from "../../shell/analysis.ts";
+import { mayBeOwnCommand, ownCommand, ownStart, SUBCOMMAND } from "../../shell/own_command.ts";
 import { findOnPath, programFile } from "../../shell/programs.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import { resolveHooks } from "../../inventory/resolve.ts";
 import { readSettings } from "../../inventory/settings.ts";
-import { shellContextOf } from "../../inventory/shell_context.ts";
+import { readOwnCommand } from "../../inventory/own_hook.ts";
 import { type Change, removeHandlers, setFields } from "../../change/change.ts";
 import { groupedEntries } from "../../change/entries.ts";
 import { fingerprintOf, isReadable, readBackup, readJournal } from "../../change/journal.ts";
@@ -75,6 +76,14 @@ function fileOf(session: Session, scope: SettingSource = "user"): string {
   return scope === "project" ? projectFile(session.cwd) : localFile(session.cwd);
 }
 
+/** On Windows the shell may be Git Bash or PowerShell, and no quoting serves both. */
+function startingFields({ host }: Session, binary: string, stale?: JsonObject): JsonObject {
+  const args = stale && argsOf(stale);
+  return args || host.platform === "windows"
+    ? { command: binary, args: args ?? [SUBCOMMAND] }
+    : { command: ownCommand(binary) };
+}
+
 /** A link on `PATH` outlives an upgrade, where the versioned file behind it may not. */
 function lastingPath(session: Session, given: string | undefined): string {
   const { host } = session;
@@ -85,22 +94,25 @@ function lastingPath(session: Session, given: string | undefined): string {
         "run `deno task install`, or name a binary with --binary",
     );
   }
-  if (!programFile(host, binary)) throw new Failure(`Cannot register ${binary}: it is not a file`);
+  const file = programFile(host, binary);
+  if (!file) throw new Failure(`Cannot register ${binary}: it is not a file`);
   const linked = given === undefined && findOnPath(host, host.env("PATH") ?? "", "hookwarden");
-  return linked && isSameFile(host, linked, binary) ? linked : binary;
+  return linked && isSameFile(host, linked, file) ? linked : file;
 }
 
 /** Our own handlers in a file, each with whether it starts `binary` as it stands. */
 function ownEntries(session: Session, value: unknown, binary: string | undefined) {
-  const context = shellContextOf({ session, layers: [] });
+  const { platform } = session.host;
   return groupedEntries(value).flatMap((entry): (Entry & { isCurrent: boolean })[] => {
     const isCandidate = entry.event === EVENT && mayBeOwnCommand(actionText(entry.handler));
-    const analysis = isCandidate ? analyse(entry.handler, context) : undefined;
+    const analysis = isCandidate ? readOwnCommand(entry.handler, session) : undefined;
     // A command that does other things too is the user's own work.
     const [program] = analysis?.starts.length === 1 && ownStart(analysis, binary)?.targets || [];
-    if (!program) return [];
+    if (!analysis || !program) return [];
     const path = program.isPath ? program.path : binary;
-    const isCurrent = path === binary && (program.isPath || !obstacleTo(program, context));
+    const isCurrent = !!path && !!binary && samePath(platform, path, binary) &&
+      (program.isPath || !obstacleTo(program, analysis.context)) &&
+      (platform !== "windows" || !analysis.usesShell);
     return [{ ...entry, isCurrent }];
   });
 }
@@ -110,10 +122,9 @@ function registration(session: Session, file: string, binary: string): Change[] 
   const entries = ownEntries(session, value, binary);
   if (entries.some(({ isCurrent }) => isCurrent)) return [];
   const [stale] = entries;
-  if (stale) {
-    return [setFields(file, stale, { command: stale.handler.args ? binary : ownCommand(binary) })];
-  }
-  const handler = { type: "command", command: ownCommand(binary), timeout: TIMEOUT_SECONDS };
+  const fields = startingFields(session, binary, stale?.handler);
+  if (stale) return [setFields(file, stale, fields)];
+  const handler = { type: "command", ...fields, timeout: TIMEOUT_SECONDS };
   const index = [asList(valueAt(value, ["hooks", EVENT])).length, 0] as const;
   return [{
     kind: "add",
@@ -144,7 +155,9 @@ export function planInstall(
         settings,
         settings.files.filter((set) => set.document.file === file),
       )
-        .find(({ handler }) => handler.command === ownCommand(binary));
+        .find(({ handler }) =>
+          handler.command === startingFields(session, binary, handler).command
+        );
       const obstacle = hook?.status === "off" ? hook.reason?.message : undefined;
       return { ...reportOn(file, receipt), obstacle };
     },

@@ -1,0 +1,38 @@
+import { denoHost, withEnvironment } from "../../src/host/deno_host.ts";
+import { Machine } from "../../src/inventory/machine.ts";
+import { perform } from "../../src/change/operation.ts";
+import { systemError, unsynced } from "./hosts.ts";
+import { sandbox } from "./sandbox.ts";
+
+/** The least that is a Windows program for x86_64: both headers and one empty section. */
+export const EXE = new Uint8Array(96);
+EXE.set([0x4d, 0x5a, 0, 0, 0x50, 0x45, 0, 0, 0x64, 0x86, 1]);
+EXE[26] = 2;
+EXE[60] = 4;
+
+export const GIT_BASH = { "Program Files/Git/bin/bash.exe": EXE };
+
+/** A Windows machine on any system: a sandbox that is its drive C:. Bind it with `using`. */
+export function windowsMachine(files, { env, cwd = "C:/project" } = {}) {
+  const box = sandbox({ files });
+  const onDisk = (path) => {
+    if (!/^c:\//i.test(path)) throw systemError("ENOENT");
+    return box.root + path.slice(2);
+  };
+  const real = unsynced().files;
+  const mapped = Object.entries(real).map(([name, call]) => [
+    name,
+    (path, ...rest) => call(onDisk(path), ...name === "rename" ? rest.map(onDisk) : rest),
+  ]);
+  const realPath = (path) => `C:${real.realPath(onDisk(path)).slice(box.root.length) || "/"}`;
+  const host = withEnvironment({
+    ...denoHost,
+    platform: "windows",
+    arch: "x86_64",
+    cwd: () => cwd,
+    files: { ...Object.fromEntries(mapped), realPath },
+  }, { USERPROFILE: "C:\\home", PATH: "C:\\bin", ...env });
+  const machine = () => Machine.open(host);
+  const ask = async (operation, request = {}) => perform(await machine(), operation, request);
+  return { ...box, machine, ask };
+}
