@@ -55,7 +55,9 @@ import { type Operation, perform } from "./src/change/operation.ts";
 import type { CleanupRequest } from "./src/features/amplihack/cleanup.ts";
 import type { CleanupReport } from "./src/features/amplihack/report.ts";
 import type { AuditReport } from "./src/features/audit/audit.ts";
-import type { DiffReport } from "./src/features/diff/diff.ts";
+import * as restoring from "./src/features/watch/restore.ts";
+import type { RestoreReport, RestoreRequest } from "./src/features/watch/restore.ts";
+import type { DiffReport, DiffRequest } from "./src/features/diff/diff.ts";
 import {
   type SnapshotReport,
   type SnapshotRequest,
@@ -96,8 +98,10 @@ export type {
   VerdictReport,
 } from "./src/features/amplihack/report.ts";
 export type { AuditReport, ItemReport } from "./src/features/audit/audit.ts";
-export type { Difference } from "./src/state/snapshots/compare.ts";
-export type { DiffReport } from "./src/features/diff/diff.ts";
+export type { Difference, Differences, PluginVersions } from "./src/state/differences.ts";
+export type { Traits } from "./src/inventory/succession.ts";
+export type { RestoreReport, RestoreRequest } from "./src/features/watch/restore.ts";
+export type { DiffReport, DiffRequest } from "./src/features/diff/diff.ts";
 export type { SnapshotReport, SnapshotRequest } from "./src/features/diff/snapshot.ts";
 export type { DiagnoseRequest, DoctorReport } from "./src/features/doctor/diagnose.ts";
 export type { FindingReport as Finding } from "./src/features/doctor/findings.ts";
@@ -243,8 +247,13 @@ export function snapshot(options: Options & SnapshotRequest = {}): Promise<Snaps
   return call(takeSnapshot, options);
 }
 
-/** Compares the folder with its snapshot, or with a baseline. */
-export function diff(options: Options & BaselineRequest = {}): Promise<DiffReport> {
+/** Puts back settings hooks that have vanished since the session hook saw them. */
+export function restore(options: Options & RestoreRequest): Promise<RestoreReport> {
+  return call(restoring.restore, options);
+}
+
+/** Compares the folder with its snapshot or a baseline, or repeats what the session hook reported. */
+export function diff(options: Options & DiffRequest = {}): Promise<DiffReport> {
   return call(diffing.diff, options);
 }
 

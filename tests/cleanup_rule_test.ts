@@ -35,12 +35,12 @@ const SILENT = {
 };
 
 for (const [situation, [global, project]] of Object.entries(SILENT)) {
-  Deno.test(`session-start is silent and writes nothing when ${situation}`, () => {
+  Deno.test(`session-start is silent and changes nothing when ${situation}`, () => {
     using box = sandbox(machine(global, project));
     const before = global && box.text(USER);
     assert.deepEqual(box.run(["session-start"]), { code: 0, stdout: "", stderr: "" });
     assert.equal(global && box.text(USER), before);
-    assert.equal(box.exists(STATE), false);
+    assert.equal(box.exists(`${STATE}/journal`), false);
   });
 }
 

@@ -55,6 +55,11 @@ async function editedSinceSnapshots(box) {
   box.write("project/guard.sh", "false\n");
 }
 
+async function vanished(box) {
+  await library.sessionStart(box.options);
+  box.write(USER, enabling("p"));
+}
+
 async function drifted(box) {
   await library.disable({ ...box.options, id: await idOf(box, "from-plugin") });
   for (const entry of Object.entries(installedPlugins(PLUGIN, "2.0.0"))) box.write(...entry);
@@ -108,6 +113,7 @@ const WRITING = [
   [["doctor", "--fix"], "diagnose", { fix: true }],
   [["snapshot"], "snapshot", {}],
   [["snapshot", "--output", "base.json"], "snapshot", { output: "base.json" }],
+  [["restore", ID], "restore", { ids: [ID] }, vanished],
   [["cleanup"], "applyCleanup", {}],
   [["cleanup", "--ignore-other-folders"], "applyCleanup", { ignoreOtherFolders: true }],
   [["undo"], "undoChange", {}, changedTwice],
@@ -123,7 +129,10 @@ const WRITING = [
 /** A value as JSON has it, less what differs between two copies of a machine: root and clock. */
 function portable(box, value) {
   const text = JSON.stringify(value).replaceAll(box.root, "@ROOT@")
-    .replaceAll(fingerprint(box.options.folder), "@FOLDER@");
+    .replaceAll(fingerprint(box.options.folder), "@FOLDER@").replace(
+      /watch\/[\w-]+\.json/g,
+      "watch/@FOLDER@",
+    );
   return JSON.parse(text, (key, field) => key === "time" ? typeof field : field);
 }
 

@@ -49,7 +49,7 @@ posixTest("diff shows hooks added, removed and changed, with their source, and e
   assert.deepEqual(changes(box), [
     "+ q@acme spy",
     "- user notify",
-    `~ user ~/mine.sh plain-argument its definition changed (it was ${id})`,
+    `~ user ~/mine.sh plain-argument "timeout" is new (it was ${id})`,
     '~ project sh "$CLAUDE_PROJECT_DIR"/check.sh the script check.sh changed',
   ]);
   const { code, stdout } = box.run(["diff"]);

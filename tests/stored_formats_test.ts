@@ -344,8 +344,10 @@ posixTest(
   },
 );
 
+/** The tests here swap settings about, which the watch duly reports. */
 const noticesIn = async (box, folder = box.options.folder) =>
-  (await library.sessionStart({ ...box.options, folder })).notices.join("\n");
+  (await library.sessionStart({ ...box.options, folder })).notices
+    .filter((notice) => !notice.endsWith("diff --latest")).join("\n");
 
 async function pluginUpdated(box) {
   const files = installedPlugins({ p: on("Stop", "lint", "test").hooks }, "2.0.0");

@@ -127,7 +127,10 @@ export async function stage(
 }
 
 /** The machine as it would be with these edits made. */
-export function afterEdits(machine: Machine, edits: readonly Edit[]): Machine {
+export function afterEdits(
+  machine: Machine,
+  edits: readonly (PendingFile & { file: string })[],
+): Machine {
   const host = withPending(machine.session.host, new Map(edits.map((edit) => [edit.file, edit])));
   return new Machine({ ...machine.session, host: cached(host) });
 }

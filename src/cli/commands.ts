@@ -1,5 +1,5 @@
 import { buildChoiceParser } from "@stricli/core";
-import { diffCommand, snapshotCommand } from "./definitions/changes.ts";
+import { diffCommand, restoreCommand, snapshotCommand } from "./definitions/changes.ts";
 import { doctorCommand } from "./definitions/doctor.ts";
 import { listCommand } from "./definitions/list.ts";
 import {
@@ -100,6 +100,7 @@ export const COMMANDS = {
   }),
   "snapshot": snapshotCommand,
   "diff": diffCommand,
+  "restore": restoreCommand,
   "cleanup": define<CleanupFlags>({
     brief: "Remove the global amplihack hooks that this project repeats",
     usage: "[--dry-run] [--ignore-other-folders]",

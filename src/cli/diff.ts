@@ -1,31 +1,81 @@
-import type { Difference } from "../state/snapshots/compare.ts";
-import type { BaselineRequest } from "../state/snapshots/format.ts";
-import { diff, type DiffReport } from "../features/diff/diff.ts";
+import { splitPluginId } from "../client/plugin_rules.ts";
+import type { Difference, PluginVersions } from "../state/differences.ts";
+import { diff, type DiffReport, type DiffRequest } from "../features/diff/diff.ts";
 import { type CommonFlags, exitCode, present } from "./common.ts";
 import { sourceLabel } from "./hook_lines.ts";
 import type { Screen, Span } from "./screen.ts";
+import { clock, day } from "./times.ts";
 
-export type DiffFlags = CommonFlags & BaselineRequest;
+export type DiffFlags = CommonFlags & DiffRequest;
+
+const MARKS = { added: ["green", "+"], removed: ["red", "-"], changed: ["yellow", "~"] } as const;
+
+function drawHeading(screen: Screen, { source }: Difference, versions?: PluginVersions): void {
+  screen.gap();
+  if (!versions) {
+    return screen.line(["bold", sourceLabel(source)], [
+      "dim",
+      `  ${screen.place({ file: source.file })}`,
+    ]);
+  }
+  const { name, marketplace } = splitPluginId(versions.plugin);
+  const numbers = [...new Set([versions.from, versions.to])].filter(Boolean).join(" → ");
+  screen.line(["bold", `plugin ${name} ${numbers}`.trimEnd()], ["dim", `  from ${marketplace}`]);
+}
 
 function drawDifference(screen: Screen, mark: Span, difference: Difference): void {
-  const { id, kind, name, action, source, changes = [] } = difference;
+  const { id, kind, name, title, action, changes = [] } = difference;
   const subject = kind === "hook" ? name : `${kind} ${name}`;
-  const indent = " ".repeat(11);
-  screen.line(mark, " ", ["cyan", id], `  ${subject}  `, screen.rest(13 + subject.length, action));
-  screen.line(indent, ["dim", `${sourceLabel(source)}, ${screen.place(source)}`]);
+  const indent = " ".repeat(13);
+  screen.line(
+    "  ",
+    mark,
+    " ",
+    ["cyan", id],
+    `  ${subject}  `,
+    screen.rest(15 + subject.length, title ?? action),
+  );
+  // A name can hide what a new hook runs, which is what the reader came for.
+  if (title && title !== action && !changes.length) {
+    screen.line(indent, ["dim", screen.rest(13, action)]);
+  }
   for (const change of changes) screen.paragraph(indent, change);
 }
 
-function draw(screen: Screen, { passed, added, removed, changed, notes }: DiffReport): void {
-  if (passed) return screen.line("Nothing has changed since the snapshot.");
-  for (const difference of added) drawDifference(screen, ["green", "+"], difference);
-  for (const difference of removed) drawDifference(screen, ["red", "-"], difference);
-  for (const difference of changed) drawDifference(screen, ["yellow", "~"], difference);
+function draw(screen: Screen, report: DiffReport): void {
+  const { passed, added, removed, changed, notes, plugins, baseline, reported } = report;
+  if (passed) {
+    return screen.line(
+      baseline
+        ? "Nothing has changed since the snapshot."
+        : "The session hook has reported no change.",
+    );
+  }
+  const versions = new Map(plugins.map((one) => [one.plugin, one]));
+  const marked = (["added", "removed", "changed"] as const)
+    .flatMap((list) => report[list].map((difference) => ({ mark: MARKS[list], difference })));
+  const bySource = Map.groupBy(
+    marked,
+    ({ difference: { source } }) =>
+      versions.get(source.name ?? "") ?? `${sourceLabel(source)} ${source.file}`,
+  );
+  for (const [key, members] of bySource) {
+    members.forEach(({ mark, difference }, index) => {
+      if (index === 0) drawHeading(screen, difference, typeof key === "string" ? undefined : key);
+      drawDifference(screen, mark, difference);
+    });
+  }
   screen.gap();
   for (const note of notes) screen.paragraph(["yellow", "Note: "], note);
+  const date = reported && new Date(reported);
+  const when = date ? `, as reported on ${day(date)} at ${clock(date)}` : " since the snapshot";
   screen.line(
-    `${added.length} added, ${removed.length} removed, ${changed.length} changed since the snapshot.`,
+    `${added.length} added, ${removed.length} removed, ${changed.length} changed${when}.`,
   );
+  const lost = removed.filter(({ restorable }) => restorable).map(({ id }) => id);
+  if (lost.length > 0) {
+    screen.line(`To put back what is gone: hookwarden restore ${[...new Set(lost)].join(" ")}`);
+  }
 }
 
 export async function run(flags: DiffFlags): Promise<number> {

@@ -51,6 +51,8 @@ export interface Trust {
   skipsDialog(): boolean;
 }
 
+export const ALL_TRUSTED: Trust = { covers: () => true, skipsDialog: () => true };
+
 /** The file can be megabytes long, so it is read only when a question is asked. */
 export function readTrust(session: Session): Trust {
   const isTrusted = (key: string) => {

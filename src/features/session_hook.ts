@@ -3,6 +3,7 @@ import { type EditReport, editReport, perform } from "../change/operation.ts";
 import { cleanUpStep } from "./amplihack/gate.ts";
 import type { CleanupReport } from "./amplihack/report.ts";
 import { keepOffStep } from "./switches/step.ts";
+import { watchStep } from "./watch/step.ts";
 import { announceFailure, type Announcement, type Step } from "./step.ts";
 
 /** Options of the session hook. */
@@ -27,7 +28,12 @@ export interface SessionReport {
   cleanup?: CleanupReport;
 }
 
-const STEPS: readonly Step<Pick<SessionReport, "cleanup">>[] = [cleanUpStep, keepOffStep];
+const STEPS: readonly Step<Pick<SessionReport, "cleanup">>[] = [
+  cleanUpStep,
+  keepOffStep,
+  // amplihack's hooks come and go with its launcher, and the cleanup answers for them.
+  watchStep(async () => (await import("./amplihack/amplihack.ts")).isAmplihackHook),
+];
 
 /** Runs every step. One that fails is reported, and stops neither the others nor the session. */
 export async function startSession(

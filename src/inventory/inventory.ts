@@ -8,9 +8,9 @@ import { doubtsAbout } from "./doubts.ts";
 import type { Hook, HookSet, Occurrence, Reading } from "./model.ts";
 import type { Page } from "./pages.ts";
 import { resolveHooks } from "./resolve.ts";
-import { projectRoot, rootsOf } from "./roots.ts";
+import { rootsOf } from "./roots.ts";
 import { readSettings } from "./settings.ts";
-import { findSkills, ownershipOf, readSkillHooks, skillsIn } from "./skills.ts";
+import { findSkills, readSkillHooks } from "./skills.ts";
 
 /** Everything that decides which hooks run in a session. */
 export interface Inventory extends Reading {
@@ -25,23 +25,18 @@ export interface InventoryOptions {
   occurrence?: Occurrence;
   /** Replaces what the client has recorded. */
   trust?: Trust;
-  /** Subfolders whose skills count too, as they do once the session reads a file there. */
-  visitedFolders?: readonly string[];
 }
 
 /** Reads every source of hooks once, and resolves them. */
 export async function takeInventory(
   session: Session,
-  { occurrence, trust, visitedFolders = [] }: InventoryOptions = {},
+  { occurrence, trust }: InventoryOptions = {},
 ): Promise<Inventory> {
   const settings = readSettings(session);
   const reading: Reading = { ...settings, trust: trust ?? readTrust(settings.session), notes: [] };
   const skillRoots = rootsOf(settings, "skills");
   const plugins = readPlugins(reading, skillRoots);
-  const skills = findSkills(settings, skillRoots, plugins).concat(
-    visitedFolders.map((folder) => projectRoot(settings, "skills", folder))
-      .flatMap((root) => skillsIn(session.host, root.folder, ownershipOf(root))),
-  );
+  const skills = findSkills(settings, skillRoots, plugins);
   const agents = findAgents(reading, plugins);
   const sets = [
     ...settings.files,

@@ -53,7 +53,7 @@ export interface HookSet extends HookMap {
   /** The value of `CLAUDE_PLUGIN_ROOT`. */
   root?: string;
   /** The plugin that it comes with. A new version replaces one that is cached. */
-  plugin?: { id: string; isCached: boolean };
+  plugin?: { id: string; isCached: boolean; version?: string };
   /** It belongs to the project, not to the user or the administrator. */
   isFromProject?: boolean;
   needsTrust?: boolean;

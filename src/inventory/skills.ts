@@ -27,10 +27,10 @@ export function ownershipOf({ source, off }: Root): Ownership {
 
 /** `ignored` says why the client reads no hooks from this kind of file in a plugin. */
 export function pluginOwnership(plugin: Plugin, ignored?: string): Ownership {
-  const { id, root, isCached = false, isFromProject, needsTrust, uncertain } = plugin;
+  const { id, root, isCached = false, version, isFromProject, needsTrust, uncertain } = plugin;
   return {
     standing: "approved-frontmatter",
-    plugin: { id, isCached },
+    plugin: { id, isCached, version },
     off: plugin.off ?? (ignored ? { code: "ignored-frontmatter", message: ignored } : undefined),
     root,
     isFromProject,

@@ -34,12 +34,13 @@ export function readConfig(session: Session): Config {
     throw refuse(`it is not valid JSON: ${cause}`, `${path}:${lineFinder(file.text)(offset)}`);
   }
   if (!isObject(file.value)) throw refuse("it is not a JSON object");
-  const { skip = [], ignore = [] } = file.value;
+  const { skip = [], ignore = [], watch = true } = file.value;
   if (!Array.isArray(skip) || !skip.every((id) => typeof id === "string")) {
     throw refuse('"skip" is not a list of check ids');
   }
   if (!Array.isArray(ignore) || !ignore.every(isIgnored)) {
     throw refuse('"ignore" is not a list of {"check": ID, "hook": ID}');
   }
+  if (typeof watch !== "boolean") throw refuse('"watch" is not true or false');
   return { skip, ignore };
 }

@@ -1,6 +1,7 @@
+import type { WritingFlags } from "../common.ts";
 import type { DiffFlags } from "../diff.ts";
 import type { SnapshotFlags } from "../snapshot.ts";
-import { aliases, baseline, common, define, value, writing } from "./parts.ts";
+import { aliases, baseline, common, define, toggle, value, writing } from "./parts.ts";
 
 export const snapshotCommand = define<SnapshotFlags>({
   brief: "Record this folder's hooks and scripts for `diff`",
@@ -14,9 +15,27 @@ export const snapshotCommand = define<SnapshotFlags>({
 });
 
 export const diffCommand = define<DiffFlags>({
-  brief: "Show what has changed since the snapshot",
-  usage: "[--baseline FILE]",
+  brief: "Show what has changed in the hooks and their scripts",
+  usage: "[--latest | --baseline FILE]",
   example: "diff --baseline hooks.lock.json",
-  parameters: { aliases, flags: { baseline, ...common } },
+  parameters: {
+    aliases,
+    flags: { latest: toggle("What the session hook last reported"), baseline, ...common },
+  },
   run: async (flags) => (await import("../diff.ts")).run(flags),
+});
+
+export const restoreCommand = define<WritingFlags, string[]>({
+  brief: "Put back a hook that has vanished from settings",
+  usage: "ID…",
+  example: "restore 3f9a1c2",
+  parameters: {
+    aliases,
+    flags: writing,
+    positional: {
+      kind: "array",
+      parameter: { parse: String, placeholder: "ID", brief: "An id from `diff --latest`" },
+    },
+  },
+  run: async (...args) => (await import("../restore.ts")).run(...args),
 });

@@ -1,5 +1,6 @@
 import { Failure } from "../../host/errors.ts";
 import type { Session } from "../../client/session.ts";
+import { OPEN } from "../../shell/reach/model.ts";
 import type { Reached } from "../../inventory/runnables/survey.ts";
 import { capture } from "../../state/snapshots/capture.ts";
 import { compare, type Compared, outdatedAdvice } from "../../state/snapshots/compare.ts";
@@ -13,7 +14,9 @@ export interface Coverage {
 }
 
 /** Why no baseline can vouch for an item, or this one does not, though nothing has changed. */
-function gapsIn({ now: { entry, item }, old }: Compared): string[] {
+function gapsIn({ now: { entry, item }, old }: Compared, version: number): string[] {
+  // Version 1 records no acceptance, but its reviewer saw and accepted the program's name.
+  const isAcceptedByName = version === 1 && item.reach.open.every((why) => why === OPEN.tool);
   const unread = Object.keys(entry.scripts).filter((path) => entry.scripts[path] === "unreadable");
   return [
     ...item.action.type === "unknown" ? ["what cannot be read is never covered"] : [],
@@ -21,7 +24,7 @@ function gapsIn({ now: { entry, item }, old }: Compared): string[] {
       ? ["its files could not all be followed, so it is never covered"]
       : [],
     ...unread.map((path) => `the script ${path} cannot be read, so it is never covered`),
-    ...old && entry.open && !old.open
+    ...old && entry.open && !old.open && !isAcceptedByName
       ? ["it runs code that no list of files covers, which was not accepted"]
       : [],
   ];
@@ -35,7 +38,7 @@ export async function checkBaseline(session: Session, items: readonly Reached[],
   }
   const { compared, removed } = compare(snapshot, await capture(session, items));
   const coverage = compared.map((one): Coverage => {
-    const changes = [...one.old ? one.changes : ["it is new"], ...gapsIn(one)];
+    const changes = [...one.old ? one.changes : ["it is new"], ...gapsIn(one, snapshot.version)];
     return { inBaseline: changes.length === 0, changes };
   });
   const differs = removed.length > 0 || coverage.some(({ inBaseline }) => !inBaseline);

@@ -1,70 +1,72 @@
-import { Failure } from "../../host/errors.ts";
+import { Failure, UsageError } from "../../host/errors.ts";
 import { isMissing } from "../../host/files.ts";
-import { fromCwd } from "../../client/session.ts";
-import { shownAction } from "../../inventory/runnables/item.ts";
-import { type Captured, captureFolder } from "../../state/snapshots/capture.ts";
-import {
-  compare,
-  type Difference,
-  outdatedAdvice,
-  removedEntry,
-} from "../../state/snapshots/compare.ts";
-import { type BaselineRequest, readSnapshot } from "../../state/snapshots/format.ts";
+import { fromCwd, type Session } from "../../client/session.ts";
+import type { Differences } from "../../state/differences.ts";
+import type { BaselineRequest } from "../../state/snapshots/format.ts";
+import { readStore } from "../../state/store.ts";
+import { KEPT_MS, viewKeys, VIEWS } from "../../state/watch.ts";
 import { answer, type Operation } from "../../change/operation.ts";
+import { sinceSnapshot } from "./since_snapshot.ts";
 import { storedSnapshotPath } from "./snapshot.ts";
 
+/** Options of `diff`. */
+export interface DiffRequest extends BaselineRequest {
+  /** Shows what the session hook last reported, as is the default where there is no snapshot. */
+  latest?: boolean;
+}
+
 /** What `diff` gives. */
-export interface DiffReport {
+export interface DiffReport extends Differences {
   /** The version of this shape. */
   schema: 1;
   /** The folder that was compared. */
   folder: string;
-  /** The file that it was compared with. */
-  baseline: string;
+  /** The file that it was compared with. Absent for a report of the session hook. */
+  baseline?: string;
+  /** When the session hook made that report, as an ISO time. */
+  reported?: string;
   /** Nothing has changed. */
   passed: boolean;
-  /** Entries that the snapshot lacks. */
-  added: Difference[];
-  /** Entries that only the snapshot has. */
-  removed: Difference[];
-  /** Entries that are in both and differ. */
-  changed: Difference[];
   /** What bears on the whole answer. */
   notes: string[];
 }
 
-function present({ entry: { id, kind, name, source }, item }: Captured): Difference {
-  const { file, line } = item.place;
-  return { id, kind, name, action: shownAction(item), source: { ...source, file, line } };
+type Findings = Omit<DiffReport, "schema" | "folder" | "passed">;
+
+/** The newest report about this folder or about what all folders share. Undefined if none is watched. */
+function lastReported(session: Session): Findings | undefined {
+  const views = Object.values(viewKeys(session)).flatMap((key) =>
+    readStore(session, VIEWS).get(key) ?? []
+  );
+  const [latest] = views.flatMap(({ latest }) => latest ?? [])
+    .filter(({ time }) => session.host.now() - time < KEPT_MS).sort((a, b) => b.time - a.time);
+  if (views.length === 0) return undefined;
+  if (!latest) return { added: [], removed: [], changed: [], plugins: [], notes: [] };
+  const { time, folder, ...differences } = latest;
+  const notes = folder === session.cwd ? [] : [`It was reported in ${folder}.`];
+  return { ...differences, reported: new Date(time).toISOString(), notes };
 }
 
-/** Compares the folder with its stored snapshot, or with a baseline. */
-export const diff: Operation<BaselineRequest, DiffReport> = async ({ session }, request) => {
-  const baseline = request.baseline === undefined
-    ? storedSnapshotPath(session)
-    : fromCwd(session, request.baseline);
-  if (request.baseline === undefined && isMissing(session.host, baseline)) {
-    throw new Failure("This folder has no snapshot yet. Run `hookwarden snapshot` first.");
+async function findingsFor(session: Session, { baseline, latest }: DiffRequest): Promise<Findings> {
+  if (baseline !== undefined) {
+    if (latest) throw new UsageError("diff takes either --latest or --baseline");
+    return await sinceSnapshot(session, fromCwd(session, baseline));
   }
-  const snapshot = readSnapshot(session.host, baseline);
-  const { compared, removed: gone } = compare(
-    snapshot,
-    await captureFolder(session, snapshot.covers),
+  const stored = storedSnapshotPath(session);
+  if (!latest && !isMissing(session.host, stored)) return await sinceSnapshot(session, stored);
+  const reported = lastReported(session);
+  if (reported) return reported;
+  throw new Failure(
+    latest
+      ? "The session hook has not watched this machine yet. Run `hookwarden install`."
+      : "This folder has no snapshot yet. Run `hookwarden snapshot` first.",
   );
-  const added = compared.filter(({ old }) => !old).map(({ now }) => present(now));
-  const removed = gone.map((entry) => removedEntry(session, entry));
-  const changed = compared.filter(({ changes }) => changes.length > 0)
-    .map(({ now, changes }) => ({ ...present(now), changes }));
+}
+
+/** Compares the folder with its snapshot or a baseline, or repeats what the session hook found. */
+export const diff: Operation<DiffRequest, DiffReport> = async ({ session }, request) => {
+  const findings = await findingsFor(session, request);
+  const { added, removed, changed } = findings;
   const passed = added.length + removed.length + changed.length === 0;
-  const notes = [!passed && outdatedAdvice(snapshot, baseline) || []].flat();
-  return answer({
-    schema: 1,
-    folder: session.cwd,
-    baseline,
-    passed,
-    added,
-    removed,
-    changed,
-    notes,
-  });
+  return answer({ schema: 1, folder: session.cwd, passed, ...findings });
 };

@@ -1,7 +1,8 @@
 import type { Host } from "../../host/host.ts";
 import { absolute, baseName, child, isWithin } from "../../host/paths.ts";
-import { type HookMap, readHookMap } from "../../client/hook_map.ts";
+import { placeIn } from "../../text/document.ts";
 import { asList, asObject, asText, isObject, type JsonObject } from "../../text/json.ts";
+import { type HookMap, readHookMap } from "../../client/hook_map.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import {
   ENTRY_COMPONENTS,
@@ -13,10 +14,9 @@ import {
 } from "../../client/plugin_rules.ts";
 import { checkFields } from "../../client/shapes.ts";
 import { readWrappedHooks } from "../../client/validation.ts";
-import { placeIn } from "../../text/document.ts";
 import type { HookSet } from "../model.ts";
 import { type Contents, dropTogether, fatalDefect, jsonContents } from "../sets.ts";
-import type { Location, MarketplaceEntry, Plugin } from "./plugin.ts";
+import { type Location, type MarketplaceEntry, type Plugin, versionOf } from "./plugin.ts";
 
 /** The paths under a manifest key that stay inside the plugin. */
 export function pathsIn(host: Host, root: string, value: unknown): string[] {
@@ -87,13 +87,14 @@ export function readPlugin(host: Host, location: Location): Plugin {
   const manifest = asObject(valueOf(manifestFile));
   const name = asText(manifest.name) || splitPluginId(location.id ?? baseName(root)).name;
   const id = location.id ?? `${name}@${location.marketplace}`;
+  const version = versionOf(location, manifest);
   const asSet = (contents: Contents): HookSet => ({
     ...contents,
     scope: "plugin",
     name: id,
     standing: location.isForced ? "managed" : "plugin",
     root,
-    plugin: { id, isCached: location.isCached ?? false },
+    plugin: { id, isCached: location.isCached ?? false, version },
     isFromProject: location.isFromProject,
     needsTrust: location.needsTrust,
     off: location.off,
@@ -127,6 +128,7 @@ export function readPlugin(host: Host, location: Location): Plugin {
     id,
     name,
     manifest,
+    version,
     sets,
     modFile,
     isBroken: !!failure,

@@ -85,6 +85,7 @@ export function locateInstalled(
         root: fromCwd(session, folderOf(record)),
         off: location.off ?? whyUnread(host, recordsPath),
         isCached: true,
+        installedFor: record.projectPath,
         entry: isObject(fields) ? { fields, document, path } : entry,
       };
     }

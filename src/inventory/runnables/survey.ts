@@ -4,7 +4,7 @@ import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { below, child, isWithin } from "../../host/paths.ts";
 import { canonical } from "../../text/json.ts";
-import type { Trust } from "../../client/projects.ts";
+import { ALL_TRUSTED } from "../../client/projects.ts";
 import type { Session } from "../../client/session.ts";
 import type { Reach } from "../../shell/reach/model.ts";
 import { type Inventory, takeInventory } from "../inventory.ts";
@@ -18,8 +18,6 @@ import { subfolderInventory } from "./subfolder.ts";
 import { walkRepository } from "./walk.ts";
 
 export type Reached = Item & { reach: Reach };
-
-const ALL_TRUSTED: Trust = { covers: () => true, skipsDialog: () => true };
 
 /** Stands in for what a file outside the folder declares, of which nothing is shown. */
 function withheld(

@@ -6,17 +6,20 @@ import { ancestors, below, isWithin, parent } from "../../host/paths.ts";
 import { sha256, shortHash } from "../../text/hash.ts";
 import { maskText } from "../../text/mask.ts";
 import type { Session } from "../../client/session.ts";
+import { nameOf } from "../../inventory/names.ts";
+import type { Script } from "../../shell/reach/model.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import { isDormant } from "../../inventory/model.ts";
 import { projectItems } from "../../inventory/runnables/contents.ts";
 import { hookItem, hostOf, type Item, typeOf } from "../../inventory/runnables/item.ts";
-import { reachFinder, type Script } from "../../inventory/runnables/reach.ts";
+import { reachFinder } from "../../inventory/runnables/reach.ts";
 import {
   isInRepository,
   type Reached,
   surveyRepository,
   withReach,
 } from "../../inventory/runnables/survey.ts";
+import { traitsOf } from "../../inventory/succession.ts";
 import type { Snapshot, SnapshotEntry } from "./format.ts";
 
 /** An entry as it would be stored now, with the item that it describes. */
@@ -106,6 +109,9 @@ async function entryOf(session: Session, item: Reached): Promise<SnapshotEntry> 
       ? undefined
       : named.filter(({ script }) => hasBit(script)).map(({ name }) => name),
     open: reach.open.length > 0 || undefined,
+    traits: hook && traitsOf(hook),
+    title: hook?.set.plugin && nameOf(hook.entry),
+    pluginVersion: hook?.set.plugin?.version,
   };
 }
 

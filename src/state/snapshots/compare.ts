@@ -1,32 +1,19 @@
 import { own } from "../../text/json.ts";
 import { fromCwd, type Session } from "../../client/session.ts";
+import { fieldChanges, predecessors } from "../../inventory/succession.ts";
+import type { Difference } from "../differences.ts";
 import type { Captured } from "./capture.ts";
 import type { Snapshot, SnapshotEntry } from "./format.ts";
 
-/** One entry that is not as the snapshot has it. */
-export interface Difference {
-  /** For a hook, the id that `list` shows. */
-  id: string;
-  /** The kind of thing, such as `hook` or `mcp-server`. */
-  kind: string;
-  /** The event, server, setting or skill. */
-  name: string;
-  /** What it does now. Of a removed entry, only the program's name is known. */
-  action: string;
-  /** Where it is, or was, declared. */
-  source: { scope: string; name?: string; file: string; line?: number };
-  /** For a changed entry, what about it has changed. */
-  changes?: string[];
-}
-
 export function removedEntry(
   session: Session,
-  { id, kind, name, label, source }: SnapshotEntry,
+  { id, kind, name, title, label, source }: SnapshotEntry,
 ): Difference {
   return {
     id,
     kind,
     name,
+    title,
     action: label,
     source: { ...source, file: fromCwd(session, source.file) },
   };
@@ -63,6 +50,11 @@ function scriptChanges(old: SnapshotEntry, now: SnapshotEntry): string[] {
   });
 }
 
+function definitionChange({ id, traits }: SnapshotEntry, now: SnapshotEntry): string {
+  const fields = traits && now.traits ? fieldChanges(traits, now.traits) : [];
+  return `${fields.join(", ") || "its definition changed"} (it was ${id})`;
+}
+
 function changesBetween(
   old: SnapshotEntry,
   now: SnapshotEntry,
@@ -71,19 +63,23 @@ function changesBetween(
   // In a repository, the file decides which sessions get an entry. A plugin's moves with each version.
   const hasMoved = covers === "repository" && old.source.file !== now.source.file;
   return [
-    ...old.digest !== now.digest ? [`its definition changed (it was ${old.id})`] : [],
+    ...old.digest !== now.digest ? [definitionChange(old, now)] : [],
     ...hasMoved ? [`it has moved from ${old.source.file}`] : [],
     ...old.active === now.active ? [] : [now.active ? "it now runs" : "it no longer runs"],
     ...scriptChanges(old, now),
   ];
 }
 
-/** From the strictest sign that two entries are the same to the loosest. */
-const LIKENESSES: readonly ((entry: SnapshotEntry) => unknown[])[] = [
+/** From the strictest sign that an entry has not changed to the loosest. */
+const SAME_DEFINITION: readonly Likeness[] = [
   ({ digest, active, source }) => [digest, source.file, active],
   ({ digest, source }) => [digest, source.file],
   ({ digest, active }) => [digest, active],
   ({ digest }) => [digest],
+];
+
+/** For what has no traits: anything but a hook, and a hook in a snapshot of version 1. */
+const SAME_PLACE: readonly Likeness[] = [
   ({ kind, name, label, source }) => [kind, name, label, source.scope, source.name],
   // Nothing but a hook shares its name with others of its kind in one file.
   ({ kind, name, source, id }) => kind === "hook" ? [id] : [kind, name, source.file],
@@ -94,20 +90,51 @@ function isMissed({ kind, source }: SnapshotEntry): boolean {
   return kind !== "grant" || !source.file.endsWith(".claude/settings.local.json");
 }
 
+type Likeness = (entry: SnapshotEntry) => unknown[];
+
 /** Pairs the present entries with a snapshot's. */
 export function compare({ entries, covers }: Snapshot, present: readonly Captured[]) {
   const compared = present.map((now): Compared => ({ now, changes: [] }));
-  let olds = entries;
-  for (const likeness of LIKENESSES) {
+  const olds = new Set(entries);
+  const pair = (one: Compared, old: SnapshotEntry) => {
+    one.old = old;
+    one.changes = changesBetween(old, one.now.entry, covers);
+    olds.delete(old);
+  };
+  /** The unpaired entries of both sides that share a key. */
+  const alike = (likeness: Likeness): [SnapshotEntry[], Compared[]][] => {
+    if (olds.size === 0) return [];
     const keyOf = (entry: SnapshotEntry) => JSON.stringify(likeness(entry));
-    const unpaired = Map.groupBy(olds.toReversed(), keyOf);
-    for (const one of olds.length > 0 ? compared.filter(({ old }) => !old) : []) {
-      one.old = unpaired.get(keyOf(one.now.entry))?.pop();
-      if (one.old) one.changes = changesBetween(one.old, one.now.entry, covers);
-    }
-    olds = [...unpaired.values()].flat().reverse();
+    const earlier = Map.groupBy(olds, keyOf);
+    return Array.from(
+      Map.groupBy(compared.filter(({ old }) => !old), ({ now }) => keyOf(now.entry)),
+      ([key, members]) => [earlier.get(key) ?? [], members],
+    );
+  };
+  const pairInOrder = (earlier: SnapshotEntry[], members: Compared[]) =>
+    members.forEach((one, index) => earlier[index] && pair(one, earlier[index]));
+
+  for (const likeness of SAME_DEFINITION) {
+    for (const group of alike(likeness)) pairInOrder(...group);
   }
-  return { compared, removed: olds.filter(isMissed) };
+  for (const [earlier, members] of alike(({ source }) => [source.scope, source.name])) {
+    const heirs = predecessors(
+      new Map(earlier.flatMap((old) => old.traits ? [[old, old.traits] as const] : [])),
+      new Map(
+        members.flatMap((one) =>
+          one.now.entry.traits ? [[one, one.now.entry.traits] as const] : []
+        ),
+      ),
+    );
+    for (const [one, old] of heirs) pair(one, old);
+  }
+  for (const likeness of SAME_PLACE) {
+    for (const [earlier, members] of alike(likeness)) {
+      const isAmbiguous = earlier[0]?.kind === "hook" && earlier.length + members.length > 2;
+      if (!isAmbiguous) pairInOrder(earlier.filter(({ traits }) => !traits), members);
+    }
+  }
+  return { compared, removed: [...olds].filter(isMissed) };
 }
 
 /** What to say when a snapshot of the first format differs, which may be only for that reason. */

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { Failure } from "../../host/errors.ts";
 import type { Host } from "../../host/host.ts";
+import type { Traits } from "../../inventory/succession.ts";
 import { Damaged, type Format, readStored } from "../stored.ts";
 
 /** One hook, or other thing that runs. It holds digests in place of anything that may be secret. */
@@ -25,6 +26,12 @@ export interface SnapshotEntry {
   executable?: string[];
   /** It runs code that no list of files covers. Taking the snapshot accepted that. */
   open?: boolean;
+  /** For a hook, what it is recognised by after a change. Absent in version 1. */
+  traits?: Traits;
+  /** For a plugin's hook, the name that `list` shows. */
+  title?: string;
+  /** For a plugin's hook, the plugin's version. */
+  pluginVersion?: string;
 }
 
 /** What a folder would run, at one moment. */
@@ -61,6 +68,19 @@ const SNAPSHOT = v.object({
     scripts: v.record(text, text),
     executable: v.optional(v.array(text)),
     open: v.optional(v.boolean()),
+    traits: v.optional(
+      v.object({
+        id: text,
+        event: text,
+        action: text,
+        author: v.optional(text),
+        description: v.optional(text),
+        script: v.optional(text),
+        fields: v.record(text, text),
+      }),
+    ),
+    title: v.optional(text),
+    pluginVersion: v.optional(text),
   })),
 });
 

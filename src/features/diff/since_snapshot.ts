@@ -1,0 +1,46 @@
+import type { Session } from "../../client/session.ts";
+import { nameOf } from "../../inventory/names.ts";
+import { shownAction } from "../../inventory/runnables/item.ts";
+import type { Difference, Differences, PluginVersions } from "../../state/differences.ts";
+import { type Captured, captureFolder } from "../../state/snapshots/capture.ts";
+import { compare, outdatedAdvice, removedEntry } from "../../state/snapshots/compare.ts";
+import { readSnapshot, type SnapshotEntry } from "../../state/snapshots/format.ts";
+
+function present({ entry: { id, kind, name, source }, item }: Captured): Difference {
+  const { file, line } = item.place;
+  const title = item.hook && nameOf(item.hook.entry);
+  return { id, kind, name, title, action: shownAction(item), source: { ...source, file, line } };
+}
+
+function pluginsIn(
+  differences: Difference[],
+  olds: SnapshotEntry[],
+  news: SnapshotEntry[],
+): PluginVersions[] {
+  const versionsIn = (entries: SnapshotEntry[]) =>
+    new Map(entries.map(({ source, pluginVersion }) => [source.name, pluginVersion]));
+  const [from, to] = [versionsIn(olds), versionsIn(news)];
+  const names = differences.flatMap(({ source }) => source.scope === "plugin" && source.name || []);
+  return [...new Set(names)].map((plugin) => ({
+    plugin,
+    from: from.get(plugin),
+    to: to.get(plugin),
+  }));
+}
+
+export async function sinceSnapshot(
+  session: Session,
+  baseline: string,
+): Promise<Differences & { baseline: string; notes: string[] }> {
+  const snapshot = readSnapshot(session.host, baseline);
+  const captured = await captureFolder(session, snapshot.covers);
+  const { compared, removed: gone } = compare(snapshot, captured);
+  const added = compared.filter(({ old }) => !old).map(({ now }) => present(now));
+  const removed = gone.map((entry) => removedEntry(session, entry));
+  const changed = compared.filter(({ changes }) => changes.length > 0)
+    .map(({ now, changes }) => ({ ...present(now), changes }));
+  const all = [...added, ...removed, ...changed];
+  const plugins = pluginsIn(all, snapshot.entries, captured.map(({ entry }) => entry));
+  const notes = [all.length > 0 && outdatedAdvice(snapshot, baseline) || []].flat();
+  return { baseline, added, removed, changed, plugins, notes };
+}

@@ -1,0 +1,57 @@
+import type { Machine } from "../../inventory/machine.ts";
+import type { Hook } from "../../inventory/model.ts";
+import { isReadable, type JournalRecord, readBackup, readJournal } from "../../change/journal.ts";
+import { afterEdits, stage } from "../../change/stage.ts";
+import { type IsExempt, sightOf } from "./sources.ts";
+
+/** What one of hookwarden's own changes did to one source. */
+export interface OwnChange {
+  time: number;
+  identity: string;
+  added: Hook[];
+  removed: Hook[];
+}
+
+/** Each costs two inventories. Past this many, the oldest are told as if another had made them. */
+const MOST_REPLAYED = 20;
+
+/** A switch is no part of a hook's id. */
+const KEEP_IDS = ["disable", "enable"];
+
+function without(hooks: readonly Hook[], others: readonly Hook[]): Hook[] {
+  const unmatched = Map.groupBy(others, ({ id }) => id);
+  return hooks.filter(({ id }) => !unmatched.get(id)?.pop());
+}
+
+/** Makes a change again on its own backups, so that nobody else's edits are taken for it. */
+async function replay(machine: Machine, record: JournalRecord, isExempt: IsExempt) {
+  const backups = record.rewrites.toReversed()
+    .map((rewrite) => ({ file: rewrite.file, bytes: readBackup(machine.session, rewrite) }));
+  const before = afterEdits(machine, backups);
+  const after = afterEdits(before, await stage(before.session.host, record.changes));
+  const { sources: was } = await sightOf(before.session, isExempt);
+  const { sources: is } = await sightOf(after.session, isExempt);
+  return [...new Set([...was.keys(), ...is.keys()])].map((identity): OwnChange => {
+    const [old, now] = [was.get(identity)?.hooks ?? [], is.get(identity)?.hooks ?? []];
+    return { time: record.time, identity, added: without(now, old), removed: without(old, now) };
+  });
+}
+
+/** hookwarden's changes to these files since a time, the oldest first. */
+export async function ownChanges(
+  machine: Machine,
+  since: number,
+  isExempt: IsExempt,
+): Promise<OwnChange[]> {
+  const journal = await readJournal(machine.session).catch(() => undefined) ?? [];
+  const records = journal.filter(isReadable)
+    .filter(({ time, automatic, command }) =>
+      time >= since && !automatic && !KEEP_IDS.includes(command)
+    );
+  const changes: OwnChange[][] = [];
+  for (const record of records.slice(0, MOST_REPLAYED).reverse()) {
+    // A change that cannot be made again is told, which is the safe side.
+    changes.push(await replay(machine, record, isExempt).catch(() => []));
+  }
+  return changes.flat();
+}

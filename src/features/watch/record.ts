@@ -1,0 +1,83 @@
+/** Keeps the watch's record within its bounds. */
+
+import { statOf } from "../../host/files.ts";
+import { entriesOf } from "../../host/folders.ts";
+import type { Session } from "../../client/session.ts";
+import { readStore, storeFile } from "../../state/store.ts";
+import {
+  evidenceDir,
+  evidenceFile,
+  KEPT_MS,
+  VIEWS,
+  WATCHED,
+  type WatchedSource,
+  type WatchedView,
+} from "../../state/watch.ts";
+import { type Remember, remember } from "../../change/change.ts";
+import type { Plan } from "../../change/operation.ts";
+import { announce, type Announcement } from "../step.ts";
+
+const MOST_VANISHED = 1000;
+
+/** The record while a session's findings are entered in it. */
+export interface WatchRecord {
+  sources: Map<string, WatchedSource>;
+  views: Map<string, WatchedView>;
+}
+
+export function readRecord(session: Session): WatchRecord {
+  return {
+    sources: new Map(readStore(session, WATCHED)),
+    views: new Map(readStore(session, VIEWS)),
+  };
+}
+
+/** Forgets what is past its time, and says when the next thing will be. */
+export function expire({ sources, views }: WatchRecord, now: number): number {
+  let oldest = now;
+  const isKept = ({ time }: { time: number }) => {
+    if (now - time >= KEPT_MS) return false;
+    oldest = Math.min(oldest, time);
+    return true;
+  };
+  for (const [key, source] of sources) {
+    const vanished = source.vanished.filter(isKept).slice(-MOST_VANISHED);
+    if (vanished.length < source.vanished.length) sources.set(key, { ...source, vanished });
+  }
+  for (const [key, { latest, ...view }] of views) {
+    if (latest && !isKept(latest)) views.set(key, view);
+  }
+  return oldest + KEPT_MS;
+}
+
+export function changesTo(session: Session, { sources, views }: WatchRecord): Remember[] {
+  const [oldSources, oldViews] = [readStore(session, WATCHED), readStore(session, VIEWS)];
+  return [
+    ...[...sources].filter(([key, one]) => oldSources.get(key) !== one)
+      .map(([key, one]) => remember(WATCHED, key, one)),
+    ...[...views].filter(([key, one]) => oldViews.get(key) !== one)
+      .map(([key, one]) => remember(VIEWS, key, one)),
+  ];
+}
+
+/** Deletes other folders' evidence, all but the newest `kept`. */
+export function droppedEvidence(session: Session, kept: number): [string, null][] {
+  const { host } = session;
+  const others = entriesOf(host, evidenceDir(session)).filter(({ path }) =>
+    path !== evidenceFile(session)
+  );
+  if (others.length <= kept) return [];
+  const timeOf = (path: string) => statOf(host, path)?.mtime?.getTime() ?? 0;
+  return others.sort((a, b) => timeOf(b.path) - timeOf(a.path)).slice(kept).map((
+    { path },
+  ) => [path, null]);
+}
+
+export function forgetAll(session: Session): Plan<Announcement> {
+  const own = [evidenceFile(session), storeFile(session, WATCHED), storeFile(session, VIEWS)];
+  const outputs = new Map([
+    ...droppedEvidence(session, 0),
+    ...own.map((path) => [path, null] as const),
+  ]);
+  return { changes: [], outputs, report: () => announce() };
+}

@@ -1,0 +1,41 @@
+/** One entry that is not as it was. */
+export interface Difference {
+  /** For a hook, the id that `list` shows. */
+  id: string;
+  /** The kind of thing, such as `hook` or `mcp-server`. */
+  kind: string;
+  /** The event, server, setting or skill. */
+  name: string;
+  /** For a hook, the name that `list` shows. */
+  title?: string;
+  /** What it does now. Of an entry removed since a snapshot, only the program's name is known. */
+  action: string;
+  /** Where it is, or was, declared. */
+  source: { scope: string; name?: string; file: string; line?: number };
+  /** For a changed entry, what about it has changed. */
+  changes?: string[];
+  /** `restore` can put this removed hook back. */
+  restorable?: boolean;
+}
+
+/** A plugin that differs, with its versions where it states them. */
+export interface PluginVersions {
+  /** Its id. */
+  plugin: string;
+  /** The earlier version. */
+  from?: string;
+  /** The present one. */
+  to?: string;
+}
+
+/** What differs between two moments. */
+export interface Differences {
+  /** Entries that are new. */
+  added: Difference[];
+  /** Entries that are gone. */
+  removed: Difference[];
+  /** Entries that are in both and differ. */
+  changed: Difference[];
+  /** The plugins that those belong to. */
+  plugins: PluginVersions[];
+}

@@ -1,0 +1,89 @@
+/** The watch's record: the hooks that the session hook last saw in each source. */
+
+import { child } from "../host/paths.ts";
+import { fingerprint } from "../text/hash.ts";
+import type { JsonObject } from "../text/json.ts";
+import type { Session } from "../client/session.ts";
+import type { Traits } from "../inventory/succession.ts";
+import type { Differences } from "./differences.ts";
+import { stateDir } from "./places.ts";
+import type { Store } from "./store.ts";
+import { hasFields } from "./stored.ts";
+
+/** How long a vanished hook can be restored, and a report shown again. */
+export const KEPT_MS: number = 90 * 24 * 60 * 60 * 1000;
+
+export interface WatchedHook {
+  traits: Traits;
+  /** As `list` names it, masked. */
+  title: string;
+  /** What it runs, masked. */
+  action: string;
+  file: string;
+  /** For a hook in settings, all that it takes to put it back. */
+  whole?: { group: JsonObject; handler: JsonObject; index: readonly [number, number] };
+}
+
+export interface WatchedSource {
+  scope: string;
+  /** The plugin, skill or agent. */
+  name?: string;
+  /** A plugin's version. */
+  version?: string;
+  hooks: WatchedHook[];
+  /** When these hooks were recorded. */
+  time: number;
+  /** A fingerprint of the change that was last told. */
+  told?: string;
+  /** The settings hooks that can be restored. */
+  vanished: (WatchedHook & { time: number })[];
+}
+
+/** Which sources one folder has of its own, or which all folders share. */
+export interface WatchedView {
+  /** The key in {@linkcode WATCHED} for each source. */
+  sources: Record<string, string>;
+  /** When the session hook last looked at them. */
+  time: number;
+  /** What the session hook last reported. */
+  latest?: Differences & { time: number; folder: string };
+}
+
+export const WATCHED: Store<WatchedSource> = {
+  name: "watch",
+  version: 1,
+  most: 5000,
+  holds: "the hooks that the watch has seen",
+  isEntry: (value): value is WatchedSource =>
+    hasFields(value, { scope: "string", hooks: "list", time: "number", vanished: "list" }) &&
+    [value.hooks, value.vanished].flat().every((hook) =>
+      hasFields(hook, { title: "string", action: "string", file: "string" }) &&
+      hasFields(hook.traits, { id: "string", event: "string" }) && hasFields(hook.traits.fields, {})
+    ),
+};
+
+export const VIEWS: Store<WatchedView> = {
+  name: "watch-folders",
+  version: 1,
+  most: 500,
+  holds: "the folders that the watch has seen",
+  isEntry: (value): value is WatchedView =>
+    hasFields(value, { time: "number" }) && hasFields(value.sources, {}) &&
+    (!value.latest ||
+      hasFields(value.latest, { added: "list", removed: "list", changed: "list", time: "number" })),
+};
+
+/** A user may keep several configuration folders, and each is a machine of its own. */
+export function viewKeys({ configDir, managedDir, cwd }: Session): { shared: string; own: string } {
+  const shared = JSON.stringify([configDir, managedDir]);
+  return { shared, own: shared + cwd };
+}
+
+/** Holds, for each folder, the evidence that lets a session start without reading any hook. */
+export function evidenceDir(session: Session): string {
+  return child(stateDir(session), "watch");
+}
+
+export function evidenceFile(session: Session): string {
+  return child(evidenceDir(session), `${fingerprint(viewKeys(session).own)}.json`);
+}
