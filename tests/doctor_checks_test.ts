@@ -287,9 +287,15 @@ const TESTED_ELSEWHERE = [
   "damaged-state",
 ];
 
+/** script_checks_test.ts has these. */
+const IN_SCRIPTS = (
+  "bash-syntax cannot-block crlf-script fetches-package ignored-output module-type no-worktree-path " +
+  "starts-claude stop-loop syntax-error unseen-advice wrong-input-field"
+).split(" ");
+
 Deno.test("every check has a fault to find", () => {
   assert.deepEqual(
-    [...Object.keys(FAULTS), ...TESTED_ELSEWHERE].sort(),
+    [...Object.keys(FAULTS), ...IN_SCRIPTS, ...TESTED_ELSEWHERE].sort(),
     CHECKS.map(({ id }) => id).sort(),
   );
 });
@@ -381,7 +387,6 @@ const HEALTHY = {
     "if [ -f /gone.sh ]; then /gone.sh; fi",
     "/gone.sh || true",
     "command -v no-such-program >/dev/null && no-such-program",
-    "no-such-jq -r .path | xargs no-such-formatter",
     'cd "$CLAUDE_PROJECT_DIR" && ./hook.sh',
     'cd "$(git rev-parse --show-toplevel)" && ./gone.sh',
     '"$TOOLS"/gone.sh',
@@ -392,7 +397,6 @@ const HEALTHY = {
     "echo $CLAUDE_PROJECT_DIR",
     'CLAUDE_FILE_PATH=$(cat); echo "$CLAUDE_FILE_PATH" "${CLAUDE_TOOL_NAME:-none}" "$CLAUDE_ENV_FILE"',
     "echo '$CLAUDE_FILE_PATH'",
-    "if then 'unclosed",
   ].map((text) => [`the command ${text}`, runs(text)])),
   "PowerShell": runs(command(".\\hooks\\x.ps1", { shell: "powershell" })),
   "a quoted variable whose path has a space": spaced(RUN),

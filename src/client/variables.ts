@@ -28,6 +28,12 @@ export function inventedVariable(name: string): { field?: string } | undefined {
   return INVENTED.find((invented) => invented.name.test(name));
 }
 
+/** Names that a hook gives to its input, and so may have forgotten to fill. */
+export function isNameForInput(name: string): boolean {
+  return /^((hook|json|user)_)?(input|payload|prompt|command|cmd|arguments|tool|file(_?paths?)?)(_(json|data))?$/i
+    .test(name);
+}
+
 /** Why the client refuses to start this command because of a placeholder in it, if it does. */
 export function unfilledPlaceholder(
   handler: JsonObject,

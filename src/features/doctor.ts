@@ -4,17 +4,24 @@ import { hooksInstalled } from "./amplihack/checks/hooks_installed.ts";
 import { keepsComingBack } from "./amplihack/checks/keeps_coming_back.ts";
 import { backslashPath } from "./doctor/checks/backslash_path.ts";
 import { badShebang } from "./doctor/checks/bad_shebang.ts";
+import { bashSyntax } from "./doctor/checks/bash_syntax.ts";
+import { cannotBlock } from "./doctor/checks/cannot_block.ts";
+import { crlfScript } from "./doctor/checks/crlf_script.ts";
 import { damagedState } from "./doctor/checks/damaged_state.ts";
 import { deadIf } from "./doctor/checks/dead_if.ts";
 import { deadMatcherCheck } from "./doctor/checks/dead_matcher.ts";
+import { fetchesPackage } from "./doctor/checks/fetches_package.ts";
 import { hugeTimeout } from "./doctor/checks/huge_timeout.ts";
 import { ignoredField } from "./doctor/checks/ignored_field.ts";
 import { ignoredFrontmatter } from "./doctor/checks/ignored_frontmatter.ts";
+import { ignoredOutput } from "./doctor/checks/ignored_output.ts";
 import { invalidFrontmatter } from "./doctor/checks/invalid_frontmatter.ts";
 import { invalidJson } from "./doctor/checks/invalid_json.ts";
 import { invalidSetting } from "./doctor/checks/invalid_setting.ts";
 import { malformedHook } from "./doctor/checks/malformed_hook.ts";
 import { missingScript } from "./doctor/checks/missing_script.ts";
+import { moduleType } from "./doctor/checks/module_type.ts";
+import { noWorktreePath } from "./doctor/checks/no_worktree_path.ts";
 import { notExecutable } from "./doctor/checks/not_executable.ts";
 import { notLoaded } from "./doctor/checks/not_loaded.ts";
 import { parkedHooks } from "./doctor/checks/parked_hooks.ts";
@@ -22,12 +29,17 @@ import { programNotFound } from "./doctor/checks/program_not_found.ts";
 import { relativePath } from "./doctor/checks/relative_path.ts";
 import { repeatedKey } from "./doctor/checks/repeated_key.ts";
 import { runsTwice } from "./doctor/checks/runs_twice.ts";
+import { startsClaude } from "./doctor/checks/starts_claude.ts";
+import { stopLoop } from "./doctor/checks/stop_loop.ts";
 import { subfolderStart } from "./doctor/checks/subfolder_start.ts";
 import { switchInForce } from "./doctor/checks/switch_in_force.ts";
+import { syntaxError } from "./doctor/checks/syntax_error.ts";
 import { unknownEvent } from "./doctor/checks/unknown_event.ts";
 import { unquotedVariable } from "./doctor/checks/unquoted_variable.ts";
 import { unreadableFile } from "./doctor/checks/unreadable_file.ts";
+import { unseenAdvice } from "./doctor/checks/unseen_advice.ts";
 import { unsetVariable } from "./doctor/checks/unset_variable.ts";
+import { wrongInputField } from "./doctor/checks/wrong_input_field.ts";
 import { type DiagnoseRequest, diagnoseWith, type DoctorReport } from "./doctor/diagnose.ts";
 import { type ExplainReport, type ExplainRequest, explainWith } from "./doctor/explain.ts";
 import { ownHook } from "./install/checks/own_hook.ts";
@@ -59,10 +71,22 @@ export const CHECKS: readonly Check[] = [
   programNotFound,
   notExecutable,
   badShebang,
+  crlfScript,
+  syntaxError,
+  bashSyntax,
+  moduleType,
+  noWorktreePath,
   relativePath,
   unquotedVariable,
   backslashPath,
   unsetVariable,
+  wrongInputField,
+  ignoredOutput,
+  unseenAdvice,
+  cannotBlock,
+  stopLoop,
+  startsClaude,
+  fetchesPackage,
   runsTwice,
   hugeTimeout,
   ignoredField,

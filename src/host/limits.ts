@@ -12,6 +12,16 @@ export const LIMITS = {
   /** Values in one frontmatter block, with its aliases expanded. */
   frontmatterValues: 100_000,
   commandChars: 64 * 1024,
+  /** A script that `doctor` reads. */
+  scriptBytes: MIB / 2,
+  /** Commands and constructs that `doctor` follows for one hook. */
+  scriptNodes: 20_000,
+  /** Scripts and functions inside one another. */
+  scriptDepth: 12,
+  /** Ways through a hook's code whose output is kept apart. */
+  scriptRoutes: 64,
+  /** Texts that are kept of one such way. */
+  routePrints: 200,
   /** What a hook under `try` prints on one stream. */
   hookOutputBytes: 8 * MIB,
   nesting: 100,

@@ -1,4 +1,4 @@
-import { asText } from "../text/json.ts";
+import { asText, type JsonObject } from "../text/json.ts";
 import { actionKey } from "../client/handlers.ts";
 import { analyse, type Analysis } from "../shell/analysis.ts";
 import type { ShellContext } from "../shell/model.ts";
@@ -7,11 +7,14 @@ import { shellContextOf } from "./shell_context.ts";
 
 export type Analyser = (hook: Hook) => Analysis | undefined;
 
-/** Returns a function that says what a hook would start, and parses each distinct command once. */
-export function analyserFor(settings: Settings): Analyser {
+/** Returns a function that works something out once for each distinct command. */
+export function perCommand<T>(
+  settings: Settings,
+  workOut: (handler: JsonObject, context: ShellContext) => T | undefined,
+): (hook: Hook) => T | undefined {
   const byRoot = new Map<string | undefined, {
     context: ShellContext;
-    known: Map<string, Analysis | undefined>;
+    known: Map<string, T | undefined>;
   }>();
   return ({ set, handler }) => {
     if ((asText(handler.type) ?? "command") !== "command") return undefined;
@@ -19,7 +22,12 @@ export function analyserFor(settings: Settings): Analyser {
       { context: shellContextOf(settings, set), known: new Map() };
     byRoot.set(set.root, cache);
     const key = actionKey(handler);
-    if (!cache.known.has(key)) cache.known.set(key, analyse(handler, cache.context));
+    if (!cache.known.has(key)) cache.known.set(key, workOut(handler, cache.context));
     return cache.known.get(key);
   };
+}
+
+/** Returns a function that says what a hook would start. */
+export function analyserFor(settings: Settings): Analyser {
+  return perCommand(settings, analyse);
 }

@@ -1,10 +1,10 @@
 import { child, isAbsolute, withSlashes } from "../host/paths.ts";
-import { argsOf } from "../client/handlers.ts";
 import { asText, type JsonObject } from "../text/json.ts";
+import { argsOf } from "../client/handlers.ts";
+import { isBuiltIn, type Launch, launchOf } from "./launch.ts";
 import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
-import { type Launch, launchOf } from "./launch.ts";
-import { parseArguments, parseShell } from "./parse.ts";
 import { type Obstacle, programObstacle, scriptObstacle } from "./obstacles.ts";
+import { parseArguments, parseShell } from "./parse.ts";
 import { findOnPath } from "./programs.ts";
 
 export type { Obstacle };
@@ -32,12 +32,6 @@ export interface Analysis extends CommandLine {
   context: ShellContext;
 }
 
-const BUILT_INS: ReadonlySet<string> = new Set(
-  (". : [ [[ alias break cd command continue declare echo eval exec exit export false getopts hash " +
-    "kill let local popd printf pushd pwd read readonly return set shift source test trap true " +
-    "type ulimit umask unset wait").split(" "),
-);
-
 function targetOf(role: Target["role"], word: Word, call: Call, context: ShellContext): Target {
   const { platform } = context.host;
   const value = word.value && withSlashes(platform, word.value);
@@ -61,9 +55,9 @@ export function analyse(handler: JsonObject, context: ShellContext): Analysis | 
   const starts = line.calls.flatMap((call): Start[] => {
     const launch = launchOf(call.words);
     if (!launch) return [];
-    const isBuiltIn = !args && BUILT_INS.has(launch.program.value ?? "");
+    const isInShell = !args && isBuiltIn(launch.program.value ?? "");
     const targets = [
-      ...isBuiltIn ? [] : [targetOf("program", launch.program, call, context)],
+      ...isInShell ? [] : [targetOf("program", launch.program, call, context)],
       ...launch.script ? [targetOf("script", launch.script, call, context)] : [],
     ];
     return targets.length > 0 ? [{ ...launch, call, targets }] : [];

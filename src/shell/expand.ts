@@ -1,14 +1,13 @@
 import type { Word as WordNode, WordPart } from "unbash";
 import type { Word } from "./model.ts";
 
-/** The variable that a part reads as a whole, and whether it names a default for it. */
-export function variableOf(part: WordPart): { name: string; hasDefault: boolean } | undefined {
-  if (part.type === "SimpleExpansion") return { name: part.text.slice(1), hasDefault: false };
+/** The variable that a part reads as a whole, with or without a default. */
+function variableOf(part: WordPart): string | undefined {
+  if (part.type === "SimpleExpansion") return part.text.slice(1);
   if (part.type !== "ParameterExpansion" || part.prefix || part.index) return undefined;
-  const { parameter: name, operation } = part;
-  if (!operation) return { name, hasDefault: false };
-  return operation.type === "Default" && !operation.operator.endsWith("+")
-    ? { name, hasDefault: true }
+  const { parameter, operation } = part;
+  return !operation || (operation.type === "Default" && !operation.operator.endsWith("+"))
+    ? parameter
     : undefined;
 }
 
@@ -28,7 +27,7 @@ export function expandWord(node: WordNode, variables: ReadonlyMap<string, string
     if (part.type === "Literal") return isQuoted ? part.value : bare(part.text, part.value);
     if (part.type === "SingleQuoted") return part.value;
     if (part.type === "DoubleQuoted") return join(part.parts, true);
-    const name = variableOf(part)?.name ?? "";
+    const name = variableOf(part) ?? "";
     if (!isQuoted && variables.has(name)) unquoted.push(name);
     return variables.get(name);
   };

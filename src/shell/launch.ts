@@ -63,6 +63,17 @@ const WRAPPERS: ReadonlyMap<string, RegExp> = new Map([
   ["timeout", /^[\d.]+[smh]?$/],
 ]);
 
+const BUILT_INS: ReadonlySet<string> = new Set(
+  (". : [ [[ alias bg break builtin caller cd command compgen complete continue declare dirs disown " +
+    "echo enable eval exec exit export false fg getopts hash jobs kill let local mapfile popd printf " +
+    "pushd pwd read readarray readonly return set shift shopt source test time times trap true type " +
+    "typeset ulimit umask unalias unset wait").split(" "),
+);
+
+export function isBuiltIn(name: string): boolean {
+  return BUILT_INS.has(name);
+}
+
 /** The last part of a word's path, without `.exe`. It needs no variable to be resolved. */
 export function nameOf(word: Word): string {
   return word.text.replace(/["']/g, "").split(/[\\/]/).at(-1)?.replace(/\.exe$/i, "") ?? "";
@@ -93,7 +104,7 @@ export function launchOf(words: readonly Word[]): Launch | undefined {
   let start = 0;
   let operand: RegExp | undefined;
   for (const word of words) {
-    if (!operand?.test(word.text)) operand = WRAPPERS.get(nameOf(word));
+    if (!operand?.test(word.value ?? word.text)) operand = WRAPPERS.get(nameOf(word));
     if (!operand) break;
     start++;
   }

@@ -30,6 +30,8 @@ export interface Call {
   isGuarded: boolean;
   /** It takes part in a pipeline or a substitution. */
   isPlumbed: boolean;
+  /** The files that its output is redirected to, as written. */
+  outputs: readonly string[];
   /** The working folder, unless a `cd` made it unknown. */
   folder?: string;
   /** A `cd` fixed the working folder, so relative paths do not depend on the session's. */
@@ -40,8 +42,6 @@ export interface CommandLine {
   calls: readonly Call[];
   /** One program and its arguments, with no operator, redirection or assignment. */
   isSimple: boolean;
-  /** The variables that it reads without a default and does not set itself. */
-  reads: readonly string[];
   /** It hands something that it downloads to an interpreter. */
   runsDownload: boolean;
 }

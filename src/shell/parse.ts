@@ -3,7 +3,7 @@ import { once } from "../host/cached.ts";
 import { attempt } from "../host/errors.ts";
 import { LIMITS } from "../host/limits.ts";
 import { absolute, isAbsolute } from "../host/paths.ts";
-import { expandWord, variableOf } from "./expand.ts";
+import { expandWord } from "./expand.ts";
 import { isInterpreter, type Launch, launchOf, nameOf } from "./launch.ts";
 import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
 
@@ -30,11 +30,18 @@ function passesFailureOn(node: SyntaxNode | undefined): boolean {
     (node.name?.value === "exit" && node.args[0]?.text !== "0");
 }
 
+/** The index of the last command in a chain whose failure an `||` catches, or -1. */
+export function lastCatchIn(
+  { commands, operators }: Pick<AndOr, "commands" | "operators">,
+): number {
+  return operators.findLastIndex((operator, index) =>
+    operator === "||" && !passesFailureOn(commands[index + 1])
+  );
+}
+
 /** Walks a script in order, keeping track of the working folder and of variables that it sets. */
 class Walker {
   readonly calls: Call[] = [];
-  readonly reads = new Set<string>();
-  readonly assigned = new Set<string>();
   runsDownload = false;
   readonly #context: ShellContext;
   readonly #variables: Map<string, string>;
@@ -53,10 +60,6 @@ class Walker {
     if (node.type === "AndOr") return this.#chain(node, position);
     if (node.type === "Assignment") this.#assign(node.name);
     if (node.type === "For") this.#assign(node.name.value);
-    if (node.type === "SimpleExpansion" || node.type === "ParameterExpansion") {
-      const variable = variableOf(node);
-      if (variable && !variable.hasDefault) this.reads.add(variable.name);
-    }
     const isSubstitution = node.type === "CommandExpansion" || node.type === "ProcessSubstitution";
     const isPipe = node.type === "Pipeline" && node.commands.length > 1;
     const inner = {
@@ -71,14 +74,11 @@ class Walker {
   }
 
   #assign(name: string): void {
-    this.assigned.add(name);
     this.#variables.delete(name);
   }
 
   #chain({ commands, operators }: AndOr, position: Position): void {
-    const lastCatch = operators.findLastIndex((operator, index) =>
-      operator === "||" && !passesFailureOn(commands[index + 1])
-    );
+    const lastCatch = lastCatchIn({ commands, operators });
     let isAfterTest = false;
     commands.forEach((command, index) => {
       isAfterTest ||= operators[index - 1] === "||";
@@ -127,7 +127,10 @@ class Walker {
     const name = words[0]?.value;
     if (words.length === 0) return;
     const isGuarded = position.isGuarded || this.#mayHaveExited;
-    this.calls.push({ words, isGuarded, isPlumbed: position.isPlumbed, ...this.#place });
+    const outputs = node.redirects.flatMap((one) =>
+      one.type === "Redirect" && one.operator.includes(">") && one.target?.value || []
+    );
+    this.calls.push({ words, outputs, isGuarded, isPlumbed: position.isPlumbed, ...this.#place });
     if (name === "exit" || name === "return") this.#mayHaveExited = true;
     if (name === "cd" || name === "pushd") this.#changeFolder(words[1]);
     if (name === "read") { for (const { text } of words) this.#assign(text); }
@@ -147,8 +150,7 @@ class Walker {
   }
 
   result(isSimple: boolean): CommandLine {
-    const reads = [...this.reads].filter((name) => !this.assigned.has(name));
-    return { calls: this.calls, isSimple, reads, runsDownload: this.runsDownload };
+    return { calls: this.calls, isSimple, runsDownload: this.runsDownload };
   }
 }
 
@@ -171,9 +173,9 @@ export function parseShell(text: string, context: ShellContext): CommandLine | u
   });
 }
 
-/** Reads a program and `args`. No shell is involved: the client fills in `${CLAUDE_…}` alone. */
-export function parseArguments(texts: readonly string[], context: ShellContext): CommandLine {
-  const words = texts.map((text): Word => {
+/** The words of a program and `args`. No shell is involved: the client fills in `${CLAUDE_…}` alone. */
+export function argumentWords(texts: readonly string[], context: ShellContext): Word[] {
+  return texts.map((text): Word => {
     const value = text.replace(
       /\$\{(CLAUDE_\w+)\}/g,
       (all, name) => context.variables.get(name) ?? all,
@@ -181,9 +183,15 @@ export function parseArguments(texts: readonly string[], context: ShellContext):
     const isOpen = /\$\{(CLAUDE_PLUGIN_|user_config\.)/.test(value);
     return { text, value: isOpen ? undefined : value, unquoted: [], losesBackslashes: false };
   });
+}
+
+/** Reads a program and `args`. */
+export function parseArguments(texts: readonly string[], context: ShellContext): CommandLine {
+  const words = argumentWords(texts, context);
   const walker = new Walker(context);
   walker.calls.push({
     words,
+    outputs: [],
     isGuarded: false,
     isPlumbed: false,
     folder: context.cwd,

@@ -8,6 +8,7 @@ const ABOUT: About = {
   group: "fails",
   severities: ["error"],
   finds: "Backslashes that a POSIX shell removes or takes literally",
+  spares: "a quoted Windows path that is given to a `.exe` program, as under WSL",
   mends: "unsafe. It writes forward slashes",
 };
 

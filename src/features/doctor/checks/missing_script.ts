@@ -1,5 +1,14 @@
+import { isMissing } from "../../../host/files.ts";
+import { programFile } from "../../../shell/programs.ts";
 import { ownProgram } from "../../../inventory/own_hook.ts";
 import { type About, commandCheck } from "../../check.ts";
+import {
+  type ConductJudge,
+  isAfterProbe,
+  isInBranch,
+  judgeConduct,
+  subjectAt,
+} from "../conduct_check.ts";
 import { commandWith, removal, unsafe } from "../fixes.ts";
 import { blockedTarget } from "../targets.ts";
 
@@ -7,17 +16,37 @@ const ABOUT: About = {
   id: "missing-script",
   group: "fails",
   severities: ["error"],
-  finds: "A file that does not exist, also behind `sh`, `node`, `python` or `uv run`",
-  spares: "a script that is guarded by a test or `|| true`, or a command that cannot be " +
+  finds: "A file that does not exist, also behind `sh`, `node`, `python` or `uv run`, or that a " +
+    "script starts, sources or requires",
+  spares:
+    "a script that is guarded by a test or `|| true` or that an earlier step makes, or a command that cannot be " +
     "resolved without running it",
   mends: "unsafe. It changes quotes that keep a variable from expanding, or removes the hook",
 };
 
+const missingHelper: ConductJudge = ({ steps }, _hook, { inventory }) => {
+  const spot = steps.find((step) =>
+    step.file && (step.code.file || step.name === "." || step.name === "source") &&
+    !step.isCaught &&
+    !step.isPrepared && !isAfterProbe(step) && !isInBranch(step) &&
+    isMissing(inventory.session.host, step.file) && !programFile(inventory.session.host, step.file)
+  );
+  return spot && {
+    severity: "error",
+    message: `${subjectAt(spot)} loads or starts a file that does not exist.`,
+    remedy: "Restore the file, or correct the path.",
+    detail: spot.file,
+    spot,
+  };
+};
+
 export const missingScript = commandCheck(
   ABOUT,
-  (analysis, hook, { analyse, inventory }) => {
+  (analysis, hook, examination) => {
+    const { analyse, inventory } = examination;
     const target = blockedTarget(analysis, "missing", "not-a-file");
-    if (!target || ownProgram(hook, analyse, inventory.session)) return undefined;
+    if (!target) return judgeConduct(hook, examination, missingHelper);
+    if (ownProgram(hook, analyse, inventory.session)) return undefined;
     const { value = "", text } = target.word;
     const isUnexpanded = /^~|\$/.test(value);
     const fault = target.obstacle === "missing" ? "does not exist" : "is a folder";

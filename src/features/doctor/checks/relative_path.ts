@@ -1,3 +1,4 @@
+import { covers, parseMatcher } from "../../../client/matchers.ts";
 import { staysInStartFolder } from "../../../client/restrictions.ts";
 import { type About, commandCheck } from "../../check.ts";
 import { commandWith, safe } from "../fixes.ts";
@@ -8,7 +9,7 @@ const ABOUT: About = {
   group: "fails",
   severities: ["warning"],
   finds: "A path that breaks once the session changes folder",
-  spares: "a relative path while `CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR` is on",
+  spares: "a relative path at `startup`, or while `CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR` is on",
   mends: "safe. It anchors the path",
 };
 
@@ -19,6 +20,9 @@ export const relativePath = commandCheck(ABOUT, (analysis, hook, { inventory }) 
   if (words.length === 0 || staysInStartFolder(inventory.session, inventory.layers)) {
     return undefined;
   }
+  const firesInStartFolder = hook.event === "SessionStart" && hook.set.scope !== "plugin" &&
+    covers(hook.event, parseMatcher(hook.event, "startup"), parseMatcher(hook.event, hook.matcher));
+  if (firesInStartFolder) return undefined;
   const root = hook.set.scope === "plugin" ? "CLAUDE_PLUGIN_ROOT" : "CLAUDE_PROJECT_DIR";
   const prefix = analysis.usesShell ? `"$${root}"/` : `\${${root}}/`;
   const hasMoved = analysis.calls.some(({ folder }) => folder !== analysis.context.cwd);

@@ -1,6 +1,10 @@
+import { once } from "../../../host/cached.ts";
 import { realOrGiven } from "../../../host/files.ts";
+import type { Host } from "../../../host/host.ts";
+import { fingerprint } from "../../../text/hash.ts";
 import { actionKey } from "../../../client/handlers.ts";
 import { type Analysis, fileOf } from "../../../shell/analysis.ts";
+import { scriptAt } from "../../../shell/conduct/scripts.ts";
 import type { Word } from "../../../shell/model.ts";
 import { fireTogether } from "../../../inventory/doubles.ts";
 import { poolOf } from "../../../inventory/merge.ts";
@@ -11,7 +15,8 @@ const ABOUT: About = {
   id: "runs-twice",
   group: "misbehaves",
   severities: ["warning"],
-  finds: "One program and its arguments in two spellings, or in two sources that the " +
+  finds:
+    "One program and its arguments in two spellings, in byte-identical scripts, or in two sources that the " +
     "client does not merge",
   spares: "identical copies that the client merges, or one `${CLAUDE_PLUGIN_ROOT}` command " +
     "in two plugins",
@@ -19,6 +24,19 @@ const ABOUT: About = {
 
 /** Keeps the work linear when thousands of hooks share one command. */
 const MAX_COMPARISONS = 64;
+
+/** A script that looks beside itself may do other work in another place. */
+const KNOWS_ITS_PLACE =
+  /\$\{?0|BASH_SOURCE|__(file__|dirname|filename|dir__)|import\.meta|CLAUDE_PLUGIN|["']\.\.?\/|^\s*from \./m;
+
+/** Equal for one file under two names, and for copies of a script that does the same anywhere. */
+function identityOfFile(host: Host, file: string, isPath: boolean): string {
+  return once(host, `identity ${isPath} ${file}`, () => {
+    const text = isPath ? scriptAt(host, file)?.text : undefined;
+    const doesWork = text && /^[ \t]*(?!#|exit 0\s*$)\S/m.test(text);
+    return doesWork && !KNOWS_ITS_PLACE.test(text) ? fingerprint(text) : realOrGiven(host, file);
+  });
+}
 
 /** Equal for hooks that start the same program with the same arguments, however that is spelled. */
 function programOf({ event, handler, set }: Hook, analysis: Analysis | undefined): string {
@@ -32,7 +50,7 @@ function programOf({ event, handler, set }: Hook, analysis: Analysis | undefined
     return event + JSON.stringify(calls[0]?.words.map(spell));
   }
   const file = fileOf(target, context);
-  const program = file ? realOrGiven(context.host, file) : spell(target.word);
+  const program = file ? identityOfFile(context.host, file, target.isPath) : spell(target.word);
   return event + JSON.stringify([program, ...start.args.map(spell)]);
 }
 

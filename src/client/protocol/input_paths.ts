@@ -1,0 +1,71 @@
+import { own } from "../../text/json.ts";
+import { EVENTS, isToolEvent } from "../events.ts";
+import { matches, parseMatcher } from "../matchers.ts";
+import { KNOWN_TOOLS } from "../tools.ts";
+import { resultRule } from "./event_rules.ts";
+import { samplePayload, type Scene, subjectOf } from "./payloads.ts";
+import { inputFields } from "./tool_calls.ts";
+
+const SCENE: Scene = { cwd: "/", scratch: "/", absolutePath: (path) => path };
+
+/** What people call a field, by its real name. */
+const MISNOMERS: Readonly<Record<string, RegExp>> = {
+  tool_name: /^(tool|name)$/,
+  tool_input:
+    /^(input|inputs|params|parameters|arguments|args|tool_(args|params|parameters|arguments))$/,
+  tool_response: /^(tool_)?(output|result)$|^response$/,
+  prompt: /^(user_(prompt|message|input)|message|input|text|content)$/,
+  hook_event_name: /^(event(_name|_type)?|hook_(event|type|name))$/,
+  transcript_path: /^transcript$/,
+  file_path: /^(path|file|file_?name|filepath)$/,
+  command: /^cmd$/,
+};
+
+function meantAmong(names: readonly string[], given: string): string | undefined {
+  const snake = given.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return names.find((name) => name === snake || own(MISNOMERS, name)?.test(snake));
+}
+
+function fieldsOn(event: string): string[] {
+  return Object.keys(samplePayload(event, subjectOf(event)?.[1] ?? "", {}, SCENE));
+}
+
+/** A path that no input of a hook has. Every name in it comes from our own tables. */
+export interface WrongPath {
+  /** The path that was probably meant. */
+  meant?: string[];
+}
+
+/** Says so if a hook's input surely lacks this path. Samples omit rare fields, so most names pass. */
+export function wrongPath(
+  event: string,
+  matcher: string | undefined,
+  [top = "", inner]: readonly string[],
+): WrongPath | undefined {
+  if (!EVENTS.has(event)) return undefined;
+  const fields = fieldsOn(event);
+  const parsed = parseMatcher(event, matcher);
+  const isNamed = parsed.kind === "names";
+  const tools = !isToolEvent(event)
+    ? []
+    : isNamed
+    ? [...parsed.names]
+    : KNOWN_TOOLS.filter((tool) => matches(event, parsed, tool));
+  const inputs = tools.flatMap((tool) => inputFields(tool) ?? []);
+  if (top === "tool_input" && fields.includes(top)) {
+    if (!inner || !isNamed || !tools.every(inputFields) || inputs.includes(inner)) return undefined;
+    const meant = meantAmong(inputs, inner);
+    return meant
+      ? { meant: [top, meant] }
+      : inner === "command" || inner === "file_path"
+      ? {}
+      : undefined;
+  }
+  if (fields.includes(top) || top === "model") return undefined;
+  const [field, input] = [meantAmong(fields, top), meantAmong(inputs, top)];
+  if (field) return { meant: [field] };
+  if (input) return { meant: ["tool_input", input] };
+  return /^(tool_(name|input|response)|prompt)$/.test(top) && !resultRule(event).isUnrecorded
+    ? {}
+    : undefined;
+}

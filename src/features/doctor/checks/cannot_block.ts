@@ -1,0 +1,57 @@
+import type { About } from "../../check.ts";
+import { resultRule } from "../../../client/protocol/event_rules.ts";
+import type { Route } from "../../../shell/conduct/model.ts";
+import { conductCheck, isAfterProbe, mayBeForOthers } from "../conduct_check.ts";
+import { endingsOf, findingOf } from "../endings.ts";
+
+const ABOUT: About = {
+  id: "cannot-block",
+  group: "misbehaves",
+  severities: ["warning"],
+  finds:
+    "A guard that cannot block: it exits with 1, is `async`, or answers in a way that its event ignores",
+  spares: "exit 1 after an error of the script itself, and `asyncRewake`",
+};
+
+const REFUSAL =
+  /\b(block(ed|ing)|denied|deny|refus(ed|ing)|reject(ed|ing)|forbidden|prohibited|disallowed|not (allowed|permitted)|dangerous|protected|do not|don't|never)\b|⛔|🚫/i;
+
+const OWN_ERROR =
+  /not (found|installed)|non-?blocking|not block|n't block|warn|permission denied|usage|pars(e|ing)/i;
+
+/** A search for a pattern that has succeeded. */
+const MATCH = /^(?![^]*(!|\|\| $))[^]*(\bgrep\b|=~|== *\*)|^case /;
+
+function isMeantAsBlock({ exit, prints }: Route, canBlock: boolean): boolean {
+  if (!exit) return false;
+  const test = exit.guards.findLast(({ isEnclosing }) => isEnclosing);
+  const said = prints.filter(({ guards }) => !test || guards.includes(test)).map(({ text }) => text)
+    .join("");
+  if (OWN_ERROR.test(said)) return false;
+  const isAfterMatch = !!test && MATCH.test(test.text) && !test.readsEnvironment &&
+    !isAfterProbe(exit);
+  return REFUSAL.test(said) ||
+    (!canBlock && isAfterMatch && !/unknown|unsupported|invalid/i.test(said));
+}
+
+export const cannotBlock = conductCheck(ABOUT, (conduct, hook) => {
+  if (conduct.routes.every(({ status, prints }) => !status && prints.length === 0)) {
+    return undefined;
+  }
+  const endings = endingsOf(conduct, hook);
+  const canBlock = endings.some(({ blocks }) => blocks);
+  for (const { route, problems } of endings) {
+    const spot = route.exit ?? route.prints.at(-1);
+    if (!spot || mayBeForOthers(spot)) continue;
+    const problem = problems.find(({ code }) =>
+      code === "exit-does-not-block"
+        ? resultRule(hook.event).action && isMeantAsBlock(route, canBlock)
+        : code === "async-cannot-block" ||
+          (code === "cannot-block" && hook.event === "PermissionRequest")
+    );
+    if (problem) {
+      return findingOf(problem, problem.code === "async-cannot-block" ? undefined : spot);
+    }
+  }
+  return undefined;
+});

@@ -1,0 +1,40 @@
+import type { About } from "../../check.ts";
+import { HOLE, isKnown } from "../../../shell/conduct/model.ts";
+import { conductCheck } from "../conduct_check.ts";
+import { faultyPrint, findingOf } from "../endings.ts";
+
+const ABOUT: About = {
+  id: "ignored-output",
+  group: "misbehaves",
+  severities: ["warning"],
+  finds:
+    "Output written out in the code that the client rejects or ignores: a wrong value, level or event name, text beside the JSON, or a reason on stdout with exit 2",
+  spares: "values that are computed, and branches for another event or client",
+};
+
+const ABOUT_JSON: readonly string[] = [
+  "invalid-json",
+  "invalid-output",
+  "wrong-event-name",
+  "wrong-level",
+  "ignored-field",
+  "text-beside-json",
+];
+
+export const ignoredOutput = conductCheck(ABOUT, (conduct, hook) => {
+  const found = faultyPrint(
+    conduct,
+    hook,
+    ({ code }, { stream, text }, { isOpaque }) =>
+      stream === "stdout" &&
+      (code === "reason-on-stdout"
+        ? !isOpaque && isKnown(text.trim().slice(0, 1)) && !conduct.isPartial
+        : ABOUT_JSON.includes(code) && text.includes("{")),
+  );
+  if (!found) return undefined;
+  const { corrected } = found.problem;
+  return {
+    ...findingOf(found.problem, found.print),
+    detail: corrected && JSON.stringify(corrected).replaceAll(HOLE, "…"),
+  };
+});

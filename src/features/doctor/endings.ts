@@ -1,0 +1,92 @@
+import { valueAt } from "../../text/json.ts";
+import { type FullProblem, problemsOf } from "../../client/protocol/problems.ts";
+import { type Finished, readResult, type Speaker } from "../../client/protocol/result.ts";
+import {
+  type Conduct,
+  HOLE,
+  INPUT,
+  isKnown,
+  type Print,
+  type Route,
+  type Spot,
+} from "../../shell/conduct/model.ts";
+import type { Hook } from "../../inventory/model.ts";
+import { type CodeFinding, mayBeForOthers } from "./conduct_check.ts";
+
+/** One way through a hook's code, as the client would take it. */
+export interface Ending {
+  route: Route;
+  blocks: boolean;
+  problems: FullProblem[];
+}
+
+export function printed({ prints }: Route, stream: Print["stream"]): string {
+  return prints.map((print) => print.stream === stream ? print.text : "").join("").replaceAll(
+    INPUT,
+    HOLE,
+  );
+}
+
+/** Puts each hole that stands for a whole JSON value in quotes. */
+function withQuotedHoles(text: string): string {
+  return text.replace(
+    /"(?:[^"\\]|\\[^])*"|\ue000+/g,
+    (part) => part.startsWith('"') ? part : `"${HOLE}"`,
+  );
+}
+
+function endingOf(speaker: Speaker, route: Route): Ending {
+  const text = printed(route, "stdout");
+  const finished: Finished = {
+    exitCode: route.status ?? 0,
+    stdout: text.trimStart().startsWith("{") ? withQuotedHoles(text) : text,
+    stderr: printed(route, "stderr"),
+  };
+  const result = readResult(speaker, finished);
+  const { output } = result;
+  // What is not known may be just what the client wants.
+  const isInDoubt = output.kind === "invalid" &&
+    (output.fields && output.path
+      ? String(valueAt(output.fields, output.path)).includes(HOLE)
+      : route.isOpaque || !isKnown(text));
+  return {
+    route,
+    blocks: result.decision === "deny",
+    problems: isInDoubt ? [] : problemsOf(speaker, finished, result),
+  };
+}
+
+const known = new WeakMap<Conduct, Map<string, Ending[]>>();
+
+export function endingsOf(conduct: Conduct, { event, handler, set }: Hook): Ending[] {
+  const byHook = known.get(conduct) ?? new Map<string, Ending[]>();
+  known.set(conduct, byHook);
+  const key = `${event} ${handler.async} ${handler.asyncRewake} ${handler.onFailure}`;
+  const speaker = { event, handler, isPlugin: !!set.plugin };
+  const endings = byHook.get(key) ?? conduct.routes.map((route) => endingOf(speaker, route));
+  byHook.set(key, endings);
+  return endings;
+}
+
+/**
+ * The first print that has one of these problems on every route that it is on. One route alone
+ * proves nothing, as its tests may contradict each other.
+ */
+export function faultyPrint(
+  conduct: Conduct,
+  hook: Hook,
+  isMine: (problem: FullProblem, print: Print, route: Route) => boolean,
+): { print: Print; problem: FullProblem } | undefined {
+  for (const print of new Set(conduct.routes.flatMap(({ prints }) => prints))) {
+    if (mayBeForOthers(print)) continue;
+    const [problem, ...others] = endingsOf(conduct, hook)
+      .filter(({ route }) => route.prints.includes(print))
+      .map(({ problems, route }) => problems.find((one) => isMine(one, print, route)));
+    if (problem && others.every(Boolean)) return { print, problem };
+  }
+  return undefined;
+}
+
+export function findingOf({ message, remedy }: FullProblem, spot: Spot | undefined): CodeFinding {
+  return { severity: "warning", message: `${message}.`, remedy, spot };
+}

@@ -1,0 +1,167 @@
+import type { Assignment, Command, Redirection } from "unbash";
+import { isFolder } from "../../host/files.ts";
+import { LIMITS } from "../../host/limits.ts";
+import { absolute, baseName, isAbsolute } from "../../host/paths.ts";
+import { isBuiltIn } from "../launch.ts";
+import { expand, noteDialect } from "./expansion.ts";
+import { type Guarded, HOLE, INPUT, isKnown, type Route } from "./model.ts";
+import { outputOf } from "./printing.ts";
+import { startProgram } from "./starts.ts";
+import {
+  assign,
+  inFrame,
+  loadUnknown,
+  type Position,
+  setStatus,
+  type Shell,
+  type Sink,
+  spotOf,
+  type Trace,
+  write,
+} from "./state.ts";
+
+const DECLARES = /^(export|local|declare|typeset|readonly)$/;
+const SETS_NAMES = /^(read|mapfile|readarray|getopts|unset|let)$/;
+
+/** The status of a test that compares two known texts. */
+export function testStatus([left = HOLE, operator = "", right = HOLE, ...more]: readonly string[]) {
+  const isSure = isKnown(left + right) && /^(==?|!=)$/.test(operator) && !/[*?[]/.test(right) &&
+    more.every((word) => word === "]");
+  return isSure ? Number((left === right) === (operator === "!=")) : undefined;
+}
+
+export function redirected(trace: Trace, redirects: readonly Redirection[], position: Position) {
+  const result = { ...position };
+  for (const node of redirects) {
+    noteDialect(trace, node, position);
+    const operand = node.type === "HereDoc" ? node.body : node.target;
+    const target = operand ? expand(trace, operand, { ...position, isTested: false }) : HOLE;
+    const descriptor = node.descriptor && ("value" in node.descriptor ? node.descriptor.value : -1);
+    if (node.operator.startsWith("<")) {
+      if (descriptor || target === "/dev/stdin") continue;
+      result.stdin = node.type === "Redirect" ? HOLE : target;
+      continue;
+    }
+    const copied = node.operator === ">&"
+      ? target
+      : { "/dev/stdout": "1", "/dev/stderr": "2" }[target];
+    const sink: Sink = copied === "1" ? result.stdout : copied === "2" ? result.stderr : "lost";
+    // A further descriptor may lead back to stdout.
+    if (copied && sink === "lost") write(trace, "stdout", spotOf(trace, position, node.pos));
+    if (!copied) trace.written.add(baseName(target));
+    const isBoth = node.operator.startsWith("&");
+    if (isBoth || (descriptor ?? 1) === 1) result.stdout = sink;
+    if (isBoth || descriptor === 2) result.stderr = sink;
+  }
+  return result;
+}
+
+function valueOf(trace: Trace, node: Assignment, position: Position): string {
+  const value = expand(trace, node.value, { ...position, isTested: false });
+  if (node.index) return HOLE;
+  return node.append ? (trace.shell.variables.get(node.name) ?? HOLE) + value : value;
+}
+
+/** Sets `$1` and those after it. One that is not given is empty, unless an argument may split. */
+export function setArguments({ variables }: Shell, args: readonly string[]): void {
+  const open = args.findIndex((arg) => arg === HOLE);
+  for (let index = 0; index < 9; index++) {
+    variables.set(String(index + 1), open >= 0 && index >= open ? HOLE : args[index] ?? "");
+  }
+}
+
+function callFunction(trace: Trace, name: string, args: readonly string[], position: Position) {
+  const definition = trace.shell.functions.get(name);
+  if (!definition) return false;
+  const outer = [...trace.shell.variables].filter(([key]) => /^[1-9]$/.test(key));
+  setArguments(trace.shell, args);
+  if (position.depth >= LIMITS.scriptDepth) loadUnknown(trace);
+  else {
+    const inner = { ...position, code: definition.code, depth: position.depth + 1 };
+    inFrame(trace, inner, "returned", (within) => trace.visit(definition.body, within));
+  }
+  for (const [key, value] of outer) trace.shell.variables.set(key, value);
+  return true;
+}
+
+function leave(trace: Trace, into: Route[], spot: Guarded, code?: string): void {
+  if (code !== undefined) {
+    setStatus(trace, /^\d+$/.test(code) ? Number(code) % 256 : undefined, spot);
+  }
+  into.push(...trace.shell.routes);
+  trace.shell.routes = [];
+}
+
+/** Does what a built-in does to the shell. */
+function runBuiltIn(trace: Trace, node: Command, words: readonly string[], position: Position) {
+  const { shell, conduct, context: { host: { platform } } } = trace;
+  const [name = "", ...args] = words;
+  const spot = spotOf(trace, position, node.pos);
+  const [first] = args;
+  if (name === "exit" || name === "return") {
+    const code = node.args[0]?.text === "$?" ? undefined : first;
+    return leave(trace, name === "exit" ? position.exited : position.returned, spot, code);
+  }
+  if (name === "break" || name === "continue") return leave(trace, position.broken, spot);
+  if (name === "[" || name === "test") return setStatus(trace, testStatus(args));
+  if (name === "false") return setStatus(trace, 1);
+  if (name === "cd" || name === "pushd" || name === "popd") {
+    const path = args.find((arg) => arg !== "--") ?? HOLE;
+    const base = isAbsolute(platform, path) ? "/" : shell.folder;
+    const isSure = base && isKnown(path) && !path.startsWith("-");
+    shell.folder = isSure ? absolute(platform, base, path) : undefined;
+    return setStatus(
+      trace,
+      shell.folder && isFolder(trace.context.host, shell.folder) ? 0 : undefined,
+    );
+  }
+  if (name === "eval" || name === "alias") loadUnknown(trace);
+  if (name === "trap") conduct.hasOtherRoutes = true;
+  if (name === "set" && /^-[a-z]*e/.test(first ?? "")) shell.stopsOnError = true;
+  if (name === "shift" || (name === "set" && first === "--")) setArguments(shell, [HOLE]);
+  if (SETS_NAMES.test(name) || DECLARES.test(name) || first === "-v" && name === "printf") {
+    const isInput = name === "read" && position.stdin === INPUT;
+    const names = args.flatMap((arg) => /^[a-z_]\w*/i.exec(arg) ?? []);
+    for (const one of names) {
+      if (name === "export" && args.includes(one)) continue;
+      assign(trace, one, isInput && names.length === 1 ? INPUT : HOLE);
+    }
+  } else if (/^(echo|printf|pwd)$/.test(name)) {
+    write(trace, position.stdout, spot, outputOf(trace, name, args, position));
+  } else if (/^(command|builtin|type|eval)$/.test(name)) write(trace, position.stdout, spot);
+  setStatus(trace, /^(echo|printf|true|:|set|export)$/.test(name) ? 0 : undefined);
+}
+
+/** Follows one simple command. */
+export function runCommand(trace: Trace, node: Command, outer: Position): void {
+  const isTest = /^(\[|test)$/.test(node.name?.text ?? "");
+  const inWords = { ...outer, isTested: isTest };
+  const nodes = [node.name ?? [], node.args].flat();
+  const given = nodes.flatMap((word) => {
+    if (word.type === "Word") return { text: word.text, value: expand(trace, word, inWords) };
+    assign(trace, word.name, valueOf(trace, word, outer));
+    return [];
+  });
+  const own = new Map<string, string>();
+  if (!node.name) setStatus(trace, 0);
+  for (const prefix of node.prefix) {
+    if (prefix.type !== "Assignment") continue;
+    own.set(prefix.name, valueOf(trace, prefix, outer));
+    trace.conduct.assigned.add(prefix.name);
+    if (!node.name) assign(trace, prefix.name, own.get(prefix.name) ?? HOLE);
+  }
+  const position = redirected(trace, node.redirects, outer);
+  const words = given.map(({ value }) => value);
+  const [name, ...args] = words;
+  if (name === undefined || callFunction(trace, name, args, position)) return;
+  if (name === "exec" && args.length === 0) {
+    // The streams of all that follows are moved.
+    Object.assign(outer, position);
+    return write(trace, "stdout", spotOf(trace, outer, node.pos));
+  }
+  if (isBuiltIn(name) && !/^(exec|source|\.)$/.test(name)) {
+    return runBuiltIn(trace, node, words, position);
+  }
+  startProgram(trace, given, own, position, node.pos);
+  if (name === "exec") leave(trace, position.exited, spotOf(trace, position, node.pos));
+}

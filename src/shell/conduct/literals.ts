@@ -1,0 +1,72 @@
+import { attempt } from "../../host/errors.ts";
+import { LIMITS } from "../../host/limits.ts";
+import { HOLE } from "./model.ts";
+
+const TOKEN = /\s*(f?"(?:[^"\\]|\\[^])*"|f?'(?:[^'\\]|\\[^])*'|`(?:[^`\\]|\\[^])*`|[\w$]+|\S)/y;
+
+const CONSTANTS: Readonly<Record<string, boolean | null>> = {
+  true: true,
+  True: true,
+  false: false,
+  False: false,
+  null: null,
+  None: null,
+};
+
+/** The text of a string in jq, Python or JavaScript, with a hole for each interpolation. */
+export function stringValue(token: string): string | undefined {
+  const [, prefix, quote, body] = /^(f?)(["'`])([^]*)\2$/.exec(token) ?? [];
+  const interpolation = prefix ? /\{[^{}]*\}/g : quote === "`" ? /\$\{[^{}]*\}/g : /\\\([^()]*\)/g;
+  return body?.replace(interpolation, HOLE).replace(
+    /\\([^])/g,
+    (_, one) => one === "n" ? "\n" : one,
+  );
+}
+
+/**
+ * Reads the string or object that is written out at `start`, in the notation that jq, Python and
+ * JavaScript share. Any other value in it is a hole, and any other member makes all of it unknown.
+ */
+export function literalAt(
+  text: string,
+  start: number,
+): { value: unknown; end: number } | undefined {
+  let end = start;
+  const peek = () => {
+    TOKEN.lastIndex = end;
+    return TOKEN.exec(text)?.[1] ?? "";
+  };
+  const take = () => {
+    const token = peek();
+    if (!token || end - start > LIMITS.commandChars) throw new RangeError();
+    end = TOKEN.lastIndex;
+    return token;
+  };
+  const skipToEndOfMember = () => {
+    const from = end;
+    for (let depth = 0; depth > 0 || !/^[,}]$/.test(peek());) {
+      const token = take();
+      depth += Number(/^[([{]$/.test(token)) - Number(/^[)\]}]$/.test(token));
+    }
+    return end > from;
+  };
+  const value = (): unknown => {
+    if (/^[([]$/.test(peek())) return HOLE;
+    const token = take();
+    if (token !== "{") {
+      return Object.hasOwn(CONSTANTS, token) ? CONSTANTS[token] : stringValue(token) ?? HOLE;
+    }
+    const members: [string, unknown][] = [];
+    while (peek() !== "}") {
+      const key = take();
+      const name = stringValue(key) ?? key.replace(/^\$/, "");
+      if (!/^[\w-]+$/.test(name) || !/^[:,}]$/.test(peek())) throw new RangeError();
+      const given = peek() === ":" && take() ? value() : HOLE;
+      members.push([name, skipToEndOfMember() ? HOLE : given]);
+      if (peek() === ",") take();
+    }
+    take();
+    return Object.fromEntries(members);
+  };
+  return attempt(() => ({ value: value(), end }));
+}

@@ -1,0 +1,168 @@
+import type { SyntaxNode } from "unbash";
+import { LIMITS } from "../../host/limits.ts";
+import type { ShellContext } from "../model.ts";
+import { type Code, type Conduct, type Guard, type Guarded, HOLE, type Route } from "./model.ts";
+
+/** Output that a pipe or a substitution takes. It is known only if no test stands before it. */
+export interface Capture {
+  text: string;
+  guards: number;
+}
+
+export type Sink = "stdout" | "stderr" | "lost" | Capture;
+
+/** What a construct hands down to the commands inside it. */
+export interface Position {
+  code: Code;
+  isDash: boolean;
+  stdin: string;
+  stdout: Sink;
+  stderr: Sink;
+  isCaught: boolean;
+  isTested: boolean;
+  /** How many scripts and functions deep it is. */
+  depth: number;
+  /** Where the routes go that leave by `exit`, `return` and `break`. */
+  exited: Route[];
+  returned: Route[];
+  broken: Route[];
+}
+
+/** What one shell process knows at one point. */
+export interface Shell {
+  variables: Map<string, string>;
+  functions: Map<string, { body: SyntaxNode; code: Code }>;
+  folder?: string;
+  guards: readonly Guard[];
+  routes: readonly Route[];
+  stopsOnError: boolean;
+}
+
+/** Follows code in the order in which it would run. */
+export interface Trace {
+  context: ShellContext;
+  conduct: Conduct;
+  shell: Shell;
+  /** The texts of earlier steps that write files. "" stands for one that may write any. */
+  written: Set<string>;
+  /** How many more nodes may be visited. */
+  budget: number;
+  visit(node: SyntaxNode, position: Position): void;
+}
+
+export function spotOf({ shell }: Trace, { code }: Position, offset: number): Guarded {
+  return { code, offset, guards: shell.guards };
+}
+
+export function setStatus({ shell }: Trace, status: number | undefined, exit?: Guarded): void {
+  shell.routes = shell.routes.map(({ prints, isOpaque }) => ({ prints, isOpaque, status, exit }));
+}
+
+export function assign({ shell, conduct }: Trace, name: string, value: string): void {
+  conduct.assigned.add(name);
+  shell.variables.set(name, value.length > LIMITS.commandChars ? HOLE : value);
+}
+
+/** Notes code that is not known and runs in this shell. */
+export function loadUnknown(trace: Trace): void {
+  trace.conduct.loadsUnknown = trace.conduct.hasOtherRoutes = trace.conduct.isPartial = true;
+}
+
+/** Writes to a sink. Without `text`, anything or nothing may be written. */
+export function write(trace: Trace, sink: Sink, spot: Guarded, text?: string): void {
+  const { shell } = trace;
+  if (typeof sink === "object") {
+    const isSure = spot.guards.length === sink.guards && sink.text.length < LIMITS.commandChars;
+    sink.text += isSure ? text ?? HOLE : HOLE;
+  } else if (sink !== "lost" && text !== undefined) {
+    const print = { ...spot, stream: sink, text };
+    shell.routes = shell.routes.map((route) =>
+      route.prints.length < LIMITS.routePrints
+        ? { ...route, prints: [...route.prints, print] }
+        : { ...route, isOpaque: true }
+    );
+  } else if (sink === "stdout") {
+    shell.routes = shell.routes.map((route) => ({ ...route, isOpaque: true }));
+  }
+}
+
+/** Drops repeats, and past the limit the routes that print most. */
+export function distinct({ conduct }: Trace, routes: readonly Route[]): Route[] {
+  const kept: Route[] = [];
+  for (const route of routes.toSorted((a, b) => a.prints.length - b.prints.length)) {
+    const isRepeat = kept.some(({ prints, status, exit, isOpaque }) =>
+      prints === route.prints && status === route.status && exit === route.exit &&
+      isOpaque === route.isOpaque
+    );
+    if (isRepeat) continue;
+    if (kept.length === LIMITS.scriptRoutes) {
+      conduct.hasOtherRoutes = true;
+      break;
+    }
+    kept.push(route);
+  }
+  return kept;
+}
+
+/** Runs `body` in a process of its own, of which only the output and the status remain. */
+export function inProcess(trace: Trace, position: Position, body: (inner: Position) => void): void {
+  const outer = trace.shell;
+  const exited: Route[] = [];
+  trace.shell = { ...outer, variables: new Map(outer.variables) };
+  body({ ...position, exited, returned: exited, broken: exited });
+  trace.shell = { ...outer, routes: distinct(trace, [...trace.shell.routes, ...exited]) };
+}
+
+/** What `body` prints in a process of its own. */
+export function captured(trace: Trace, position: Position, body: (inner: Position) => void) {
+  const stdout = { text: "", guards: trace.shell.guards.length };
+  inProcess(trace, { ...position, stdout }, body);
+  return stdout.text;
+}
+
+/** Runs a function, a sourced file or a loop, and takes up the routes that leave it early. */
+export function inFrame(
+  trace: Trace,
+  position: Position,
+  way: "returned" | "broken",
+  body: (inner: Position) => void,
+): void {
+  const [left, { guards }, exits] = [[] as Route[], trace.shell, position.exited.length];
+  body({ ...position, [way]: left });
+  trace.shell.routes = distinct(trace, [...trace.shell.routes, ...left]);
+  if (position.exited.length === exits) trace.shell.guards = guards;
+}
+
+export interface Branch {
+  routes: readonly Route[];
+  run?: () => void;
+}
+
+/** Follows each branch that some route takes, and keeps what they agree on. */
+export function fork(trace: Trace, position: Position, guard: Guard, all: readonly Branch[]): void {
+  const branches = all.filter(({ routes }) => routes.length > 0);
+  const before = trace.shell;
+  if (branches.length <= 1) return branches[0]?.run?.();
+  const left = () => position.exited.length + position.returned.length + position.broken.length;
+  const leftBefore = left();
+  const ends = branches.map(({ routes, run }) => {
+    const guards = [...before.guards, guard];
+    trace.shell = { ...before, routes, guards, variables: new Map(before.variables) };
+    run?.();
+    return trace.shell;
+  });
+  const [first = before, ...others] = ends.filter(({ routes }) => routes.length > 0);
+  for (const { variables, folder } of others) {
+    for (const name of new Set([...variables.keys(), ...first.variables.keys()])) {
+      if (variables.get(name) !== first.variables.get(name)) first.variables.set(name, HOLE);
+    }
+    if (folder !== first.folder) first.folder = undefined;
+  }
+  const inner = ends.flatMap(({ guards }) => guards.slice(before.guards.length + 1));
+  const passed = left() === leftBefore ? [] : [{ ...guard, isEnclosing: false }, ...inner];
+  trace.shell = {
+    ...first,
+    guards: [...before.guards, ...passed],
+    routes: distinct(trace, ends.flatMap(({ routes }) => routes)),
+  };
+}
