@@ -1,3 +1,4 @@
+import { counted } from "../text/words.ts";
 import { splitPluginId } from "../client/plugin_rules.ts";
 import type { Difference, PluginVersions } from "../state/differences.ts";
 import { diff, type DiffReport, type DiffRequest } from "../features/diff/diff.ts";
@@ -24,7 +25,7 @@ function drawHeading(screen: Screen, { source }: Difference, versions?: PluginVe
 }
 
 function drawDifference(screen: Screen, mark: Span, difference: Difference): void {
-  const { id, kind, name, title, action, changes = [] } = difference;
+  const { id, kind, name, title, action, changes = [], scriptChanges = [] } = difference;
   const subject = kind === "hook" ? name : `${kind} ${name}`;
   const indent = " ".repeat(13);
   screen.line(
@@ -39,7 +40,18 @@ function drawDifference(screen: Screen, mark: Span, difference: Difference): voi
   if (title && title !== action && !changes.length) {
     screen.line(indent, ["dim", screen.rest(13, action)]);
   }
-  for (const change of changes) screen.paragraph(indent, change);
+  const own = changes.slice(0, changes.length - scriptChanges.length);
+  if (scriptChanges.length > 0) {
+    own.push(`${counted(scriptChanges.length, "file")} that it reaches changed`);
+  }
+  if (own.length > 0) screen.paragraph(indent, own.join(", "));
+}
+
+/** The hooks of one source reach much the same files, so each is named once. */
+function drawScriptChanges(screen: Screen, differences: readonly Difference[]): void {
+  for (const change of new Set(differences.flatMap(({ scriptChanges = [] }) => scriptChanges))) {
+    screen.paragraph("  · ", change.replace("${CLAUDE_PLUGIN_ROOT}/", ""));
+  }
 }
 
 function draw(screen: Screen, report: DiffReport): void {
@@ -64,6 +76,7 @@ function draw(screen: Screen, report: DiffReport): void {
       if (index === 0) drawHeading(screen, difference, typeof key === "string" ? undefined : key);
       drawDifference(screen, mark, difference);
     });
+    drawScriptChanges(screen, members.map(({ difference }) => difference));
   }
   screen.gap();
   for (const note of notes) screen.paragraph(["yellow", "Note: "], note);

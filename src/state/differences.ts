@@ -14,6 +14,8 @@ export interface Difference {
   source: { scope: string; name?: string; file: string; line?: number };
   /** For a changed entry, what about it has changed. */
   changes?: string[];
+  /** Those of `changes` that are about a file which it reaches. */
+  scriptChanges?: string[];
   /** `restore` can put this removed hook back. */
   restorable?: boolean;
 }

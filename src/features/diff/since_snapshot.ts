@@ -38,7 +38,7 @@ export async function sinceSnapshot(
   const added = compared.filter(({ old }) => !old).map(({ now }) => present(now));
   const removed = gone.map((entry) => removedEntry(session, entry));
   const changed = compared.filter(({ changes }) => changes.length > 0)
-    .map(({ now, changes }) => ({ ...present(now), changes }));
+    .map(({ now, changes, scriptChanges }) => ({ ...present(now), changes, scriptChanges }));
   const all = [...added, ...removed, ...changed];
   const plugins = pluginsIn(all, snapshot.entries, captured.map(({ entry }) => entry));
   const notes = [all.length > 0 && outdatedAdvice(snapshot, baseline) || []].flat();

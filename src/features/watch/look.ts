@@ -152,7 +152,7 @@ export async function look(machine: Machine, isExempt: IsExempt): Promise<Plan<A
       if (home === key) sources[identity] = now.key;
       else if (key === keys.own) delete sources[identity];
     }
-    const hasNews = news.some((one) => key === keys.own || one.view === key);
+    const hasNews = news.some((one) => one.view === key);
     record.views.set(key, { sources, time, latest: hasNews ? report : view?.latest });
   }
 

@@ -25,6 +25,8 @@ export interface Compared {
   old?: SnapshotEntry;
   /** What has changed since `old`. */
   changes: string[];
+  /** Those of `changes` that are about its files. */
+  scriptChanges?: string[];
 }
 
 /** The first format also listed the files that were named and not there. */
@@ -66,7 +68,6 @@ function changesBetween(
     ...old.digest !== now.digest ? [definitionChange(old, now)] : [],
     ...hasMoved ? [`it has moved from ${old.source.file}`] : [],
     ...old.active === now.active ? [] : [now.active ? "it now runs" : "it no longer runs"],
-    ...scriptChanges(old, now),
   ];
 }
 
@@ -98,7 +99,8 @@ export function compare({ entries, covers }: Snapshot, present: readonly Capture
   const olds = new Set(entries);
   const pair = (one: Compared, old: SnapshotEntry) => {
     one.old = old;
-    one.changes = changesBetween(old, one.now.entry, covers);
+    one.scriptChanges = scriptChanges(old, one.now.entry);
+    one.changes = changesBetween(old, one.now.entry, covers).concat(one.scriptChanges);
     olds.delete(old);
   };
   /** The unpaired entries of both sides that share a key. */
