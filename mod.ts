@@ -73,6 +73,7 @@ import {
   type SessionRequest,
   startSession,
 } from "./src/features/session_hook.ts";
+import { endSession } from "./src/features/session_end.ts";
 import type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";
 import type { TryReport, TryRequest } from "./src/features/try/report.ts";
 import type { ChangesReport } from "./src/features/undo/changes.ts";
@@ -125,6 +126,7 @@ export type {
 export type { Decision, Outcome } from "./src/client/protocol/result.ts";
 export type { LoggedSession } from "./src/features/log/session_runs.ts";
 export type { HookStats } from "./src/features/log/stats.ts";
+export type { Reach } from "./src/features/switches/reach.ts";
 export type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";
 export type { ChangeReport, ChangesReport } from "./src/features/undo/changes.ts";
 export type { UndoneFile, UndoReport, UndoRequest } from "./src/features/undo/undo.ts";
@@ -222,12 +224,12 @@ export function tryHooks(options: InventoryOptions & TryRequest): Promise<TryRep
   return call(trying.tryHooks, options);
 }
 
-/** Switches a hook off. */
+/** Switches hooks off, or with `plugin` all of a plugin's. */
 export function disable(options: Options & SwitchRequest): Promise<SwitchReport> {
   return call(switches.disable, options);
 }
 
-/** Switches a disabled hook on again. */
+/** Switches disabled hooks on again. */
 export function enable(options: Options & SwitchRequest): Promise<SwitchReport> {
   return call(switches.enable, options);
 }
@@ -276,6 +278,11 @@ export function applyCleanup(options: CleanupOptions = {}): Promise<CleanupRepor
 /** Does what the `session-start` hook does. A step that fails is reported, not thrown. */
 export async function sessionStart(options: Options & SessionRequest = {}): Promise<SessionReport> {
   return startSession(await Machine.open(hostOf(options), options.folder), options);
+}
+
+/** Does what the `session-end` hook does: it keeps disabled plugin hooks off. */
+export async function sessionEnd(options: Options & SessionRequest = {}): Promise<SessionReport> {
+  return endSession(await Machine.open(hostOf(options), options.folder), options);
 }
 
 /** Registers the binary in `options.binary` as a hook of the client. */

@@ -5,17 +5,18 @@ import {
   reportPermissions,
   setUpStackTraces,
 } from "./host/terminal.ts";
-import { runSessionStart } from "./cli/session_start.ts";
+import { runSessionEnd, runSessionStart } from "./cli/session_start.ts";
 
 setUpStackTraces();
 if (commandLine[commandLine[0] === "-C" ? 2 : 0] !== "try") forbidPrograms();
 reportPermissions();
-const isHook = commandLine[0] === "session-start";
+const hook = new Map([["session-start", runSessionStart], ["session-end", runSessionEnd]])
+  .get(commandLine[0] ?? "");
 
-// The hook runs at every session start, so it goes ahead of the argument parser and every library.
-if (isHook && commandLine.length === 1) {
-  await runSessionStart();
+// The hooks run in every session, so they go ahead of the argument parser and every library.
+if (hook && commandLine.length === 1) {
+  await hook();
   exit(0);
 }
 const code = await (await import("./cli/dispatch.ts")).runCommandLine(commandLine);
-exit(isHook ? 0 : code);
+exit(hook ? 0 : code);

@@ -124,6 +124,9 @@ const WRITING = [
   }],
   [["uninstall"], "uninstall", {}, installed],
   [["session-start"], "sessionStart", {}, drifted],
+  [["session-end"], "sessionEnd", {}, drifted],
+  [["disable", "--plugin", "p"], "disable", { plugin: "p" }],
+  [["enable", "--plugin", "p"], "enable", { plugin: "p" }, drifted],
 ];
 
 /** A value as JSON has it, less what differs between two copies of a machine: root and clock. */

@@ -13,7 +13,6 @@ import {
   MANAGED,
   on,
   page,
-  pluginRoot,
   posixTest,
   PROJECT_FILE,
   sandbox,
@@ -54,7 +53,7 @@ for (const [what, [handler, rule]] of Object.entries(HANDLERS)) {
   });
 }
 
-Deno.test("copies that would run in its place are switched with it, as one change", () => {
+Deno.test("only the named hook is switched, and the command that covers its copies is given", () => {
   const files = {
     [USER]: { hooks: { PreToolUse: [group("*", "x"), group("Read", "x")] } },
     [PROJECT_FILE]: { hooks: { PreToolUse: [group("Bash", "x", "y")] } },
@@ -63,19 +62,64 @@ Deno.test("copies that would run in its place are switched with it, as one chang
   using box = sandbox({ files });
   const texts = () => Object.keys(files).map(box.text);
   const before = texts();
-  const { id } = box.hooks()[2];
-  assert.match(
-    unwrapped(box.run(["disable", id]).stdout),
-    /would run in its place.*settings\.json, which is probably under version control/,
-  );
+  const [user, , project, , local] = box.hooks().map(({ id }) => id);
+  const { code, stdout } = box.run(["disable", project]);
+  assert.deepEqual([code, box.text(USER), box.text(LOCAL)], [1, before[0], before[2]]);
+  assert.match(unwrapped(stdout), /settings\.json, which is probably under version control/);
+  assert.ok(stdout.includes(`hookwarden disable ${project} ${user} ${local}\n`));
+
+  const report = box.json(["disable", project, user, local]);
+  assert.deepEqual([report.switched, report.unchanged], [[project, user, local], [project]]);
+  assert.deepEqual(report.stillRunning.map(({ matcher }) => matcher), ["Read"]);
   assert.deepEqual(statuses(box), ["off", "runs", "off", "runs", "off"]);
-  box.run(["enable", id]);
+  assert.equal(box.run(["enable", project, user, local]).code, 0);
   assert.deepEqual(texts(), before);
   box.run(["undo"]);
   assert.deepEqual(statuses(box), ["off", "runs", "off", "runs", "off"]);
-  box.run(["undo"]);
-  assert.deepEqual(texts(), before);
 });
+
+Deno.test("it says how far each switch reaches, and what the client offers for one folder", () => {
+  using box = sandbox({
+    files: {
+      [USER]: { ...on("Stop", "a"), ...enabling("p") },
+      [PROJECT_FILE]: on("Stop", "b"),
+      [LOCAL]: on("Stop", "c"),
+      ...installedPlugins({ p: on("Stop", "d").hooks }),
+      "home/.claude/skills/s/SKILL.md": page("s", "e"),
+    },
+  });
+  const { reach, complete, needsInstall } = box.json(["disable", ...[..."abcde"].map(box.idOf)]);
+  assert.deepEqual(reach.map(({ extent, onlyHere }) => [extent, onlyHere?.match(/"(\w+)"/)[1]]), [
+    ["every-folder", "disableAllHooks"],
+    ["this-project", undefined],
+    ["this-checkout", undefined],
+    ["every-folder", "enabledPlugins"],
+    ["every-folder", "skillOverrides"],
+  ]);
+  assert.deepEqual([complete, needsInstall], [true, true]);
+});
+
+Deno.test("it takes ids or a plugin, not both and not neither", () => {
+  using box = sandbox({ files: { [USER]: on("Stop", "x") } });
+  for (const args of [[], [box.idOf("x"), "--plugin", "p"]]) {
+    assert.equal(box.run(["disable", ...args]).code, 2);
+  }
+  assert.equal(box.run(["disable", box.idOf("x"), "0000000"]).code, 1);
+  assert.deepEqual(statuses(box), ["runs"]);
+});
+
+for (const file of ["home/.claude/skills/s/SKILL.md", "home/.claude/agents/s.md"]) {
+  Deno.test(`a hook in ${file} is switched, and every other byte is kept`, () => {
+    const text = page("s", "x", "# a comment\n").replaceAll("\n", "\r\n");
+    using box = sandbox({ files: { [file]: text } });
+    const id = box.idOf("x");
+    assert.equal(box.run(["disable", id]).code, 0);
+    assert.deepEqual(box.hooks().map((hook) => [hook.id, hook.status]), [[id, "off"]]);
+    assert.equal(box.text(file).replace(/ +if: "?HookwardenOff"?\r\n/, ""), text);
+    assert.equal(box.run(["enable", id]).code, 0);
+    assert.equal(box.text(file), text);
+  });
+}
 
 Deno.test("it claims only what is now true", () => {
   using box = sandbox({ files: { [USER]: on("Stop", "x"), [MANAGED]: on("Stop", "x") } });
@@ -91,10 +135,10 @@ Deno.test("it claims only what is now true", () => {
   );
 });
 
-posixTest("a copy whose file cannot be written makes it fail, and change no file", () => {
+posixTest("one file that cannot be written makes it fail, and change no file", () => {
   using box = sandbox({ files: { [USER]: on("Stop", "x"), [PROJECT_FILE]: on("Stop", "x") } });
   box.chmod(PROJECT_FILE, 0o444);
-  const { code, stdout, stderr } = box.run(["disable", box.idOf("x")]);
+  const { code, stdout, stderr } = box.run(["disable", ...box.hooks().map(({ id }) => id)]);
   assert.equal(code, 1);
   assert.doesNotMatch(stdout, /Disabled/);
   assert.match(stderr, /read-only/);
@@ -120,11 +164,10 @@ const REFUSED = {
     ...installedPlugins({ p: on("Stop", "x").hooks }),
   }, /managed settings enable.*hooks\.json:6/],
   "a WorktreeCreate hook": [{ [USER]: on("WorktreeCreate", "x") }, /--worktree.*settings\.json:6/],
-  "a skill's hook": [
-    { "home/.claude/skills/s/SKILL.md": page("s", "x") },
-    /skill frontmatter.*SKILL\.md:8/,
+  "a managed skill's hook": [
+    { "managed/.claude/skills/s/SKILL.md": page("s", "x") },
+    /managed hook.*SKILL\.md:8/,
   ],
-  "an agent's hook": [{ "home/.claude/agents/a.md": page("a", "x") }, /agent frontmatter.*a\.md:8/],
 };
 
 for (const [what, [files, why]] of Object.entries(REFUSED)) {
@@ -148,49 +191,6 @@ Deno.test("an ambiguous prefix lists the candidates", () => {
   for (const { id } of hooks) assert.ok(stderr.includes(id));
   assert.ok(!statuses(box).includes("off"));
 });
-
-function withDisabledPlugin() {
-  const box = sandbox({
-    files: { [USER]: enabling("p"), ...installedPlugins({ p: on("Stop", "true", ":").hooks }) },
-  });
-  const id = box.idOf("true");
-  box.run(["disable", id]);
-  const update = (version) => {
-    for (
-      const file of Object.entries(installedPlugins({ p: on("Stop", ":", "true").hooks }, version))
-    ) box.write(...file);
-  };
-  return Object.assign(box, { id, update });
-}
-
-Deno.test("a plugin's new version shows as drift until session-start switches the hook off again", () => {
-  using box = withDisabledPlugin();
-  const drift = () =>
-    box.json(["doctor"]).findings.filter(({ check }) => check === "plugin-drift").map(({ hook }) =>
-      hook
-    );
-  assert.deepEqual([box.start(), drift()], ["", []]);
-  for (const version of ["2.0.0", "3.0.0"]) {
-    box.update(version);
-    assert.deepEqual([statuses(box), drift()], [["runs", "runs"], [box.id]]);
-    assert.match(
-      unwrapped(box.run(["list"]).stdout),
-      /new version of its plugin has brought it back/,
-    );
-    assert.match(box.start(), /switched off again; this holds from the next session/);
-    assert.deepEqual([statuses(box), drift(), box.start()], [["runs", "off"], [], ""]);
-    assert.match(box.text(`${pluginRoot("p", version)}/hooks/hooks.json`), /HookwardenOff/);
-  }
-});
-
-for (const way of ["enable", "undo"]) {
-  Deno.test(`after ${way}, a new version is left alone`, () => {
-    using box = withDisabledPlugin();
-    box.run(way === "enable" ? [way, box.id] : [way]);
-    box.update("2.0.0");
-    assert.deepEqual([box.start(), statuses(box)], ["", ["runs", "runs"]]);
-  });
-}
 
 const step = fc.record({
   action: fc.constantFrom(

@@ -19,6 +19,7 @@ import {
 } from "./definitions/parts.ts";
 import {
   installCommand,
+  sessionEndCommand,
   sessionStartCommand,
   uninstallCommand,
 } from "./definitions/session_hooks.ts";
@@ -125,6 +126,7 @@ export const COMMANDS = {
   "install": installCommand,
   "uninstall": uninstallCommand,
   "session-start": sessionStartCommand,
+  "session-end": sessionEndCommand,
   "completions": define<Record<never, never>, [Shell]>({
     brief: "Print the completion script for bash, zsh or fish",
     usage: "bash|zsh|fish",

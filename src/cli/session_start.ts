@@ -3,6 +3,7 @@ import { attempt } from "../host/errors.ts";
 import { isTerminal, readJsonInput, write } from "../host/terminal.ts";
 import { asObject, asText } from "../text/json.ts";
 import { Machine } from "../inventory/machine.ts";
+import { endSession } from "../features/session_end.ts";
 import { startSession } from "../features/session_hook.ts";
 import { announceFailure } from "../features/step.ts";
 import type { WritingFlags } from "./common.ts";
@@ -40,6 +41,22 @@ export async function runSessionStart(
     }
   } catch (error) {
     warn(announceFailure(error).warnings);
+  }
+  return 0;
+}
+
+/** The second hook. Nobody sees what it prints, so the next start reports whatever went wrong. */
+export async function runSessionEnd({ folder, dryRun, json }: WritingFlags = {}): Promise<number> {
+  try {
+    // It serves every folder, and the session's own may be gone by now, as a worktree's is.
+    const machine = await Machine.open(denoHost, folder)
+      .catch(() => Machine.open(denoHost, folder ?? "/"));
+    const report = await endSession(machine, { dryRun });
+    if (dryRun || json) {
+      (await import("./session_view.ts")).showSessionReport(machine, report, json);
+    }
+  } catch (error) {
+    if (dryRun || json) warn(announceFailure(error).warnings);
   }
   return 0;
 }

@@ -1,49 +1,85 @@
-import { counted } from "../text/words.ts";
-import { type Direction, disable, enable, type SwitchReport } from "../features/switches/switch.ts";
-import { EXIT, present, type WritingFlags } from "./common.ts";
+import { capitalised, counted } from "../text/words.ts";
+import type { Direction } from "../inventory/switchable.ts";
+import { disable, enable, type SwitchReport } from "../features/switches/switch.ts";
+import { exitCode, present, type WritingFlags } from "./common.ts";
 import { drawDryRun } from "./dry_run.ts";
 import { drawHookBriefly } from "./hook_lines.ts";
 import type { Screen } from "./screen.ts";
 
-/** What it means to have changed a file. */
-function cautionFor({ kept }: SwitchReport["edits"][number], direction: Direction): string {
-  if (kept === "in-version-control") return ", which is probably under version control";
-  return kept === "until-update" && direction === "disable"
-    ? ". A new version of the plugin brings the hook back; hookwarden's session-start hook then " +
-      "switches it off again"
-    : "";
+export interface SwitchFlags extends WritingFlags {
+  plugin?: string;
 }
 
-function headline({ hook, edits }: SwitchReport, direction: Direction): string {
-  const done = edits.length === 0
-    ? `${hook.id} was already ${direction}d`
-    : `${direction === "disable" ? "Disabled" : "Enabled"} ${hook.id}`;
-  const staysOff = direction === "enable" && hook.status === "off";
-  return staysOff ? `${done}, but it still does not run: ${hook.reason?.message}.` : `${done}.`;
+function headline(report: SwitchReport, direction: Direction): string {
+  const { plugin, hooks, switched, unchanged } = report;
+  const done = capitalised(`${direction}d`);
+  if (plugin) {
+    const changed = hooks.length - unchanged.length;
+    const rest = unchanged.length > 0 ? `; ${unchanged.length} already ${direction}d` : "";
+    return `${done} ${counted(changed, "hook")} of ${plugin}${rest}.` +
+      (direction === "disable" ? " Its skills and commands stay." : "");
+  }
+  const changed = switched.filter((id) => !unchanged.includes(id));
+  const verb = unchanged.length === 1 ? "was" : "were";
+  return [
+    ...changed.length > 0 ? [`${done} ${changed.join(", ")}.`] : [],
+    ...unchanged.length > 0 ? [`${unchanged.join(", ")} ${verb} already ${direction}d.`] : [],
+    ...report.forgotten.map((id) => `Forgot the switch on ${id}, which its plugin no longer has.`),
+  ].join(" ");
 }
 
-function draw(screen: Screen, report: SwitchReport, direction: Direction): void {
-  const { hook, copies, edits, stillRunning, dryRun } = report;
-  if (dryRun) return drawDryRun(screen, edits);
+function drawDone(screen: Screen, report: SwitchReport, direction: Direction): void {
+  const { plugin, hooks, edits, reach, needsInstall } = report;
   screen.paragraph("", headline(report, direction));
-  drawHookBriefly(screen, hook);
-  if (copies.length > 0) {
-    const noun = copies.length === 1 ? "a copy" : "copies";
-    screen.line(`Switched with it, as ${noun} that would run in its place:`);
-    for (const copy of copies) drawHookBriefly(screen, copy);
+  for (const hook of hooks) {
+    const staysOff = direction === "enable" && hook.status === "off";
+    if (!plugin || staysOff) drawHookBriefly(screen, hook);
+    if (staysOff) screen.paragraph("  ", `It still does not run: ${hook.reason?.message}.`);
   }
-  for (const edit of edits) {
-    screen.paragraph("", `Changed ${edit.file}${cautionFor(edit, direction)}.`);
+  for (const { file, kept } of edits) {
+    const caution = kept === "in-version-control"
+      ? ", which is probably under version control"
+      : "";
+    screen.paragraph("", `Changed ${file}${caution}.`);
   }
-  if (stillRunning.length > 0) {
-    const others = counted(stillRunning.length, "other hook");
-    screen.line(["yellow", `The same command still runs through ${others}:`]);
-    for (const survivor of stillRunning) drawHookBriefly(screen, survivor);
+  for (const { hooks, message, onlyHere } of reach) {
+    const subject = reach.length > 1 ? `${[...new Set(hooks)].join(", ")}: ` : "";
+    screen.paragraph("", subject + [message, onlyHere ?? []].flat().join(" "));
+  }
+  if (needsInstall) {
+    screen.paragraph(
+      ["yellow", "Note: "],
+      "Only hookwarden's session hooks carry this over an update. Run `hookwarden install`.",
+    );
   }
 }
 
-export async function run(direction: Direction, flags: WritingFlags, id: string): Promise<number> {
+function drawUndone(screen: Screen, report: SwitchReport, direction: Direction): void {
+  const { left, stillRunning, covering } = report;
+  for (const [reason, members] of Map.groupBy(left, ({ reason }) => reason)) {
+    const state = direction === "disable" ? "on" : "off";
+    screen.paragraph(["yellow", `Left ${state}: `], `${reason}.`);
+    for (const { hook } of members) drawHookBriefly(screen, hook);
+  }
+  if (stillRunning.length === 0) return;
+  const others = counted(stillRunning.length, "other hook");
+  screen.line(["yellow", `The same command still runs through ${others}:`]);
+  for (const copy of stillRunning) drawHookBriefly(screen, copy);
+  if (covering) {
+    screen.line(`To cover ${stillRunning.length === 1 ? "it" : "them"} too: ${covering}`);
+  }
+}
+
+export async function run(
+  direction: Direction,
+  flags: SwitchFlags,
+  ...ids: string[]
+): Promise<number> {
   const operation = direction === "disable" ? disable : enable;
-  await present(operation, { ...flags, id }, (screen, report) => draw(screen, report, direction));
-  return EXIT.fine;
+  const { complete } = await present(operation, { ...flags, ids }, (screen, report) => {
+    if (report.dryRun) drawDryRun(screen, report.edits);
+    else drawDone(screen, report, direction);
+    drawUndone(screen, report, direction);
+  });
+  return exitCode(complete);
 }

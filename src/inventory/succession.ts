@@ -45,6 +45,8 @@ interface Likeness {
   keyOf(traits: Traits): unknown[];
   /** Hooks that share this key are interchangeable, so it need not be unique. */
   isExact?: boolean;
+  /** Different hooks often share it, so it counts only where no sibling does, paired or not. */
+  isWeak?: boolean;
 }
 
 /** From the surest sign to the weakest. A key with an undefined part says nothing. */
@@ -58,11 +60,22 @@ const LIKENESSES: readonly Likeness[] = [
   { keyOf: ({ event, fields, action }) => [event, fields.matcher ?? "", action] },
   { keyOf: ({ event, action }) => [event, action] },
   { keyOf: ({ event, fields }) => [event, fields.command, fields.args ?? ""] },
-  { keyOf: ({ event, fields, script }) => [event, fields.matcher ?? "", script] },
-  { keyOf: ({ event, script }) => [event, script] },
-  { keyOf: ({ event, description }) => [event, description] },
-  { keyOf: ({ author }) => [author] },
+  {
+    keyOf: ({ event, fields, script }) => [event, fields.matcher ?? "", fields.if ?? "", script],
+    isWeak: true,
+  },
+  { keyOf: ({ event, fields, script }) => [event, fields.matcher ?? "", script], isWeak: true },
+  { keyOf: ({ event, script }) => [event, script], isWeak: true },
+  { keyOf: ({ event, description }) => [event, description], isWeak: true },
+  { keyOf: ({ event, fields }) => [event, fields.statusMessage], isWeak: true },
+  { keyOf: ({ author }) => [author], isWeak: true },
 ];
+
+/** Their author names them apart, and they fire on different occasions. */
+function areToldApart(old: Traits, now: Traits): boolean {
+  return !!old.author && !!now.author && old.author !== now.author &&
+    old.fields.matcher !== now.fields.matcher;
+}
 
 /**
  * Gives each of `present` its predecessor among `earlier`, both from one source. Where a sign fits
@@ -74,19 +87,22 @@ export function predecessors<Old, Now>(
 ): Map<Now, Old> {
   const paired = new Map<Now, Old>();
   const [olds, news] = [new Map(earlier), new Map(present)];
-  for (const { keyOf, isExact } of LIKENESSES) {
-    const byKey = <T>(hooks: Map<T, Traits>) =>
+  for (const { keyOf, isExact, isWeak } of LIKENESSES) {
+    if (olds.size === 0 || news.size === 0) break;
+    const byKey = <T>(hooks: ReadonlyMap<T, Traits>) =>
       Map.groupBy(hooks, ([, traits]) => {
         const parts = keyOf(traits);
         return parts.includes(undefined) ? undefined : parts.join(" ");
       });
-    const candidates = byKey(olds);
-    for (const [key, heirs] of byKey(news)) {
+    const candidates = byKey(isWeak ? earlier : olds);
+    for (const [key, heirs] of byKey(isWeak ? present : news)) {
       const forebears = key === undefined ? [] : candidates.get(key) ?? [];
       if (!isExact && (forebears.length > 1 || heirs.length > 1)) continue;
-      heirs.forEach(([now], index) => {
-        const [old] = forebears[index] ?? [];
-        if (old === undefined) return;
+      heirs.forEach(([now, is], index) => {
+        const forebear = forebears[index];
+        if (!forebear) return;
+        const [old, was] = forebear;
+        if (!olds.has(old) || !news.has(now) || (isWeak && areToldApart(was, is))) return;
         paired.set(now, old);
         olds.delete(old);
         news.delete(now);

@@ -1,7 +1,7 @@
 import { REMOVALS, RESTORED, SETTLED } from "./cleanups.ts";
 import { NOTICES_GIVEN } from "./notices.ts";
 import type { Store } from "./store.ts";
-import { SWITCHES } from "./switches.ts";
+import { HELD, LINEUPS, SWITCHES } from "./switches.ts";
 import { VIEWS, WATCHED } from "./watch.ts";
 
 export const STORES: readonly Store[] = [
@@ -10,6 +10,8 @@ export const STORES: readonly Store[] = [
   RESTORED,
   SETTLED,
   SWITCHES,
+  LINEUPS,
+  HELD,
   WATCHED,
   VIEWS,
 ];

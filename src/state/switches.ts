@@ -1,33 +1,71 @@
-import { asList, asObject } from "../text/json.ts";
-import type { Hook } from "../inventory/model.ts";
+import { asList, asObject, isObject } from "../text/json.ts";
+import type { Traits } from "../inventory/succession.ts";
 import type { Store } from "./store.ts";
 import { hasFields } from "./stored.ts";
 
-/** A switched-off hook of a cached plugin, which the plugin's next version would bring back. */
+/** A switch on a plugin's hooks, whose marks the plugin's next version would not have. */
 export interface PluginSwitch {
   plugin: string;
-  hook: string;
-  /** The versions, by folder, that have been dealt with. */
+  /** The hook's id when it was last seen. Without one, the switch covers the whole plugin. */
+  hook?: string;
+  /** The hook is an exception to the switch on its whole plugin. */
+  isOn?: boolean;
+  /** The skill that declares the hook. */
+  skill?: string;
+  /** The key in {@linkcode LINEUPS} of the hooks among which it was last seen. 0.1.0 kept none. */
+  lineup?: string;
+  /** The plugin's folders in which it was seen, the latest last. */
   roots: string[];
   recordsFile: string;
+  /** For a plugin that is not cached, a folder whose sessions load it. */
+  folder?: string;
 }
 
-/** By hook id. */
+/** A key is the first id of its hook, and stays as the id changes, so that `undo` finds it. */
 export const SWITCHES: Store<PluginSwitch> = {
   name: "switches",
-  version: 1,
+  version: 2,
   most: 10_000,
   holds: "which plugin hooks are switched off",
   isEntry: (value): value is PluginSwitch =>
-    hasFields(value, { plugin: "string", hook: "string", recordsFile: "string", roots: "list" }),
+    hasFields(value, { plugin: "string", recordsFile: "string", roots: "list" }) &&
+    [value.hook, value.skill, value.lineup, value.folder, ...asList(value.roots)]
+      .every((field) => field === undefined || typeof field === "string"),
   fromMemory: ({ pluginSwitches }) =>
     asList(pluginSwitches).map((entry) => [String(asObject(entry).hook), entry]),
 };
 
-/** Whether a new version of its plugin has brought back a hook that was switched off. */
-export function hasDrifted(hook: Hook, switches: ReadonlyMap<string, PluginSwitch>): boolean {
-  const { plugin, root = "" } = hook.set;
-  const entry = switches.get(hook.id);
-  return !!entry && hook.status !== "off" && entry.plugin === plugin?.id &&
-    !entry.roots.includes(root);
+/**
+ * All the hooks of one version of a plugin or skill, by their fingerprint. A switch needs its
+ * hook's siblings too, or it could take the heir of one of them for its own.
+ */
+export const LINEUPS: Store<Traits[]> = {
+  name: "lineups",
+  version: 1,
+  most: SWITCHES.most,
+  holds: "how switched-off plugin hooks are recognised",
+  isEntry: (value): value is Traits[] =>
+    Array.isArray(value) &&
+    value.every((traits) =>
+      hasFields(traits, { id: "string", event: "string", action: "string" }) &&
+      isObject(traits.fields)
+    ),
+};
+
+/** How a plugin stood when its switches were last found to hold. */
+export interface Held {
+  files: string[];
+  /** A fingerprint of those files' stamps, the plugin's install records and its switches. */
+  stamp: string;
 }
+
+/** By plugin and records file. It only saves time. */
+export const HELD: Store<Held> = {
+  name: "held",
+  version: 1,
+  most: 500,
+  holds: "which plugins were found unchanged",
+  isEntry: (value): value is Held =>
+    hasFields(value, { stamp: "string", files: "list" }) &&
+    asList(value.files).every((file) => typeof file === "string"),
+};

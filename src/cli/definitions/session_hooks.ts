@@ -40,3 +40,11 @@ export const sessionStartCommand = define<WritingFlags>({
   parameters: { aliases, flags: writing },
   run: async (flags) => (await import("../session_start.ts")).runSessionStart(flags),
 });
+
+export const sessionEndCommand = define<WritingFlags>({
+  brief: "Keep disabled plugin hooks off; silent, always exits 0",
+  usage: "[-C FOLDER]",
+  example: "session-end --dry-run",
+  parameters: { aliases, flags: writing },
+  run: async (flags) => (await import("../session_start.ts")).runSessionEnd(flags),
+});

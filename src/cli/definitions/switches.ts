@@ -1,23 +1,23 @@
-import type { WritingFlags } from "../common.ts";
-import { aliases, define, id, writing } from "./parts.ts";
+import type { SwitchFlags } from "../switch.ts";
+import { aliases, define, id, value, writing } from "./parts.ts";
 
 const switching = {
   aliases,
-  flags: writing,
-  positional: { kind: "tuple", parameters: [id] },
+  flags: { plugin: value("NAME", "All of a plugin's hooks, later ones too"), ...writing },
+  positional: { kind: "array", parameter: id },
 } as const;
 
-export const disableCommand = define<WritingFlags, [string]>({
-  brief: "Switch one hook off",
-  usage: "ID",
+export const disableCommand = define<SwitchFlags, string[]>({
+  brief: "Switch hooks off",
+  usage: "ID… | --plugin NAME",
   example: "disable 3f9a1c2",
   parameters: switching,
   run: async (...args) => (await import("../switch.ts")).run("disable", ...args),
 });
 
-export const enableCommand = define<WritingFlags, [string]>({
-  brief: "Switch a disabled hook on again",
-  usage: "ID",
+export const enableCommand = define<SwitchFlags, string[]>({
+  brief: "Switch disabled hooks on again",
+  usage: "ID… | --plugin NAME",
   example: "enable 3f9a1c2",
   parameters: switching,
   run: async (...args) => (await import("../switch.ts")).run("enable", ...args),

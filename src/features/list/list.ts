@@ -2,20 +2,17 @@ import { causeOf } from "../../host/errors.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { type ListRequest, occurrenceOf } from "../../inventory/occurrence.ts";
 import { type ListReport, listReport } from "../../inventory/report.ts";
-import { readStore } from "../../state/store.ts";
-import { hasDrifted, SWITCHES } from "../../state/switches.ts";
+import { driftedIn, followAll } from "../../state/following.ts";
 import { answer, type Operation } from "../../change/operation.ts";
 
 const DRIFT = "you disabled it, and a new version of its plugin has brought it back";
 
-function withDrift(report: ListReport, { session, plugins, hooks }: Inventory): ListReport {
-  if (plugins.length === 0) return report;
+function withDrift(report: ListReport, inventory: Inventory): ListReport {
   try {
-    const switches = readStore(session, SWITCHES);
-    report.hooks.forEach((shown, index) => {
-      const hook = hooks[index];
-      if (hook && hasDrifted(hook, switches)) shown.drift = DRIFT;
-    });
+    const drifted = new Set(followAll(inventory).flatMap(driftedIn).map(({ id }) => id));
+    for (const hook of report.hooks) {
+      if (hook.status !== "off" && drifted.has(hook.id)) hook.drift = DRIFT;
+    }
   } catch (error) {
     report.notes.push({ code: "damaged-state", message: `${causeOf(error)}.` });
   }

@@ -1,27 +1,18 @@
-import type { Host } from "../../host/host.ts";
-import { parent } from "../../host/paths.ts";
-import { installRecords, recordedPath } from "../../client/install_records.ts";
-import { readJsonFile, valueOf } from "../../client/json_file.ts";
-import { readStore } from "../../state/store.ts";
-import { type PluginSwitch, SWITCHES } from "../../state/switches.ts";
 import { answer } from "../../change/operation.ts";
 import { announce, type Step } from "../step.ts";
+import { changedPlugins } from "./held.ts";
 
-/** Whether a plugin with a switched-off hook is installed in a version that was never looked at. */
-function hasUnseenVersion(host: Host, switches: Iterable<PluginSwitch>): boolean {
-  return [...Map.groupBy(switches, ({ recordsFile }) => recordsFile)].some(([file, entries]) => {
-    const records = installRecords(valueOf(readJsonFile(host, file)), parent(file));
-    return entries.some(({ plugin, roots }) =>
-      records.get(plugin)?.some(({ installPath }) =>
-        !roots.includes(recordedPath(host, parent(file), installPath))
-      )
-    );
-  });
+function keepingOff(isHeard: boolean): Step {
+  return async (machine, { dryRun = false }) => {
+    const changed = changedPlugins(machine.session);
+    if (changed.length === 0) return answer(announce());
+    const { keepOff } = await import("./drift.ts");
+    return answer(await keepOff(machine, changed, { dryRun, isHeard }));
+  };
 }
 
-/** Keeps switched-off plugin hooks off. It reads no plugin unless one has a new version. */
-export const keepOffStep: Step = async ({ session }) => {
-  const switches = readStore(session, SWITCHES);
-  if (!hasUnseenVersion(session.host, switches.values())) return answer(announce());
-  return await (await import("./drift.ts")).switchOffAgain(session, switches);
-};
+/** Keeps switched-off plugin hooks off. It reads no plugin that has not changed. */
+export const keepOffStep: Step = keepingOff(true);
+
+/** The same where nobody listens. What the user must hear is left for the next start. */
+export const keepOffSilently: Step = keepingOff(false);

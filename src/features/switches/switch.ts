@@ -1,91 +1,30 @@
-import { Failure } from "../../host/errors.ts";
-import { child } from "../../host/paths.ts";
-import { earlierRule, isSwitchedOff, OFF_RULE } from "../../client/conditions.ts";
+import { Failure, UsageError } from "../../host/errors.ts";
+import { canonical } from "../../text/json.ts";
 import { copyKey } from "../../client/handlers.ts";
-import { RECORDS_FILE } from "../../client/install_records.ts";
 import { overlap, parseMatcher } from "../../client/matchers.ts";
+import { analyserFor } from "../../inventory/analyses.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
-import { hooksWithId } from "../../inventory/lookup.ts";
-import { poolOf } from "../../inventory/merge.ts";
-import { type Hook, isDormant, isLive } from "../../inventory/model.ts";
-import { pluginsDirOf } from "../../inventory/plugins/plugins.ts";
+import { type Hook, type HookSet, isLive } from "../../inventory/model.ts";
+import { ownProgram } from "../../inventory/own_hook.ts";
 import { type HookReport, hookReport } from "../../inventory/report.ts";
-import { readStore } from "../../state/store.ts";
-import { SWITCHES } from "../../state/switches.ts";
-import { type Change, remember, setFields } from "../../change/change.ts";
-import { type EditReport, editReport, type Operation } from "../../change/operation.ts";
+import { type Direction, isMarked, isWellFormed, refusalFor } from "../../inventory/switchable.ts";
+import {
+  type EditReport,
+  editReport,
+  type Operation,
+  type Receipt,
+} from "../../change/operation.ts";
+import { type Reach, reachesOf } from "./reach.ts";
+import { pluginOf, selectHooks, type Selection, selectPlugin } from "./selection.ts";
 
-export type Direction = "disable" | "enable";
-
-function offRule(rule: unknown): string {
-  return typeof rule === "string" ? `${OFF_RULE}(${rule})` : OFF_RULE;
-}
-
-/** Why hookwarden does not switch this hook, if so. */
-function refusalFor({ set, entry, event }: Hook, direction: Direction): string | undefined {
-  if (set.scope === "managed") {
-    return "it is a managed hook, which only an administrator may change";
-  }
-  if (set.standing === "managed") return "managed settings enable its plugin";
-  if (set.scope === "skill" || set.scope === "agent") {
-    return `it is in ${set.scope} frontmatter, which hookwarden does not edit`;
-  }
-  if (event === "WorktreeCreate" && direction === "disable") {
-    return 'an "if" on a WorktreeCreate hook makes `claude --worktree` fail';
-  }
-  return entry.group && !entry.defect
-    ? undefined
-    : "the client does not load it as it is written; see `hookwarden doctor`";
-}
-
-/** The same action on occurrences that `hook` matches too. */
-function isCopyOf(hook: Hook, other: Hook): boolean {
-  const { event } = hook;
-  return other.event === event && copyKey(other.handler) === copyKey(hook.handler) &&
-    overlap(event, parseMatcher(event, hook.matcher), parseMatcher(event, other.matcher));
-}
-
-/** The hooks with their identical copies, which the client would otherwise run in their place. */
-function withStandIns(inventory: Inventory, named: readonly Hook[], direction: Direction): Hook[] {
-  const isTarget = (other: Hook) =>
-    named.includes(other) ||
-    (!isDormant(other.set) &&
-      named.some((hook) => poolOf(hook) === poolOf(other) && isCopyOf(hook, other)));
-  return inventory.hooks.filter((other) => isTarget(other) && !refusalFor(other, direction));
-}
-
-/** A cached plugin's next version knows nothing of the mark, so the switch is remembered too. */
-function remembering(
-  inventory: Inventory,
-  { id, set: { plugin, root } }: Hook,
-  direction: Direction,
-) {
-  if (!plugin?.isCached || !root) return [];
-  if (direction === "enable") return [remember(SWITCHES, id, null)];
-  const recordsFile = child(pluginsDirOf(inventory), RECORDS_FILE);
-  const roots = [
-    ...new Set([...readStore(inventory.session, SWITCHES).get(id)?.roots ?? [], root]),
-  ];
-  return [remember(SWITCHES, id, { plugin: plugin.id, hook: id, roots, recordsFile }, null)];
-}
-
-export function switchChanges(
-  inventory: Inventory,
-  hooks: readonly Hook[],
-  direction: Direction,
-): Change[] {
-  return hooks.flatMap((hook): Change[] => {
-    const rule = hook.handler.if;
-    const wanted = direction === "enable" ? earlierRule(rule) : offRule(earlierRule(rule));
-    const mark = wanted === rule ? [] : [setFields(hook.place.file, hook.entry, { if: wanted })];
-    return [...mark, ...remembering(inventory, hook, direction)];
-  });
-}
-
-/** Options of `disable` and `enable`. */
+/** Options of `disable` and `enable`. They name either hooks or a plugin. */
 export interface SwitchRequest {
   /** A hook's id, or the start of one. */
-  id: string;
+  id?: string;
+  /** Several of them. */
+  ids?: readonly string[];
+  /** A plugin's name or id: all of its hooks, those of later versions too. */
+  plugin?: string;
   /** Decides and reports as usual, and writes nothing. */
   dryRun?: boolean;
 }
@@ -98,71 +37,138 @@ export interface SwitchReport {
   dryRun: boolean;
   /** The number that `undo` takes. */
   change?: number;
-  /** The hook as it stands afterwards. */
-  hook: HookReport;
-  /** The ids of the hook and of the copies that were switched with it. */
+  /** False where the command exits 1: `left` or `stillRunning` holds a hook. */
+  complete: boolean;
+  /** The plugin's id, when all of it was asked for. */
+  plugin?: string;
+  /** The first of `hooks`. */
+  hook?: HookReport;
+  /** The hooks that are now as asked, as they stand afterwards. */
+  hooks: HookReport[];
+  /** Their ids. */
   switched: string[];
-  /** Those copies. */
-  copies: HookReport[];
+  /** Those of the ids whose hooks were as asked before. */
+  unchanged: string[];
+  /** The ids of hooks that an update removed, and whose switches are now dropped. */
+  forgotten: string[];
+  /** How far the switches reach. */
+  reach: Reach[];
   /** The changed files, each with what will become of the change there. */
   edits: (EditReport & { kept: "privately" | "in-version-control" | "until-update" })[];
-  /** After disabling, the copies that still run the same action. */
+  /** The plugin's hooks that could not be switched. */
+  left: { hook: HookReport; reason: string }[];
+  /** After disabling, the identical copies that still run the same action. */
   stillRunning: HookReport[];
+  /** The command that disables those of them that can be. */
+  covering?: string;
+  /** Only hookwarden's session hook carries these switches over an update, and it does not run. */
+  needsInstall?: boolean;
 }
 
-function keptIn({ set: { scope, plugin } }: Hook): SwitchReport["edits"][number]["kept"] {
-  if (plugin?.isCached) return "until-update";
-  return scope === "project" || plugin ? "in-version-control" : "privately";
+function keptIn(set: HookSet | undefined): SwitchReport["edits"][number]["kept"] {
+  if (!set || set.plugin?.isCached) return "until-update";
+  return set.plugin || (set.isFromProject && set.scope !== "local")
+    ? "in-version-control"
+    : "privately";
+}
+
+/** One `${CLAUDE_PLUGIN_ROOT}` command is a different program in each plugin. */
+function programKey({ event, handler, set }: Hook): string {
+  const key = copyKey(handler);
+  return canonical([event, key, key.includes("CLAUDE_PLUGIN_ROOT") && set.root]);
+}
+
+/** The hooks that run the action of one of `disabled` on occurrences that it matches too. */
+function copiesOf(disabled: readonly Hook[], hooks: readonly Hook[]): Hook[] {
+  const byProgram = Map.groupBy(disabled, programKey);
+  return hooks.filter(({ status }) => status !== "off").filter((copy) => {
+    const { event } = copy;
+    return byProgram.get(programKey(copy))?.some(({ matcher }) =>
+      overlap(event, parseMatcher(event, matcher), parseMatcher(event, copy.matcher))
+    );
+  });
+}
+
+/** The targets in a fresh look, which must show each of them as asked. */
+function confirmed({ hooks }: Inventory, targets: readonly Hook[], direction: Direction): Hook[] {
+  const keyOf = ({ id, place }: Hook) => `${id} ${place.file}`;
+  const present = Map.groupBy(hooks.filter(isWellFormed), keyOf);
+  const byId = new Map<string, Hook>();
+  for (const target of targets) {
+    const now = present.get(keyOf(target)) ?? [];
+    const shown = now.find(isLive) ?? now[0];
+    if (!shown || now.some((hook) => isMarked(hook) === (direction === "enable"))) {
+      throw new Failure(`A fresh look does not show ${target.id} as ${direction}d`);
+    }
+    if (!byId.has(target.id)) byId.set(target.id, shown);
+  }
+  return [...byId.values()];
+}
+
+function runsOwnHook(inventory: Inventory): boolean {
+  const analyse = analyserFor(inventory);
+  return inventory.hooks.some((hook) =>
+    isLive(hook) && ownProgram(hook, analyse, inventory.session)
+  );
+}
+
+async function reportOn(
+  { targets, left, plugin, forgotten }: Selection,
+  direction: Direction,
+  { dryRun, change, edits, after }: Receipt,
+): Promise<SwitchReport> {
+  const inventory = await takeInventory(after.session);
+  const hooks = confirmed(inventory, targets, direction).map(hookReport);
+  const isOff = direction === "disable";
+  const leftIds = new Set(left.map(({ hook }) => hook.id));
+  const copies = isOff
+    ? copiesOf(targets, inventory.hooks).filter(({ id }) => !leftIds.has(id))
+    : [];
+  const coverable = copies.filter((copy) =>
+    !refusalFor(copy, direction, pluginOf(inventory, copy))
+  );
+  const switched = hooks.map(({ id }) => id);
+  const changed = new Set(targets.filter((hook) => isMarked(hook) !== isOff).map(({ id }) => id));
+  const sets = new Map(targets.map(({ place, set }) => [place.file, set]));
+  const isStored = isOff && (!!plugin || targets.some(({ set }) => set.plugin?.isCached));
+  return {
+    schema: 1,
+    dryRun,
+    change,
+    complete: left.length + copies.length === 0,
+    plugin,
+    hook: hooks[0],
+    hooks,
+    switched,
+    unchanged: switched.filter((id) => !changed.has(id)),
+    forgotten,
+    reach: reachesOf(targets, direction, !!plugin),
+    edits: edits.map((edit) => ({ ...editReport(edit), kept: keptIn(sets.get(edit.file)) })),
+    left: left.map(({ hook, reason }) => ({ hook: hookReport(hook), reason })),
+    stillRunning: copies.map(hookReport),
+    covering: coverable.length > 0
+      ? `hookwarden disable ${
+        [...new Set([...plugin ? [] : switched, ...coverable.map(({ id }) => id)])].join(" ")
+      }`
+      : undefined,
+    needsInstall: (isStored && !runsOwnHook(inventory)) || undefined,
+  };
 }
 
 function switching(direction: Direction): Operation<SwitchRequest, SwitchReport> {
-  return async ({ session }, { id }) => {
-    const before = await takeInventory(session);
-    const twins = await hooksWithId(before.hooks, id);
-    const hook = twins.find((twin) => !refusalFor(twin, direction)) ?? twins[0];
-    const refusal = refusalFor(hook, direction);
-    if (refusal) {
-      throw new Failure(
-        `Cannot ${direction} ${hook.id}: ${refusal} (${hook.place.file}:${hook.place.line})`,
-      );
+  return async (machine, { id, ids = [], plugin }) => {
+    const named = id === undefined ? ids : [id, ...ids];
+    if ((plugin === undefined) === (named.length === 0)) {
+      throw new UsageError(`${direction} takes either ID… or --plugin NAME`);
     }
-    // A twin in a file that this session does not read is no part of the request.
-    const active = twins.filter(({ set }) => !isDormant(set));
-    const targets = withStandIns(before, active.length > 0 ? active : twins, direction);
-    const byFile = new Map(targets.map((target) => [target.place.file, target]));
+    const inventory = await takeInventory(machine.session);
+    const selection = plugin === undefined
+      ? await selectHooks(machine, inventory, named, direction)
+      : await selectPlugin(machine, inventory, plugin, direction);
     return {
-      changes: switchChanges(before, targets, direction),
+      changes: selection.changes,
       journal: { command: direction },
-      async report({ dryRun, change, edits, after }) {
-        const { hooks } = await takeInventory(after.session);
-        const now = hooks.filter((other) =>
-          other.id === hook.id && byFile.has(other.place.file) && !other.entry.defect
-        );
-        const [first] = now;
-        if (
-          !first ||
-          now.some(({ handler }) => isSwitchedOff(handler.if) === (direction === "enable"))
-        ) {
-          throw new Failure(`A fresh look does not show ${hook.id} as ${direction}d`);
-        }
-        const survives = (other: Hook) =>
-          direction === "disable" && isLive(other) && isCopyOf(hook, other) &&
-          isSameProgram(hook, other);
-        const isEdited = ({ place }: Hook) => edits.some(({ file }) => file === place.file);
-        return {
-          schema: 1,
-          dryRun,
-          change,
-          hook: hookReport(now.find(isLive) ?? first),
-          switched: [...new Set(targets.map((target) => target.id))],
-          copies: targets.filter((one) => one.id !== hook.id && isEdited(one)).map(hookReport),
-          edits: edits.map((edit) => ({
-            ...editReport(edit),
-            kept: keptIn(byFile.get(edit.file) ?? hook),
-          })),
-          stillRunning: hooks.filter(survives).map(hookReport),
-        };
-      },
+      report: (receipt) => reportOn(selection, direction, receipt),
     };
   };
 }
@@ -170,8 +176,3 @@ function switching(direction: Direction): Operation<SwitchRequest, SwitchReport>
 export const disable = switching("disable");
 
 export const enable = switching("enable");
-
-/** One `${CLAUDE_PLUGIN_ROOT}` command is a different program in each plugin. */
-function isSameProgram(a: Hook, b: Hook): boolean {
-  return a.set.root === b.set.root || !copyKey(a.handler).includes("CLAUDE_PLUGIN_ROOT");
-}

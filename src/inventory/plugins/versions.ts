@@ -1,0 +1,90 @@
+import { isFolder, realOrGiven } from "../../host/files.ts";
+import { child } from "../../host/paths.ts";
+import { RECORDS_FILE } from "../../client/install_records.ts";
+import { recordsOf } from "../../client/plugin_records.ts";
+import { readTrust } from "../../client/projects.ts";
+import type { Machine } from "../machine.ts";
+import type { Hook, HookSet, Reading, Settings } from "../model.ts";
+import type { Page } from "../pages.ts";
+import { resolveHooks } from "../resolve.ts";
+import { rootsOf } from "../roots.ts";
+import { readSettings } from "../settings.ts";
+import { findSkills, readSkillHooks } from "../skills.ts";
+import { readPlugin } from "./contents.ts";
+import { readChoices } from "./enablement.ts";
+import { locateInstalled } from "./installed.ts";
+import type { Plugin } from "./plugin.ts";
+import { pluginsDirOf } from "./plugins.ts";
+import { locateInline, locateInSkills } from "./uninstalled.ts";
+
+/** One installed version of a plugin, with the hooks of its skills too. */
+export interface Version {
+  plugin: Plugin;
+  /** Those of a session that finds this version. */
+  settings: Settings;
+  sets: HookSet[];
+  hooks: Hook[];
+}
+
+export function recordsFileOf(settings: Settings): string {
+  return child(pluginsDirOf(settings), RECORDS_FILE);
+}
+
+export function comesWith({ id, root }: Plugin, owned: Pick<HookSet, "plugin" | "root">): boolean {
+  return owned.plugin?.id === id && owned.root === root;
+}
+
+/** Picks a plugin's own out of `sets`. The client never reads those of its agents and commands. */
+export function versionOf(settings: Settings, plugin: Plugin, sets: readonly HookSet[]): Version {
+  const own = sets.filter((set) =>
+    comesWith(plugin, set) && set.scope !== "agent" && set.off?.code !== "ignored-frontmatter"
+  );
+  return { plugin, settings, sets: own, hooks: resolveHooks(settings, own) };
+}
+
+export function skillsOf(settings: Settings, plugin: Plugin): Page[] {
+  return findSkills(settings, [], [plugin]).filter(({ ownership }) => comesWith(plugin, ownership));
+}
+
+/** Where a plugin was seen: its own folders, and for one that is not cached, the session's. */
+interface Sighting {
+  roots: readonly string[];
+  folder?: string;
+}
+
+/**
+ * Every version of a plugin that a session in any folder would find, the one for all folders last.
+ * No other plugin is read.
+ */
+export async function installedVersions(
+  machine: Machine,
+  id: string,
+  sightings: readonly Sighting[],
+): Promise<Version[]> {
+  const { host, cwd, home } = machine.session;
+  const records = recordsOf(host, recordsFileOf(readSettings(machine.session)), id);
+  const roots = new Set(sightings.flatMap(({ roots }) => roots));
+  const folders = [
+    ...records.map(({ projectPath }) => projectPath),
+    ...sightings.map(({ folder }) => folder),
+    cwd,
+    home,
+  ].filter((folder): folder is string => !!folder && isFolder(host, folder));
+  const versions = new Map<string, Version>();
+  for (const folder of new Set(folders)) {
+    const settings = readSettings(machine.sessionIn(realOrGiven(host, folder)));
+    const reading: Reading = { ...settings, trust: readTrust(settings.session), notes: [] };
+    const locations = [
+      ...locateInstalled(reading, pluginsDirOf(settings), readChoices(settings))
+        .filter((found) => found.id === id && (!found.isCached || records.length > 0)),
+      ...[...locateInline(reading), ...locateInSkills(reading, rootsOf(settings, "skills"))]
+        .filter(({ root }) => roots.has(root)),
+    ];
+    for (const location of locations.filter(({ root }) => !versions.has(root))) {
+      const plugin = readPlugin(host, location);
+      const skills = await readSkillHooks(settings, skillsOf(settings, plugin));
+      versions.set(plugin.root, versionOf(settings, plugin, [...plugin.sets, ...skills]));
+    }
+  }
+  return [...versions.values()];
+}
