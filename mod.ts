@@ -285,12 +285,12 @@ export async function sessionEnd(options: Options & SessionRequest = {}): Promis
   return endSession(await Machine.open(hostOf(options), options.folder), options);
 }
 
-/** Registers the binary in `options.binary` as a hook of the client. */
+/** Registers the binary in `options.binary` as the client's two session hooks. */
 export function install(options: Options & InstallRequest = {}): Promise<InstallReport> {
   return call(installing.install, options);
 }
 
-/** Takes hookwarden's own hook out again. */
+/** Takes hookwarden's own hooks out again. */
 export function uninstall(options: Options & InstallRequest = {}): Promise<InstallReport> {
   return call(uninstalling.uninstall, options);
 }

@@ -17,9 +17,10 @@ const withBinary = (files = {}) => ({
   executable: ["bin/hookwarden"],
 });
 const INSTALL = ["install", "--binary", "@ROOT@/bin/hookwarden"];
-const ours = (box) => ({
-  hooks: [command(`"${box.root}/bin/hookwarden" session-start`, { timeout: 10 })],
+const ours = (box, subcommand = "session-start") => ({
+  hooks: [command(`"${box.root}/bin/hookwarden" ${subcommand}`, { timeout: 10 })],
 });
+const both = (box) => ({ SessionStart: [ours(box)], SessionEnd: [ours(box, "session-end")] });
 
 const EARLIER = {
   "no file": undefined,
@@ -109,8 +110,19 @@ Deno.test("doctor notices a moved binary, and install points the entry at the ne
   box.remove("old");
   assert.deepEqual(findings(), ["own-hook error"]);
   box.run(INSTALL);
-  assert.deepEqual(box.value(USER).hooks.SessionStart, [ours(box)]);
+  assert.deepEqual(box.value(USER).hooks, both(box));
   assert.deepEqual(findings(), []);
+});
+
+Deno.test("doctor notices a registration without session-end, and install completes it", () => {
+  using box = sandbox(withBinary());
+  const findings = () => box.json(["doctor", "--skip", "hooks-installed"]).findings;
+  box.write(USER, { model: "opus", hooks: { SessionStart: [ours(box)] } });
+  assert.match(findings()[0].message, /older one, with no session-end hook/);
+  box.run(INSTALL);
+  assert.deepEqual([box.value(USER).hooks, findings()], [both(box), []]);
+  box.run(["uninstall"]);
+  assert.deepEqual(box.value(USER), { model: "opus" });
 });
 
 Deno.test("install refuses a file that it cannot extend, and says when the hook would not run", () => {
@@ -142,7 +154,7 @@ Deno.test("install and uninstall work on the file that the user file moves the s
   using box = sandbox(withBinary({ [USER]: { env: { CLAUDE_CONFIG_DIR: "@ROOT@/config" } } }));
   const before = box.text(USER);
   box.run(INSTALL);
-  assert.deepEqual(box.value("config/settings.json"), { hooks: { SessionStart: [ours(box)] } });
+  assert.deepEqual(box.value("config/settings.json"), { hooks: both(box) });
   assert.equal(box.text(USER), before);
   box.run(["uninstall"]);
   assert.equal(box.exists("config/settings.json"), false);

@@ -23,14 +23,14 @@ function drawWith(done: string, already: string, ...cautions: string[]) {
 
 export async function runInstall(flags: InstallFlags): Promise<number> {
   const cautions = flags.scope === "project"
-    ? ["That file is probably under version control, and the hook names a path on this machine."]
+    ? ["That file is probably under version control, and the hooks name a path on this machine."]
     : [];
   await present(
     install,
     flags,
     drawWith(
-      "Registered the session-start hook in",
-      "The session-start hook is already registered in",
+      "Registered the session-start and session-end hooks in",
+      "The session hooks are already registered in",
       ...cautions,
     ),
   );
@@ -41,7 +41,7 @@ export async function runUninstall(flags: InstallFlags): Promise<number> {
   await present(
     uninstall,
     flags,
-    drawWith("Removed the session-start hook from", "The session-start hook is not registered in"),
+    drawWith("Removed the session hooks from", "The session hooks are not registered in"),
   );
   return EXIT.fine;
 }

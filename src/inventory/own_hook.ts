@@ -12,9 +12,9 @@ export function readOwnCommand(handler: JsonObject, session: Session): Analysis 
   return analyse(handler, shellContextOf({ session, layers: [] }));
 }
 
-/** The program that this hook starts, if it is hookwarden's own session hook. */
+/** The program that this hook starts, if it is one of hookwarden's own session hooks. */
 export function ownProgram(hook: Hook, analyser: Analyser, session: Session): Target | undefined {
-  if (hook.event !== "SessionStart" || !mayBeOwnCommand(actionText(hook.handler))) return undefined;
+  if (!mayBeOwnCommand(hook.event, actionText(hook.handler))) return undefined;
   const analysis = analyser(hook) ?? readOwnCommand(hook.handler, session);
-  return ownStart(analysis, session.host.binary())?.targets[0];
+  return ownStart(hook.event, analysis, session.host.binary())?.targets[0];
 }

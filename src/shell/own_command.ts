@@ -2,24 +2,33 @@ import type { Analysis, Start } from "./analysis.ts";
 import { nameOf } from "./launch.ts";
 import { quoted } from "./quote.ts";
 
-export const SUBCOMMAND = "session-start";
+/** Our hooks: the subcommand that each event runs. */
+export const OWN_HOOKS: ReadonlyMap<string, string> = new Map([
+  ["SessionStart", "session-start"],
+  ["SessionEnd", "session-end"],
+]);
 
 /** The command that runs our hook in a POSIX shell. */
-export function ownCommand(binary: string): string {
-  return `${quoted(binary)} ${SUBCOMMAND}`;
+export function ownCommand(binary: string, subcommand: string): string {
+  return `${quoted(binary)} ${subcommand}`;
 }
 
 /** Whether a command could be our hook. It spares the shell parser all the others. */
-export function mayBeOwnCommand(text: string): boolean {
-  return text.includes(SUBCOMMAND);
+export function mayBeOwnCommand(event: string, text: string): boolean {
+  const subcommand = OWN_HOOKS.get(event);
+  return !!subcommand && text.includes(subcommand);
 }
 
 /**
  * The start of our own hook in a command: by the binary's name, or by its path if it is renamed.
  */
-export function ownStart(analysis: Analysis | undefined, binary?: string): Start | undefined {
+export function ownStart(
+  event: string,
+  analysis: Analysis | undefined,
+  binary?: string,
+): Start | undefined {
   return analysis?.starts.find(({ program, args }) =>
-    args[0]?.value === SUBCOMMAND &&
+    args[0]?.value === OWN_HOOKS.get(event) &&
     (/^hookwarden\b/i.test(nameOf(program)) || (!!binary && program.value === binary))
   );
 }

@@ -18,7 +18,7 @@ const registration = {
 } as const;
 
 export const installCommand = define<InstallFlags>({
-  brief: "Register the session-start hook",
+  brief: "Register the session-start and session-end hooks",
   usage: "[--scope user|project|local]",
   example: "install --scope local",
   parameters: registration,
@@ -26,7 +26,7 @@ export const installCommand = define<InstallFlags>({
 });
 
 export const uninstallCommand = define<InstallFlags>({
-  brief: "Remove the session-start hook",
+  brief: "Remove those two hooks",
   usage: "[--scope user|project|local]",
   example: "uninstall --scope local",
   parameters: registration,

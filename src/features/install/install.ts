@@ -1,9 +1,11 @@
-import { Failure } from "../../host/errors.ts";
+import { attempt, Failure } from "../../host/errors.ts";
 import { isSameFile } from "../../host/files.ts";
 import { samePath } from "../../host/paths.ts";
 import { asList, type JsonObject, valueAt } from "../../text/json.ts";
+import { parseJson } from "../../text/json_text.ts";
 import { actionText, argsOf } from "../../client/handlers.ts";
 import type { Entry } from "../../client/hook_map.ts";
+import { decode, valueOf } from "../../client/json_file.ts";
 import {
   fromCwd,
   localFile,
@@ -13,15 +15,21 @@ import {
   userFile,
 } from "../../client/session.ts";
 import { obstacleTo } from "../../shell/analysis.ts";
-import { mayBeOwnCommand, ownCommand, ownStart, SUBCOMMAND } from "../../shell/own_command.ts";
+import { mayBeOwnCommand, OWN_HOOKS, ownCommand, ownStart } from "../../shell/own_command.ts";
 import { findOnPath, programFile } from "../../shell/programs.ts";
 import type { Machine } from "../../inventory/machine.ts";
+import { readOwnCommand } from "../../inventory/own_hook.ts";
 import { resolveHooks } from "../../inventory/resolve.ts";
 import { readSettings } from "../../inventory/settings.ts";
-import { readOwnCommand } from "../../inventory/own_hook.ts";
 import { type Change, removeHandlers, setFields } from "../../change/change.ts";
 import { groupedEntries } from "../../change/entries.ts";
-import { fingerprintOf, isReadable, readBackup, readJournal } from "../../change/journal.ts";
+import {
+  fingerprintOf,
+  isReadable,
+  readBackup,
+  readJournal,
+  type Rewrite,
+} from "../../change/journal.ts";
 import {
   type EditReport,
   editReport,
@@ -31,7 +39,7 @@ import {
 } from "../../change/operation.ts";
 import { bytesOf, settingsToChange } from "../../change/stage.ts";
 
-const EVENT = "SessionStart";
+/** It also lifts the 1.5 seconds that the client gives a `SessionEnd` hook by default. */
 const TIMEOUT_SECONDS = 10;
 
 /** Options of `install` and `uninstall`. */
@@ -56,7 +64,7 @@ export interface InstallReport extends Partial<EditReport> {
   changed: boolean;
   /** The number that `undo` takes. */
   change?: number;
-  /** Why the registered hook will not run all the same. */
+  /** Why a registered hook will not run all the same. */
   obstacle?: string;
 }
 
@@ -77,11 +85,16 @@ function fileOf(session: Session, scope: SettingSource = "user"): string {
 }
 
 /** On Windows the shell may be Git Bash or PowerShell, and no quoting serves both. */
-function startingFields({ host }: Session, binary: string, stale?: JsonObject): JsonObject {
+function startingFields(
+  { host }: Session,
+  binary: string,
+  subcommand: string,
+  stale?: JsonObject,
+): JsonObject {
   const args = stale && argsOf(stale);
   return args || host.platform === "windows"
-    ? { command: binary, args: args ?? [SUBCOMMAND] }
-    : { command: ownCommand(binary) };
+    ? { command: binary, args: args ?? [subcommand] }
+    : { command: ownCommand(binary, subcommand) };
 }
 
 /** A link on `PATH` outlives an upgrade, where the versioned file behind it may not. */
@@ -104,10 +117,11 @@ function lastingPath(session: Session, given: string | undefined): string {
 function ownEntries(session: Session, value: unknown, binary: string | undefined) {
   const { platform } = session.host;
   return groupedEntries(value).flatMap((entry): (Entry & { isCurrent: boolean })[] => {
-    const isCandidate = entry.event === EVENT && mayBeOwnCommand(actionText(entry.handler));
+    const isCandidate = mayBeOwnCommand(entry.event, actionText(entry.handler));
     const analysis = isCandidate ? readOwnCommand(entry.handler, session) : undefined;
     // A command that does other things too is the user's own work.
-    const [program] = analysis?.starts.length === 1 && ownStart(analysis, binary)?.targets || [];
+    const [program] =
+      analysis?.starts.length === 1 && ownStart(entry.event, analysis, binary)?.targets || [];
     if (!analysis || !program) return [];
     const path = program.isPath ? program.path : binary;
     const isCurrent = !!path && !!binary && samePath(platform, path, binary) &&
@@ -119,23 +133,26 @@ function ownEntries(session: Session, value: unknown, binary: string | undefined
 
 function registration(session: Session, file: string, binary: string): Change[] {
   const value = settingsToChange(session.host, file);
-  const entries = ownEntries(session, value, binary);
-  if (entries.some(({ isCurrent }) => isCurrent)) return [];
-  const [stale] = entries;
-  const fields = startingFields(session, binary, stale?.handler);
-  if (stale) return [setFields(file, stale, fields)];
-  const handler = { type: "command", ...fields, timeout: TIMEOUT_SECONDS };
-  const index = [asList(valueAt(value, ["hooks", EVENT])).length, 0] as const;
-  return [{
-    kind: "add",
-    file,
-    at: { map: ["hooks"], event: EVENT, group: { hooks: [] }, handler, index },
-  }];
+  const byEvent = Map.groupBy(ownEntries(session, value, binary), ({ event }) => event);
+  return [...OWN_HOOKS].flatMap(([event, subcommand]): Change[] => {
+    const entries = byEvent.get(event) ?? [];
+    if (entries.some(({ isCurrent }) => isCurrent)) return [];
+    const [stale] = entries;
+    const fields = startingFields(session, binary, subcommand, stale?.handler);
+    if (stale) return [setFields(file, stale, fields)];
+    const handler = { type: "command", ...fields, timeout: TIMEOUT_SECONDS };
+    const index = [asList(valueAt(value, ["hooks", event])).length, 0] as const;
+    return [{
+      kind: "add",
+      file,
+      at: { map: ["hooks"], event, group: { hooks: [] }, handler, index },
+    }];
+  });
 }
 
 /**
- * Registers our session hook, or points an existing entry at the binary's new place. `objection`
- * says why a path must not be registered, if so.
+ * Registers each of our session hooks that is missing, and points the others at the binary's new
+ * place. `objection` says why a path must not be registered, if so.
  */
 export function planInstall(
   { session }: Machine,
@@ -151,14 +168,12 @@ export function planInstall(
     journal: { command: "install" },
     report(receipt) {
       const settings = readSettings(receipt.after.session);
-      const hook = resolveHooks(
-        settings,
-        settings.files.filter((set) => set.document.file === file),
-      )
-        .find(({ handler }) =>
-          handler.command === startingFields(session, binary, handler).command
-        );
-      const obstacle = hook?.status === "off" ? hook.reason?.message : undefined;
+      const sets = settings.files.filter((set) => set.document.file === file);
+      const obstacle = resolveHooks(settings, sets).find(({ event, handler, status }) => {
+        const subcommand = OWN_HOOKS.get(event);
+        return subcommand && status === "off" &&
+          handler.command === startingFields(session, binary, subcommand, handler).command;
+      })?.reason?.message;
       return { ...reportOn(file, receipt), obstacle };
     },
   };
@@ -167,29 +182,49 @@ export function planInstall(
 /** A removal may take the handler's group, its event and the `hooks` object with it. */
 const ALL_CONTAINERS = 3;
 
-/** What the journal knows of the change that added our hook to `file`. It is not essential. */
-async function lastInstall(session: Session, file: string) {
-  for (const record of (await readJournal(session)).filter(isReadable)) {
-    const added = record.changes.find((change) => change.kind === "add" && change.file === file);
-    const [rewrite] = record.rewrites;
-    if (record.command !== "install" || added?.kind !== "add" || !rewrite) continue;
-    const isUntouched = fingerprintOf(bytesOf(session.host, file)) === rewrite.after;
-    const exact = isUntouched ? new Map([[file, readBackup(session, rewrite)]]) : undefined;
-    return { containers: added.containers, exact };
+/** The changes in which `install` added hooks to `file`, the latest first. */
+async function installsInto(session: Session, file: string) {
+  return (await readJournal(session)).filter(isReadable)
+    .filter(({ command }) => command === "install")
+    .flatMap(({ changes, rewrites: [rewrite] }) => {
+      const added = changes.flatMap((one) => one.kind === "add" && one.file === file ? one : []);
+      return rewrite && added.length > 0 ? { added, rewrite } : [];
+    });
+}
+
+/** The file's bytes before any hook of ours came, if only `install` has changed it since. */
+function earlierBytes(
+  session: Session,
+  file: string,
+  rewrites: readonly Rewrite[],
+  binary?: string,
+) {
+  let state = fingerprintOf(bytesOf(session.host, file));
+  for (const rewrite of rewrites) {
+    if (rewrite.after !== state) break;
+    const bytes = readBackup(session, rewrite);
+    const value = bytes && valueOf(parseJson(decode(bytes)));
+    if (ownEntries(session, value, binary).length === 0) return new Map([[file, bytes]]);
+    state = rewrite.before;
   }
   return undefined;
 }
 
-/** Takes our hook out. A file that has not changed since `install` gets its earlier bytes back. */
+/** Takes our hooks out. A file that has not changed since `install` gets its earlier bytes back. */
 export const uninstall: Operation<InstallRequest, InstallReport> = async ({ session }, request) => {
   const file = fileOf(session, request.scope);
   const binary = request.binary ? fromCwd(session, request.binary) : session.host.binary();
   const entries = ownEntries(session, settingsToChange(session.host, file), binary);
-  const { containers = ALL_CONTAINERS, exact } = await lastInstall(session, file).catch(() => {}) ??
-    {};
+  // The journal only makes the result neater, so a damaged one is no obstacle.
+  const installs = await installsInto(session, file).catch(() => []);
+  const additions = installs.flatMap(({ added }) => added);
+  const rewrites = installs.map(({ rewrite }) => rewrite);
   return {
-    changes: removeHandlers(file, entries, containers),
-    exact,
+    changes: [...OWN_HOOKS.keys()].reverse().flatMap((event) => {
+      const { containers = ALL_CONTAINERS } = additions.find(({ at }) => at.event === event) ?? {};
+      return removeHandlers(file, entries.filter((entry) => entry.event === event), containers);
+    }),
+    exact: attempt(() => earlierBytes(session, file, rewrites, binary)),
     journal: { command: "uninstall" },
     report: (receipt) => reportOn(file, receipt),
   };

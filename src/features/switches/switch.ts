@@ -108,7 +108,7 @@ function confirmed({ hooks }: Inventory, targets: readonly Hook[], direction: Di
 function runsOwnHook(inventory: Inventory): boolean {
   const analyse = analyserFor(inventory);
   return inventory.hooks.some((hook) =>
-    isLive(hook) && ownProgram(hook, analyse, inventory.session)
+    hook.event === "SessionStart" && isLive(hook) && ownProgram(hook, analyse, inventory.session)
   );
 }
 

@@ -1,5 +1,6 @@
 import { findGitBash, shellFault } from "../../../client/hook_shell.ts";
 import { obstacleTo } from "../../../shell/analysis.ts";
+import { OWN_HOOKS } from "../../../shell/own_command.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
 import { ownProgram } from "../../../inventory/own_hook.ts";
 import { type About, type Check, type Examination, fieldPlace, type Finding } from "../../check.ts";
@@ -8,7 +9,7 @@ const ABOUT: About = {
   id: "own-hook",
   group: "installation",
   severities: ["note", "error"],
-  finds: "hookwarden's hook is not registered or is off; an error when it cannot start",
+  finds: "One of hookwarden's two hooks is not registered or is off; an error when it cannot start",
 };
 
 function failureOf(hook: Hook, { analyse, inventory }: Examination): string | undefined {
@@ -23,43 +24,63 @@ function failureOf(hook: Hook, { analyse, inventory }: Examination): string | un
     : undefined;
 }
 
+function installCommand({ set: { scope } }: Hook): string {
+  return `\`hookwarden install${scope === "user" ? "" : ` --scope ${scope}`}\``;
+}
+
 function failing(hook: Hook, examination: Examination): Finding[] {
   const message = failureOf(hook, examination);
   if (!message) return [];
-  const scope = hook.set.scope === "user" ? "" : ` --scope ${hook.set.scope}`;
   return [{
     severity: "error",
     message,
-    remedy: `Run \`hookwarden install${scope}\` to register this binary.`,
+    remedy: `Run ${installCommand(hook)} to register this binary.`,
     at: fieldPlace(hook, "command"),
     hook,
   }];
 }
 
+function isOff(hook: Hook): Finding {
+  return {
+    severity: "note",
+    message: `hookwarden's ${OWN_HOOKS.get(hook.event)} hook is registered, but off: ` +
+      `${hook.reason?.message}.`,
+    remedy: `See \`hookwarden list ${hook.id}\`.`,
+    at: hook.place,
+    hook,
+  };
+}
+
+const UNREGISTERED: Finding = {
+  severity: "note",
+  message: "hookwarden's session-start hook is not registered.",
+  remedy: "Run `hookwarden install`.",
+};
+
+function lacksEnd(start: Hook): Finding {
+  return {
+    severity: "note",
+    message: "hookwarden's registration is an older one, with no session-end hook, so a disabled " +
+      "plugin hook runs for one session after each update.",
+    remedy: `Run ${installCommand(start)}.`,
+    at: start.place,
+  };
+}
+
+/** The two hooks mostly fail together and have one remedy, so only the first in trouble is told. */
 export const ownHook: Check = {
   ...ABOUT,
   run(examination) {
     const { inventory, analyse } = examination;
     const own = inventory.hooks.filter((hook) => ownProgram(hook, analyse, inventory.session));
-    if (own.some(isLive)) {
-      return own.filter(isLive).flatMap((hook) => failing(hook, examination));
+    const start = own.find((hook) => hook.event === "SessionStart" && isLive(hook));
+    for (const event of OWN_HOOKS.keys()) {
+      const hooks = own.filter((hook) => hook.event === event);
+      if (!hooks[0]) return [start ? lacksEnd(start) : UNREGISTERED];
+      if (!hooks.some(isLive)) return [isOff(hooks[0])];
+      const failures = hooks.filter(isLive).flatMap((hook) => failing(hook, examination));
+      if (failures.length > 0) return failures;
     }
-    const [hook] = own;
-    return [
-      hook
-        ? {
-          severity: "note",
-          message:
-            `hookwarden's session-start hook is registered, but off: ${hook.reason?.message}.`,
-          remedy: `See \`hookwarden list ${hook.id}\`.`,
-          at: hook.place,
-          hook,
-        }
-        : {
-          severity: "note",
-          message: "hookwarden's session-start hook is not registered.",
-          remedy: "Run `hookwarden install`.",
-        },
-    ];
+    return [];
   },
 };
