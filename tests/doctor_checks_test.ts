@@ -285,6 +285,8 @@ const TESTED_ELSEWHERE = [
   "keeps-coming-back",
   "plugin-drift",
   "damaged-state",
+  ..."unsupported-type misplaced-file plugin-tool-name old-plugin-version session-end-timeout"
+    .split(" "),
 ];
 
 /** script_checks_test.ts has these. */

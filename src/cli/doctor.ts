@@ -51,13 +51,13 @@ function drawFixed(screen: Screen, report: DoctorReport): void {
   screen.line(`\`hookwarden undo ${change}\` takes that back.`);
 }
 
-function drawPointers(screen: Screen, { findings, unexamined, silenced }: DoctorReport): void {
-  const { safe = [], unsafe = [] } = Object.groupBy(findings, ({ fixable }) => fixable ?? "none");
+function drawPointers(screen: Screen, report: DoctorReport): void {
+  const { findings, unexamined, silenced, mendable: { safe, unsafe } } = report;
   const offers = [
-    safe.length > 0 && `\`--fix\` mends ${counted(safe.length, "finding")}.`,
-    unsafe.length > 0 &&
-    `\`--fix --unsafe\` mends ${
-      counted(unsafe.length, safe.length > 0 ? "more finding" : "finding")
+    safe > 0 && `\`--fix\` mends ${counted(safe, "finding")}.`,
+    findings.some(({ fixable }) => fixable === "unsafe") && unsafe > 0 &&
+    `\`--fix --unsafe\` mends ${counted(unsafe, "finding")}${
+      safe > 0 ? " in all" : ""
     }, and changes what runs.`,
     findings.some(({ hook, action, severity }) => hook && !action && severity !== "note") &&
     "`--verbose` shows each hook and its fix.",

@@ -1,5 +1,5 @@
 import { isToolEvent } from "./events.ts";
-import { type Matcher, matches } from "./matchers.ts";
+import { isServerName, type Matcher, matches } from "./matchers.ts";
 import { miscasedTool, namesOfTool } from "./tools.ts";
 
 /** A tool name that never occurs. As a handler's `if`, it is the switch that the client lacks. */
@@ -27,12 +27,22 @@ export function earlierRule(rule: unknown): unknown {
   return rule === OFF_RULE ? undefined : rule.slice(OFF_RULE.length + 1, -1);
 }
 
+/** Whether an `if` for this tool never holds once it has a pattern. */
+export function takesNoPattern(tool: string): boolean {
+  return /^(WebFetch|WebSearch|Agent|Task|Skill|mcp__.*)$/.test(tool);
+}
+
 /** Why a non-empty `if` can never hold, if so. The words quote nothing from the file. */
 export function deadCondition(event: string, matcher: Matcher, rule: string): string | undefined {
   if (!isToolEvent(event)) return `"if" works on tool events only, not on ${event}`;
   const condition = parseCondition(rule);
   if (!condition) return '"if" is not one permission rule';
   if (miscasedTool(condition.tool)) return 'the tool name in "if" is case-sensitive';
+  if (isServerName(condition.tool)) return '"if" names an MCP server, not one of its tools';
+  if (condition.input !== undefined && takesNoPattern(condition.tool)) {
+    const tool = condition.tool.startsWith("mcp__") ? "an MCP tool" : condition.tool;
+    return `an "if" with a pattern never holds for ${tool}`;
+  }
   return matches(event, matcher, condition.tool) === false
     ? '"if" names a tool that the matcher leaves out'
     : undefined;

@@ -6,6 +6,7 @@ import {
   type JsonPath,
   membersOf,
 } from "../text/json.ts";
+import { plainName } from "../text/words.ts";
 import { EVENTS } from "./events.ts";
 import { HANDLER_TYPES, handlerFault } from "./handlers.ts";
 import { findStray, isGroup, SEARCH_DEPTH } from "./strays.ts";
@@ -71,6 +72,13 @@ export function looseEntries(value: unknown, defect: Defect, event?: string): En
   };
   visit(value, defect.path);
   return entries;
+}
+
+/** Other tools take a bare command under such a name as `pre` or `on_stop`. Any other key may be a remark. */
+function holdsBareCommands(name: string, value: unknown): boolean {
+  const isMoment = /^([Pp]re|[Pp]ost|[Bb]efore|[Aa]fter|[Oo]n)($|[A-Z_-])/.test(name) ||
+    [...EVENTS.keys()].some((event) => plainName(event) === plainName(name));
+  return isMoment && !name.startsWith("_") && [value].flat().some((one) => asText(one)?.trim());
 }
 
 function groupFault(group: JsonObject): string | undefined {
@@ -145,7 +153,11 @@ export function readHookMap(value: unknown, path: JsonPath): HookMap {
     const cause = "the client knows no event of this name";
     const defect: Defect = { code: "unknown-event", cause, path: at, fatal: false, events: value };
     const holdsGroups = asList(groups).some((group) => isObject(group) && isGroup(group));
-    if (holdsGroups || looseEntries(groups, defect).length > 0) reject(map, groups, defect, event);
+    if (
+      holdsGroups || holdsBareCommands(event, groups) || looseEntries(groups, defect).length > 0
+    ) {
+      reject(map, groups, defect, event);
+    }
   }
   return map;
 }

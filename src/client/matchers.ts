@@ -64,6 +64,10 @@ export function overlap(event: string, a: Matcher, b: Matcher): boolean {
   return values?.some((value) => [a, b].every((m) => matches(event, m, value) !== false)) ?? true;
 }
 
+export function isServerName(name: string): boolean {
+  return name.startsWith("mcp__") && name.split("__").length < 3;
+}
+
 /** Why one name in a list can never match. The words quote nothing from the file. */
 export function deadName(event: string, name: string): string | undefined {
   const { subject, values } = EVENTS.get(event) ?? {};
@@ -73,7 +77,7 @@ export function deadName(event: string, name: string): string | undefined {
   if (!isToolEvent(event)) return undefined;
   if (miscasedTool(name)) return "tool names are case-sensitive";
   if (name.includes(" ")) return "a space does not separate names";
-  if (name.startsWith("mcp__") && name.split("__").length < 3) {
+  if (isServerName(name)) {
     return "it names an MCP server, not one of its tools";
   }
   return undefined;

@@ -16,6 +16,7 @@ export type Safety = "safe" | "unsafe";
 
 export interface Fix {
   safety: Safety;
+  /** All to one file. */
   changes: FileChange[];
 }
 

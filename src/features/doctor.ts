@@ -19,18 +19,22 @@ import { invalidFrontmatter } from "./doctor/checks/invalid_frontmatter.ts";
 import { invalidJson } from "./doctor/checks/invalid_json.ts";
 import { invalidSetting } from "./doctor/checks/invalid_setting.ts";
 import { malformedHook } from "./doctor/checks/malformed_hook.ts";
+import { misplacedFile } from "./doctor/checks/misplaced_file.ts";
 import { missingScript } from "./doctor/checks/missing_script.ts";
 import { moduleType } from "./doctor/checks/module_type.ts";
 import { noWorktreePath } from "./doctor/checks/no_worktree_path.ts";
 import { notExecutable } from "./doctor/checks/not_executable.ts";
 import { notLoaded } from "./doctor/checks/not_loaded.ts";
+import { oldPluginVersion } from "./doctor/checks/old_plugin_version.ts";
 import { parkedHooks } from "./doctor/checks/parked_hooks.ts";
+import { pluginToolName } from "./doctor/checks/plugin_tool_name.ts";
 import { programNotFound } from "./doctor/checks/program_not_found.ts";
 import { relativePath } from "./doctor/checks/relative_path.ts";
 import { repeatedKey } from "./doctor/checks/repeated_key.ts";
 import { runsTwice } from "./doctor/checks/runs_twice.ts";
 import { startsClaude } from "./doctor/checks/starts_claude.ts";
 import { stopLoop } from "./doctor/checks/stop_loop.ts";
+import { sessionEndTimeout } from "./doctor/checks/session_end_timeout.ts";
 import { subfolderStart } from "./doctor/checks/subfolder_start.ts";
 import { switchInForce } from "./doctor/checks/switch_in_force.ts";
 import { syntaxError } from "./doctor/checks/syntax_error.ts";
@@ -40,6 +44,7 @@ import { unreadableFile } from "./doctor/checks/unreadable_file.ts";
 import { unseenAdvice } from "./doctor/checks/unseen_advice.ts";
 import { unsetVariable } from "./doctor/checks/unset_variable.ts";
 import { wrongInputField } from "./doctor/checks/wrong_input_field.ts";
+import { unsupportedType } from "./doctor/checks/unsupported_type.ts";
 import { type DiagnoseRequest, diagnoseWith, type DoctorReport } from "./doctor/diagnose.ts";
 import { type ExplainReport, type ExplainRequest, explainWith } from "./doctor/explain.ts";
 import { ownHook } from "./install/checks/own_hook.ts";
@@ -91,6 +96,11 @@ export const CHECKS: readonly Check[] = [
   hugeTimeout,
   ignoredField,
   pluginDrift,
+  unsupportedType,
+  misplacedFile,
+  pluginToolName,
+  oldPluginVersion,
+  sessionEndTimeout,
 ];
 
 export const diagnose: Operation<DiagnoseRequest, DoctorReport> = diagnoseWith(CHECKS);

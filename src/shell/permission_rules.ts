@@ -1,6 +1,6 @@
 import { absolute } from "../host/paths.ts";
 import { asText, type JsonObject, own } from "../text/json.ts";
-import { appliesTo, parseCondition } from "../client/conditions.ts";
+import { appliesTo, parseCondition, takesNoPattern } from "../client/conditions.ts";
 import { namesOfTool } from "../client/tools.ts";
 import { ruleSubjectsOf } from "./rule_commands.ts";
 import { commandFits, pathFits, wildcardFits } from "./rule_patterns.ts";
@@ -26,9 +26,6 @@ const PATH_FIELDS: Readonly<Record<string, string>> = {
   Write: "file_path",
   NotebookEdit: "notebook_path",
 };
-
-/** The tools whose `if` never holds once it has a pattern. */
-const WITHOUT_PATTERNS = /^(WebFetch|WebSearch|Agent|Task|Skill|mcp__.*)$/;
 
 /** A pattern that asks only which program runs. */
 const PROGRAM_PATTERN = /^[\w./=-]+[ :]\*$/;
@@ -61,7 +58,7 @@ function holdsAsCondition(rule: string, use: ToolUse): boolean | undefined {
   if (pathField) return pathHolds(pattern, input[pathField], use);
   if (tool === "Bash") return commandHolds(pattern, asText(input.command) ?? "");
   if (tool === "Grep" || tool === "Glob") return wildcardFits(pattern, asText(input.pattern) ?? "");
-  return WITHOUT_PATTERNS.test(tool) ? false : undefined;
+  return takesNoPattern(tool) ? false : undefined;
 }
 
 /** A listed `Edit(…)` covers every tool that writes, and a denied `Read(…)` those too. */

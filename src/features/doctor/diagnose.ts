@@ -1,4 +1,5 @@
 import { UsageError } from "../../host/errors.ts";
+import { isWithin } from "../../host/paths.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import { answer, type EditReport, editReport, type Operation } from "../../change/operation.ts";
 import type { Check } from "../check.ts";
@@ -40,6 +41,8 @@ export interface DoctorReport {
   silenced: number;
   /** In the order of the checks. */
   findings: FindingReport[];
+  /** How many findings `fix` would mend, alone and with `unsafe`, with those that only a fix uncovers. */
+  mendable: { safe: number; unsafe: number };
   /** With `fix`: the findings that it mends. */
   fixed?: FindingReport[];
   /** With `fix`: why a file could not take its fixes, for each that could not. */
@@ -56,11 +59,12 @@ function reportOf(
   examined: Examined,
   { checks }: Selection,
   request: DiagnoseRequest,
-): DoctorReport {
-  const { inventory: { session, hooks, sets }, findings, silenced } = examined;
+): Omit<DoctorReport, "mendable"> {
+  const { inventory: { session, hooks, sets, plugins }, findings, silenced } = examined;
   const owners = new Map(sets.map(({ document, plugin }) => [document.file, plugin]));
   const pluginOf = ({ hook, at }: Found) => {
-    const plugin = hook ? hook.set.plugin : at && owners.get(at.file);
+    const plugin = hook ? hook.set.plugin : at && (owners.get(at.file) ??
+      plugins.find(({ root }) => isWithin(session.host.platform, root, at.file)));
     return plugin?.isCached ? plugin.id : undefined;
   };
   return {
@@ -77,6 +81,16 @@ function reportOf(
   };
 }
 
+/** One fix can uncover a finding or take away another, so only making them gives the counts. */
+async function mendableIn(examined: Examined, selection: Selection) {
+  if (!examined.findings.some(({ fixable }) => fixable)) return { safe: 0, unsafe: 0 };
+  const { mend } = await import("./mend.ts");
+  const { fixed, after } = await mend(examined, selection, false);
+  const hasMore = after.findings.some(({ fixable }) => fixable);
+  const all = hasMore ? (await mend(examined, selection, true)).fixed : fixed;
+  return { safe: fixed.length, unsafe: all.length };
+}
+
 export function diagnoseWith(all: readonly Check[]): Operation<DiagnoseRequest, DoctorReport> {
   return async (machine, request) => {
     const { session } = machine;
@@ -86,14 +100,19 @@ export function diagnoseWith(all: readonly Check[]): Operation<DiagnoseRequest, 
     }
     const selection = select(session, all, request.skip);
     const examined = await examine(machine, await takeInventory(session), selection);
-    if (!fix) return answer(reportOf(examined, selection, request));
+    if (!fix) {
+      const mendable = await mendableIn(examined, selection);
+      return answer({ ...reportOf(examined, selection, request), mendable });
+    }
     const { mend } = await import("./mend.ts");
-    const { changes, fixed, after, refusals } = await mend(examined, selection, unsafe);
+    const { changes, fixed, after, refusals, ignore } = await mend(examined, selection, unsafe);
+    const mendable = await mendableIn(after, { ...selection, ignore });
     return {
       changes,
       journal: { command: "doctor --fix" },
       report: ({ dryRun, change, edits }) => ({
         ...reportOf(after, selection, request),
+        mendable,
         fixed: fixed.map((found) => findingReport(found, verbose)),
         refusals,
         edits: edits.map((edit) =>

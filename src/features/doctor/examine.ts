@@ -62,10 +62,16 @@ export function select(
   };
 }
 
+export function ignoredKey({ check, hook }: Ignored): string {
+  return `${check} ${hook}`;
+}
+
+/** `barred` has the real paths of files that are known to take no fix. */
 export async function examine(
   machine: Machine,
   inventory: Inventory,
   { checks, ignore }: Selection,
+  barred: ReadonlySet<string> = new Set(),
 ): Promise<Examined> {
   const examination = {
     machine,
@@ -78,11 +84,15 @@ export async function examine(
   for (const { id, run } of checks) {
     for (const finding of await run(examination)) all.push({ ...finding, check: id });
   }
-  const ignored = new Set(ignore.map(({ check, hook }) => `${check} ${hook}`));
-  const kept = all.filter(({ check, hook }) => !hook || !ignored.has(`${check} ${hook.id}`));
+  const ignored = new Set(ignore.map(ignoredKey));
+  const { kept = [], silenced = [] } = Object.groupBy(
+    all,
+    ({ check, hook }) =>
+      hook && ignored.has(ignoredKey({ check, hook: hook.id })) ? "silenced" : "kept",
+  );
   return {
     ...examination,
-    findings: rateFixes(inventory, kept),
-    silenced: all.length - kept.length,
+    findings: rateFixes(inventory, kept, silenced, barred),
+    silenced: silenced.length,
   };
 }

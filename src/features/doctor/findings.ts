@@ -6,7 +6,7 @@ import { counted } from "../../text/words.ts";
 import { quoted } from "../../shell/quote.ts";
 import { located, maskedAction } from "../../inventory/report.ts";
 import type { FileChange } from "../../change/change.ts";
-import type { Safety, Severity } from "../check.ts";
+import type { Fix, Safety, Severity } from "../check.ts";
 import type { Found } from "./examine.ts";
 
 /** One finding of `doctor`. Without `verbose` it holds no value from a settings file. */
@@ -48,10 +48,19 @@ function fieldsText(to: JsonObject, from: JsonObject): string {
 }
 
 function changeText(change: FileChange): string {
-  if (change.kind === "mode") return `chmod +x ${quoted(change.file)}`;
+  if (change.kind === "mode") return maskText(`chmod +x ${quoted(change.file)}`);
   if (change.kind === "rename") return `${JSON.stringify(change.to)}: [`;
   if (change.kind === "text") return `delete each trailing ${JSON.stringify(change.from)}`;
   return change.kind === "set" ? fieldsText(change.to, change.from) : `${change.kind} the hook`;
+}
+
+/** Thousands of findings can share one fix of as many changes. */
+const fixTexts = new WeakMap<Fix, string>();
+
+function fixText(fix: Fix): string {
+  const text = fixTexts.get(fix) ?? [...new Set(fix.changes.map(changeText))].join("; ");
+  fixTexts.set(fix, text);
+  return text;
 }
 
 export function findingReport(found: Found, verbose = false): FindingReport {
@@ -61,7 +70,7 @@ export function findingReport(found: Found, verbose = false): FindingReport {
     ...report,
     action: hook && maskedAction(hook.handler),
     detail: detail && maskText(detail),
-    fix: fix && [...new Set(fix.changes.map(changeText))].join("; "),
+    fix: fix && fixText(fix),
   };
 }
 
@@ -85,8 +94,8 @@ export function findingReports(
       : ` Until then, \`hookwarden disable ${
         ids.length > 1 ? `--plugin ${plugin}` : ids[0]
       }\` stops ${ids.length > 1 ? "its hooks" : "the hook"}.`;
-    const forAuthor = `Update it with \`claude plugin update ${plugin}\`, or tell its author: ` +
-      `${first.remedy}${wayOut}`;
+    const forAuthor = `Update it with \`claude plugin update ${plugin}\`, or tell its author.` +
+      `${wayOut} For the author: ${first.remedy}`;
     const share = ids.length > 1 ? `, in ${counted(ids.length, "hook")}` : "";
     return {
       ...report,

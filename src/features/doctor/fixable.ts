@@ -4,6 +4,7 @@ import { once } from "../../host/cached.ts";
 import { attempt } from "../../host/errors.ts";
 import { realOrGiven, statOf } from "../../host/files.ts";
 import { child, isWithin } from "../../host/paths.ts";
+import { canonical } from "../../text/json.ts";
 import { copyKey } from "../../client/handlers.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import { openedProjects } from "../../client/projects.ts";
@@ -16,6 +17,7 @@ import type { FileChange } from "../../change/change.ts";
 import { groupedEntries } from "../../change/entries.ts";
 import { assertReplaceable } from "../../change/replace.ts";
 import type { Found } from "./examine.ts";
+import { fixKey } from "./fixes.ts";
 
 function isUsers({ scope, standing, plugin }: HookSet): boolean {
   return scope !== "flag" && scope !== "managed" && standing !== "managed" && !plugin?.isCached;
@@ -24,7 +26,10 @@ function isUsers({ scope, standing, plugin }: HookSet): boolean {
 /** Goes by the real path, since a link can lead from the user's files into somebody else's. */
 function isOthers(inventory: Inventory, file: string): boolean {
   const { host, managedDir } = inventory.session;
-  return [managedDir, child(pluginsDirOf(inventory), "cache")]
+  return [
+    managedDir,
+    ...["cache", "marketplaces"].map((name) => child(pluginsDirOf(inventory), name)),
+  ]
     .some((folder) => isWithin(host.platform, realOrGiven(host, folder), realOrGiven(host, file)));
 }
 
@@ -34,26 +39,35 @@ function mayChangeMode(
   file: string,
   hook?: Hook,
 ) {
+  if (hook && !isUsers(hook.set)) return false;
   const isInReach = !hook?.set.isFromProject ||
     isWithin(host.platform, repository?.top ?? cwd, realOrGiven(host, file));
   return isInReach && (!host.uid() || statOf(host, file)?.uid === host.uid());
 }
 
-function permissionIn(inventory: Inventory): (change: FileChange, hook?: Hook) => boolean {
+function permissionIn(inventory: Inventory, barred: ReadonlySet<string>) {
   const { host } = inventory.session;
-  const sets = Map.groupBy(inventory.sets, ({ document }) => document.file);
   const isWritable = (file: string) =>
     once(host, `mendable ${file}`, () =>
       !!statOf(host, file) && !isOthers(inventory, file) &&
       !!attempt(() => (assertReplaceable(host, file), true)));
   const isParsed = ({ defects }: HookSet) =>
     !defects.some(({ code }) => code === "invalid-json" || code === "invalid-yaml");
-  const isOpen = new Map([...sets].map(([file, all]) => [file, all.every(isParsed)]));
-  return ({ kind, file }, hook) => {
-    if (kind === "mode") return !isOthers(inventory, file) && mayChangeMode(inventory, file, hook);
-    return !!sets.get(file)?.every(isUsers) && (kind === "text" || !!isOpen.get(file)) &&
-      isWritable(file);
+  const sets = Map.groupBy(inventory.sets, ({ document }) => realOrGiven(host, document.file));
+  const filesWhere = (test: (set: HookSet) => boolean) =>
+    new Set([...sets].flatMap(([file, all]) => all.every(test) ? file : []));
+  const [own, parsed] = [filesWhere(isUsers), filesWhere(isParsed)];
+  return ({ kind, file }: FileChange, hook?: Hook): boolean => {
+    const real = realOrGiven(host, file);
+    if (barred.has(real) || !isWritable(file)) return false;
+    if (kind === "mode") return mayChangeMode(inventory, file, hook);
+    return own.has(real) && (kind === "text" || parsed.has(real));
   };
+}
+
+/** As when the word to replace stands in the command in another spelling. */
+function isIdle(change: FileChange): boolean {
+  return "to" in change && canonical(change.from) === canonical(change.to);
 }
 
 function mergeKey({ event, handler }: Pick<Hook, "event" | "handler">): string {
@@ -81,7 +95,7 @@ function keyAfter({ hook, fix }: Found & { hook: Hook }): string {
 
 /**
  * The client merges hooks of equal text. So a respelling is safe only if every copy gets it, and
- * if it does not spell a hook that is there already.
+ * if it does not spell a hook that is there already or that another fix makes.
  */
 function mergeJudge({ hooks, session }: Inventory, findings: readonly Found[]) {
   const pooled = (hook: Hook, key: string) =>
@@ -91,9 +105,13 @@ function mergeJudge({ hooks, session }: Inventory, findings: readonly Found[]) {
     (hook) => pooled(hook, mergeKey(hook)),
   );
   const respellings = new Map<Hook, string[]>();
+  const origins = new Map<string, Set<string>>();
   for (const { hook, ...found } of findings) {
     if (!hook || found.fixable !== "safe") continue;
-    respellings.set(hook, [...respellings.get(hook) ?? [], keyAfter({ ...found, hook })]);
+    const after = keyAfter({ ...found, hook });
+    respellings.set(hook, [...respellings.get(hook) ?? [], after]);
+    const key = pooled(hook, after);
+    origins.set(key, (origins.get(key) ?? new Set<string>()).add(mergeKey(hook)));
   }
   const isSharedElsewhere = (hook: Hook, keys: string[]) =>
     hook.set.scope === "user" && keys.some((key) => keysElsewhere(session)?.has(key) ?? true);
@@ -101,21 +119,32 @@ function mergeJudge({ hooks, session }: Inventory, findings: readonly Found[]) {
   return (hook: Hook, after: string): boolean => {
     const before = mergeKey(hook);
     const question = pooled(hook, before + after);
-    const keepsMerging = verdicts.get(question) ?? (!copies.has(pooled(hook, after)) &&
-      (copies.get(pooled(hook, before)) ?? []).every((copy) =>
-        respellings.get(copy)?.includes(after) && !isSharedElsewhere(copy, [before, after])
-      ));
+    const keepsMerging = verdicts.get(question) ??
+      (!copies.has(pooled(hook, after)) && origins.get(pooled(hook, after))?.size === 1 &&
+        (copies.get(pooled(hook, before)) ?? []).every((copy) =>
+          respellings.get(copy)?.includes(after) && !isSharedElsewhere(copy, [before, after])
+        ));
     verdicts.set(question, keepsMerging);
     return keepsMerging;
   };
 }
 
-export function rateFixes(inventory: Inventory, findings: Found[]): Found[] {
+/** A fix that would also mend one of the `silenced` findings is not applied. */
+export function rateFixes(
+  inventory: Inventory,
+  findings: Found[],
+  silenced: readonly Found[],
+  barred: ReadonlySet<string>,
+): Found[] {
   if (!findings.some(({ fix }) => fix)) return findings;
-  const mayMake = permissionIn(inventory);
+  const { host } = inventory.session;
+  const mayMake = permissionIn(inventory, barred);
+  const unwanted = new Set(silenced.map((found) => fixKey(host, found)));
   const rated = findings.map((found): Found => {
     const { fix, hook } = found;
-    const isAllowed = fix?.changes.every((change) => mayMake(change, hook));
+    const [change] = fix?.changes ?? [];
+    const isAllowed = change && !isIdle(change) && mayMake(change, hook) &&
+      !(unwanted.size > 0 && unwanted.has(fixKey(host, found)));
     return { ...found, fixable: isAllowed ? fix?.safety : undefined };
   });
   const keepsMerging = mergeJudge(inventory, rated);

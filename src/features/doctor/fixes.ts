@@ -1,4 +1,7 @@
-import type { JsonObject, JsonPath } from "../../text/json.ts";
+import { realOrGiven } from "../../host/files.ts";
+import type { Host } from "../../host/host.ts";
+import { canonical, type JsonObject, type JsonPath } from "../../text/json.ts";
+import type { Entry } from "../../client/hook_map.ts";
 import type { Hook, HookSet } from "../../inventory/model.ts";
 import {
   type FileChange,
@@ -46,9 +49,33 @@ export function onGroup({ set, entry }: Hook, to: JsonObject): SetFields {
   return { kind: "set", file: set.document.file, at, from: fieldsIn(entry.group ?? {}, to), to };
 }
 
+const groups = new WeakMap<HookSet, Map<JsonObject | undefined, Entry[]>>();
+
 /** Every handler of the hook's group, its own included. */
 export function groupOf({ set, entry }: Hook): Pick<Hook, "set" | "entry">[] {
-  return set.entries.filter(({ group }) => group === entry.group).map((entry) => ({ set, entry }));
+  if (!groups.has(set)) groups.set(set, Map.groupBy(set.entries, ({ group }) => group));
+  return groups.get(set)?.get(entry.group)?.map((entry) => ({ set, entry })) ?? [];
+}
+
+/** The parts of its file that a change depends on. */
+export function claimsOf(change: FileChange): JsonPath[] {
+  if (change.kind === "text") return [[]];
+  if (change.kind === "mode") return [["mode"]];
+  if (change.kind === "rename") return [change.from, change.to].map((key) => [...change.path, key]);
+  const { at } = change;
+  if ("path" in at) {
+    const names = Object.keys(change.kind === "set" ? { ...change.from, ...change.to } : {});
+    return names.map((name) => [...at.path, name]);
+  }
+  const { map, event, index: [group, handler] } = at;
+  return [[...map, event, group, ..."onGroup" in at ? [] : ["hooks", handler]]];
+}
+
+/** Equal for findings that one fix mends together, as with a group's matcher or a shared script. */
+export function fixKey(host: Host, { check, fix }: { check: string; fix?: Fix }): string {
+  const [first] = fix?.changes ?? [];
+  const to = first && "to" in first ? first.to : undefined;
+  return first ? canonical([check, realOrGiven(host, first.file), claimsOf(first), to]) : "";
 }
 
 export function removal({ set, entry }: Hook): Fix | undefined {

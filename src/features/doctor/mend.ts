@@ -3,14 +3,17 @@
 import { causeOf } from "../../host/errors.ts";
 import { realOrGiven } from "../../host/files.ts";
 import type { Host } from "../../host/host.ts";
-import { actionKey } from "../../client/handlers.ts";
+import { canonical } from "../../text/json.ts";
+import { actionText } from "../../client/handlers.ts";
+import type { Session } from "../../client/session.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import type { Hook } from "../../inventory/model.ts";
 import type { Ignored } from "../../state/config.ts";
 import { configFile } from "../../state/places.ts";
 import type { FileChange } from "../../change/change.ts";
-import { afterEdits, stage } from "../../change/stage.ts";
-import { examine, type Examined, type Found, type Selection } from "./examine.ts";
+import { afterEdits, type Edit, stage } from "../../change/stage.ts";
+import { examine, type Examined, type Found, ignoredKey, type Selection } from "./examine.ts";
+import { claimsOf, fixKey } from "./fixes.ts";
 
 /** A hook can need a fix for its file, its event, its shape, its matcher and each part of its command. */
 const MAX_ROUNDS = 16;
@@ -20,28 +23,22 @@ export interface Mending {
   fixed: Found[];
   /** What is left afterwards. */
   after: Examined;
+  /** What is silenced afterwards. */
+  ignore: readonly Ignored[];
   /** Why a file could not take its fixes, for each that could not. */
   refusals: string[];
-}
-
-/** The part of its file that a change depends on. */
-function claimOf(change: FileChange): (string | number)[] {
-  if (change.kind === "text") return [];
-  if (change.kind === "mode") return ["mode"];
-  if (change.kind === "rename") return [...change.path];
-  if ("path" in change.at) return [...change.at.path];
-  const { map, event, index: [group, handler] } = change.at;
-  return [...map, event, group, ..."onGroup" in change.at ? [] : ["hooks", handler]];
 }
 
 /** The fixes that leave each other alone. The rest are worked out afresh in the next round. */
 function independent(host: Host, findings: readonly Found[]): Found[] {
   const [claimed, entered] = [new Set<string>(), new Set<string>()];
   return findings.filter(({ fix }) => {
-    const claims = (fix?.changes ?? []).map((change) => {
-      const path = [realOrGiven(host, change.file), ...claimOf(change)];
-      return path.map((_, end) => JSON.stringify(path.slice(0, end + 1)));
-    });
+    const claims = (fix?.changes ?? []).flatMap((change) =>
+      claimsOf(change).map((claim) => {
+        const path = [realOrGiven(host, change.file), ...claim];
+        return path.map((_, end) => JSON.stringify(path.slice(0, end + 1)));
+      })
+    );
     const clashes = (steps: string[]) =>
       entered.has(steps.at(-1) ?? "") || steps.some((step) => claimed.has(step));
     if (claims.some(clashes)) return false;
@@ -57,71 +54,98 @@ function changesOf(findings: readonly Found[]): FileChange[] {
   return findings.flatMap(({ fix }) => fix?.changes ?? []);
 }
 
-/** A removal moves the handlers after it, so it waits for a round of its own. */
-function nextRound(host: Host, findings: readonly Found[]): Found[] {
-  const others = findings.filter(({ fix }) => !fix?.changes.some(({ kind }) => kind === "remove"));
-  return others.length > 0 ? independent(host, others) : independent(host, findings).reverse();
+function isRemoval({ fix }: Found): boolean {
+  return fix?.changes[0]?.kind === "remove";
+}
+
+/** The changes of the next round, and the findings that they mend. */
+function nextRound(host: Host, findings: readonly Found[]) {
+  const sharing = Map.groupBy(findings, (found) => fixKey(host, found));
+  const distinct = [...sharing.values()].flatMap((same) => same.slice(0, 1));
+  // A removal moves the handlers after it, so it waits for a round of its own.
+  const others = distinct.filter((found) => !isRemoval(found));
+  const chosen = independent(host, others.length > 0 ? others : distinct);
+  return {
+    changes: changesOf(others.length > 0 ? chosen : chosen.toReversed()),
+    mends: chosen.flatMap((found) => sharing.get(fixKey(host, found)) ?? []),
+  };
 }
 
 /**
- * The ids that one round has changed. It alters either a hook's action, which leaves the hook in
- * its place, or something else, which leaves its action.
+ * What each hook has become in a round that removes none. A fix alters either a hook's fields, which
+ * leaves it in its place, or its place, which leaves its action.
  */
-function newIds(before: readonly Hook[], after: readonly Hook[], wanted: ReadonlySet<string>) {
-  const known = new Set(before.map(({ id }) => id));
-  const isAsBefore = (hook: Hook) => after.some(({ id }) => id === hook.id);
-  return before.filter((hook) => wanted.has(hook.id) && !isAsBefore(hook)).flatMap((hook) => {
-    const fresh = after.filter(({ id, place }) => !known.has(id) && place.file === hook.place.file);
-    const same = fresh.filter(({ handler }) => actionKey(handler) === actionKey(hook.handler));
-    const heir = (same.length === 1 ? same[0] : undefined) ??
-      fresh.find(({ entry }) => entry.path.join() === hook.entry.path.join());
-    return heir ? [[hook.id, heir.id] as const] : [];
-  });
+function heirsOf(before: readonly Hook[], after: readonly Hook[]): Map<string, string> {
+  const placeKey = ({ place, entry }: Hook) => canonical([place.file, entry.path]);
+  const moveKey = ({ place, handler }: Hook) => place.file + actionText(handler);
+  const [left, taken] = [new Set(before.map(placeKey)), Map.groupBy(after, placeKey)];
+  const arrived = Map.groupBy(after.filter((hook) => !left.has(placeKey(hook))).reverse(), moveKey);
+  return new Map(before.flatMap((hook) => {
+    const heir = taken.get(placeKey(hook))?.[0] ?? arrived.get(moveKey(hook))?.pop();
+    return heir && heir.id !== hook.id ? [[hook.id, heir.id]] : [];
+  }));
 }
 
-function followed(ignore: readonly Ignored[], before: Hook[], after: Hook[]): Ignored[] {
-  const wanted = new Set(ignore.map(({ hook }) => hook));
-  const heirs = new Map(newIds(before, after, wanted));
-  return ignore.map((entry) => ({ ...entry, hook: heirs.get(entry.hook) ?? entry.hook }));
+/** The old entries stay, since another folder may have the same hook, still unmended. */
+function configChange(session: Session, old: readonly Ignored[], now: readonly Ignored[]) {
+  const known = new Set(old.map(ignoredKey));
+  const added = now.filter((entry) => !known.has(ignoredKey(entry)));
+  const [from, to] = [{ ignore: old }, { ignore: [...old, ...added] }];
+  const change: FileChange = { kind: "set", file: configFile(session), at: { path: [] }, from, to };
+  return added.length > 0 ? [change] : [];
+}
+
+/** The files that cannot take their changes, each with the cause. */
+async function refusalsOf(host: Host, changes: readonly FileChange[]) {
+  const refusals: [file: string, cause: string][] = [];
+  for (const [file, own] of Map.groupBy(changes, ({ file }) => realOrGiven(host, file))) {
+    await stage(host, own).catch((error) => refusals.push([file, causeOf(error)]));
+  }
+  return refusals;
 }
 
 export async function mend(
   first: Examined,
   selection: Selection,
   unsafe: boolean,
+  refused: ReadonlyMap<string, string> = new Map(),
 ): Promise<Mending> {
   const { machine, inventory: { session } } = first;
   const { host } = session;
-  const fixed: Found[] = [];
-  const refused = new Map<string, string>();
-  const isWanted = ({ fixable, fix }: Found) =>
-    (fixable === "safe" || (unsafe && fixable)) &&
-    !fix?.changes.some(({ file }) => refused.has(file));
+  const barred = new Set(refused.keys());
+  const isWanted = ({ fixable }: Found) => fixable === "safe" || (unsafe && !!fixable);
+  let changes: FileChange[] = [];
+  let fixed: Found[] = [];
   let { ignore } = selection;
-  let after = first;
-  for (let round = 0; round < MAX_ROUNDS && after.findings.some(isWanted); round++) {
-    const chosen = nextRound(host, after.findings.filter(isWanted));
-    // Each round is staged from the real files, so what is examined is what will be written.
-    const edits = await stage(host, changesOf([...fixed, ...chosen])).catch(async () => {
-      for (
-        const [file, changes] of Map.groupBy(changesOf([...fixed, ...chosen]), ({ file }) => file)
-      ) {
-        await stage(host, changes).catch((error) => refused.set(file, causeOf(error)));
-      }
-    });
-    if (!edits) continue;
-    fixed.push(...chosen);
+  let after = barred.size > 0 ? await examine(machine, first.inventory, selection, barred) : first;
+  for (let count = 0; count < MAX_ROUNDS && after.findings.some(isWanted); count++) {
+    const round = nextRound(host, after.findings.filter(isWanted));
+    changes = changes.concat(round.changes);
+    fixed = fixed.concat(round.mends);
+    let edits: Edit[];
+    try {
+      // Each round is staged from the real files, so what is examined is what will be written.
+      edits = await stage(host, changes);
+    } catch (error) {
+      const more = new Map([...refused, ...await refusalsOf(host, changes)]);
+      if (more.size === refused.size) throw error;
+      // Without that file's fixes, those of its hooks' copies may no longer be safe.
+      return mend(first, selection, unsafe, more);
+    }
     const mended = afterEdits(machine, edits);
     const inventory = await takeInventory(mended.session);
-    ignore = followed(ignore, after.inventory.hooks, inventory.hooks);
-    after = await examine(mended, inventory, { ...selection, ignore });
+    if (ignore.length > 0 && !round.mends.some(isRemoval)) {
+      const heirs = heirsOf(after.inventory.hooks, inventory.hooks);
+      ignore = ignore.map((entry) => ({ ...entry, hook: heirs.get(entry.hook) ?? entry.hook }));
+    }
+    const silenced = { ...selection, ignore: [...selection.ignore, ...ignore] };
+    after = await examine(mended, inventory, silenced, barred);
   }
-  const changes = changesOf(fixed);
-  // The old entry stays, since another folder may have the same hook, still unmended.
-  const added = ignore.filter(({ hook }, index) => hook !== selection.ignore[index]?.hook);
-  if (added.length > 0) {
-    const [from, to] = [{ ignore: selection.ignore }, { ignore: [...selection.ignore, ...added] }];
-    changes.push({ kind: "set", file: configFile(session), at: { path: [] }, from, to });
-  }
-  return { changes, fixed, after, refusals: [...refused.values()] };
+  return {
+    changes: changes.concat(configChange(session, selection.ignore, ignore)),
+    fixed,
+    after,
+    ignore: [...selection.ignore, ...ignore],
+    refusals: [...refused.values()],
+  };
 }

@@ -1,9 +1,14 @@
-import { deadCondition, isSwitchedOff, parseCondition } from "../../../client/conditions.ts";
+import { capitalised } from "../../../text/words.ts";
+import {
+  deadCondition,
+  isSwitchedOff,
+  parseCondition,
+  takesNoPattern,
+} from "../../../client/conditions.ts";
 import { EVENTS, isToolEvent } from "../../../client/events.ts";
 import { ruleOf } from "../../../client/handlers.ts";
 import { parseMatcher } from "../../../client/matchers.ts";
 import { miscasedTool } from "../../../client/tools.ts";
-import { capitalised } from "../../../text/words.ts";
 import { type About, fieldPlace, hookCheck } from "../../check.ts";
 import { onHandler, unsafe } from "../fixes.ts";
 
@@ -11,7 +16,8 @@ const ABOUT: About = {
   id: "dead-if",
   group: "never-fires",
   severities: ["warning", "error"],
-  finds: "An `if` that never holds, as on an event with no tool; an error on " + "`WorktreeCreate`",
+  finds: "An `if` that never holds, as on an event with no tool, or with a pattern for " +
+    "`WebFetch`, `WebSearch`, `Agent`, `Skill` or an MCP tool; an error on `WorktreeCreate`",
   mends: "unsafe. It corrects the tool's case",
 };
 
@@ -32,13 +38,17 @@ export const deadIf = hookCheck(ABOUT, (hook) => {
       at,
     };
   }
-  const tool = parseCondition(rule)?.tool ?? "";
-  const meant = miscasedTool(tool);
+  const { tool = "", input } = parseCondition(rule) ?? {};
+  const meant = miscasedTool(tool) ?? tool;
+  const mended = meant + rule.slice(tool.length);
+  const isMended = !deadCondition(event, parseMatcher(event, hook.matcher), mended);
   return {
     severity: "warning",
     message: `${capitalised(cause)}, so the hook never fires.`,
-    remedy: "Give one rule, as in Tool(pattern), for a tool that the matcher lets through.",
+    remedy: input !== undefined && takesNoPattern(meant)
+      ? "Name the tool alone, and test its input inside the command."
+      : "Give one rule, as in Tool(pattern), for a tool that the matcher lets through.",
     at,
-    fix: meant ? unsafe(onHandler(hook, { if: meant + rule.slice(tool.length) })) : undefined,
+    fix: isMended ? unsafe(onHandler(hook, { if: mended })) : undefined,
   };
 });

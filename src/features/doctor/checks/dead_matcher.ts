@@ -1,9 +1,16 @@
+import type { JsonObject } from "../../../text/json.ts";
+import { meantBy } from "../../../text/suggest.ts";
 import { deadCondition } from "../../../client/conditions.ts";
-import type { Hook } from "../../../inventory/model.ts";
 import { EVENTS, isToolEvent } from "../../../client/events.ts";
-import { deadMatcher, deadName, parseMatcher } from "../../../client/matchers.ts";
+import {
+  deadMatcher,
+  deadName,
+  isServerName,
+  matches,
+  parseMatcher,
+} from "../../../client/matchers.ts";
 import { KNOWN_TOOLS } from "../../../client/tools.ts";
-import { isSlipFor } from "../../../text/suggest.ts";
+import type { Hook } from "../../../inventory/model.ts";
 import { type About, fieldPlace, type Fix, hookCheck } from "../../check.ts";
 import { groupOf, onGroup, onHandler, unsafe } from "../fixes.ts";
 
@@ -17,10 +24,13 @@ const ABOUT: About = {
   mends: "unsafe. It corrects the name, or moves a rule to `if`",
 };
 
+function valuesOf(event: string): readonly string[] {
+  return isToolEvent(event) ? KNOWN_TOOLS : EVENTS.get(event)?.values ?? [];
+}
+
 function meantName(event: string, name: string): string {
-  if (name.startsWith("mcp__")) return deadName(event, name) ? `${name}__.*` : name;
-  const known = isToolEvent(event) ? KNOWN_TOOLS : EVENTS.get(event)?.values ?? [];
-  return known.includes(name) ? name : known.find((value) => isSlipFor(name, value)) ?? name;
+  if (name.startsWith("mcp__")) return isServerName(name) ? `${name}__.*` : name;
+  return valuesOf(event).includes(name) ? name : meantBy(name, valuesOf(event)) ?? name;
 }
 
 /** A name in a list of tools that can never match, while the list lacks the one that was meant. */
@@ -48,17 +58,45 @@ function ruleMoved(hook: Hook, tool: string, rule: string): Fix | undefined {
   return unsafe(onGroup(hook, { matcher: tool }), ...moved);
 }
 
+/** Words with spaces between them are a list only if each is a name: `Bash git` is not. */
+function listFor(event: string, names: readonly string[]): string | undefined {
+  const isKnown = (name: string) => name.startsWith("mcp__") || valuesOf(event).includes(name);
+  const meant = names.flatMap((name) => {
+    const parts = name.split(/ +/).map((part) => meantName(event, part));
+    return parts.every(isKnown) ? parts : meantName(event, name);
+  });
+  if (meant.some((name) => deadName(event, name))) return undefined;
+  const list = [...new Set(meant)].join("|");
+  // In an expression, a bare `Write` would match `TodoWrite` too.
+  return meant.length > 1 && list.includes("*") ? `^(${list})$` : list;
+}
+
+/** A glob such as `*Edit` becomes an expression, unless it is about files, as `*.ts` is. */
+function expressionFor(event: string, glob: string): string | undefined {
+  const parts = glob.split("|").map((part) => part.replace(/^\*/, ".*"));
+  const isLiving = (part: string) =>
+    part.includes("__") ||
+    valuesOf(event).some((value) => matches(event, parseMatcher(event, part), value));
+  return !glob.includes("*.") && parts.every(isLiving) ? parts.join("|") : undefined;
+}
+
 function corrected(hook: Hook, names: readonly string[] | undefined): Fix | undefined {
   const { event, matcher: text = "" } = hook;
-  if (!hook.entry.group) return undefined;
-  // Several rules joined by | would need a handler each.
-  const tool = /^(\w+)\((?!.*\)\s*[|,]).*\)$/s.exec(text)?.[1];
+  // Several rules would need a handler each, and a rule is no regular expression.
+  const tool = /^(\w+)\((?!.*(?:\)\s*,|[|\\]|\w\.[*+]| \.\*))(?!\.\*).*\)$/s.exec(text)?.[1];
   if (tool && KNOWN_TOOLS.includes(tool)) return ruleMoved(hook, tool, text);
-  const matcher = names
-    ? names.flatMap((name) => name.split(/ +/)).map((name) => meantName(event, name)).join("|")
-    : text.replace(/(^|\|)\*/g, "$1.*");
-  const isMended = matcher !== text && !deadMatcher(event, parseMatcher(event, matcher));
+  const matcher = names ? listFor(event, names) : expressionFor(event, text);
+  const isMended = matcher && matcher !== text && !deadMatcher(event, parseMatcher(event, matcher));
   return isMended ? unsafe(onGroup(hook, { matcher })) : undefined;
+}
+
+/** The handlers of a group share its fix, which can have a change for each of them. */
+const fixes = new WeakMap<JsonObject, Fix | undefined>();
+
+function groupsFix(hook: Hook, names: readonly string[] | undefined): Fix | undefined {
+  const { group } = hook.entry;
+  if (group && !fixes.has(group)) fixes.set(group, corrected(hook, names));
+  return group && fixes.get(group);
 }
 
 export const deadMatcherCheck = hookCheck(ABOUT, (hook) => {
@@ -75,6 +113,6 @@ export const deadMatcherCheck = hookCheck(ABOUT, (hook) => {
       : `A name in the matcher never matches, so the hook misses that tool: ${part}.`,
     remedy: 'Use exact names joined by |, or a regular expression. Put a rule about input in "if".',
     at: fieldPlace(hook, "matcher", true),
-    fix: corrected(hook, names),
+    fix: groupsFix(hook, names),
   };
 });

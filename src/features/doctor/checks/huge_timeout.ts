@@ -11,14 +11,17 @@ const ABOUT: About = {
 };
 
 const MINUTE = 60;
+const HOUR = 3600;
 const DAY = 86_400;
+const YEAR = 365 * DAY;
 
 /**
  * Milliseconds come in round half seconds, such as 1500 or 30000. Somebody who waits for an approval
- * gives round minutes or days instead, such as 1800, 3600 or 86400.
+ * gives round minutes, hours or days instead, such as 1800, 3600 or 86400.
  */
 function isMilliseconds(timeout: number): boolean {
-  if (timeout < 1000 || timeout % DAY === 0) return false;
+  const isRound = timeout % (timeout < DAY ? HOUR : DAY) === 0 && timeout <= YEAR;
+  if (timeout < 1000 || isRound) return false;
   return timeout % 500 === 0 || (timeout % 50 === 0 && timeout % MINUTE !== 0);
 }
 
@@ -30,6 +33,9 @@ export const hugeTimeout = hookCheck(ABOUT, (hook) => {
       "a stuck hook would hold up the session for a very long time.",
     remedy: 'Give "timeout" in seconds.',
     at: fieldPlace(hook, "timeout"),
-    fix: unsafe(onHandler(hook, { timeout: timeout / 1000 })),
+    // A million may as well mean "for ever", and a second round would make it one second.
+    fix: isMilliseconds(timeout / 1000)
+      ? undefined
+      : unsafe(onHandler(hook, { timeout: timeout / 1000 })),
   };
 });

@@ -1,7 +1,7 @@
-import { handlerFault, unknownFields } from "../../../client/handlers.ts";
+import { asList, own } from "../../../text/json.ts";
 import { deadCondition } from "../../../client/conditions.ts";
-import { parseMatcher } from "../../../client/matchers.ts";
-import { own } from "../../../text/json.ts";
+import { handlerFault, unknownFields } from "../../../client/handlers.ts";
+import { deadMatcher, parseMatcher } from "../../../client/matchers.ts";
 import type { Hook } from "../../../inventory/model.ts";
 import { type About, type Check, fieldPlace, type Finding, type Fix } from "../../check.ts";
 import { groupOf, onGroup, onHandler, unsafe } from "../fixes.ts";
@@ -21,6 +21,9 @@ const USE_TIMEOUT = 'Use "timeout", in seconds.';
 const TEST_INSIDE =
   "Delete it, and make the test inside the command: on the handler it would never hold.";
 const MOVE_DOWN = "Move it onto the handler.";
+
+/** A smaller number was probably meant as seconds, and as milliseconds would stop the hook. */
+const LEAST_MILLISECONDS = 250;
 
 /** The keys that people expect to work, each with its remedy. Any other may be an annotation. */
 const ON_HANDLER: Readonly<Record<string, string>> = {
@@ -42,13 +45,17 @@ const ON_GROUP: Readonly<Record<string, string>> = {
 /** What `enabled` or `disabled` was meant to do is for `disable`, so those have no fix. */
 function handlerFix(hook: Hook, field: string): Fix | undefined {
   const { [field]: value, timeout } = hook.handler;
-  if (field.startsWith("timeout") && typeof value === "number" && value > 0) {
+  if (field.startsWith("timeout") && typeof value === "number" && value >= LEAST_MILLISECONDS) {
     return unsafe(onHandler(hook, { [field]: undefined, timeout: timeout ?? value / 1000 }));
   }
   const isFree = !hook.matcher || hook.matcher === "*";
-  if (field !== "matcher" || typeof value !== "string" || !isFree || groupOf(hook).length > 1) {
+  if (
+    field !== "matcher" || typeof value !== "string" || !isFree ||
+    asList(hook.entry.group?.hooks).length > 1
+  ) {
     return undefined;
   }
+  if (deadMatcher(hook.event, parseMatcher(hook.event, value))) return undefined;
   const entry = { ...hook.entry, group: { ...hook.entry.group, matcher: value } };
   return unsafe(
     onGroup(hook, { matcher: value }),

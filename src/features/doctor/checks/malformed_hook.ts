@@ -11,7 +11,8 @@ const ABOUT: About = {
   group: "never-fires",
   severities: ["error", "warning"],
   finds: "A handler or group of the wrong shape, such as the flat form",
-  mends: "unsafe. It wraps the flat form in a group, and corrects a misspelt type or a quoted " +
+  mends:
+    "unsafe. It wraps the flat form in a group or a lone handler in a list, and corrects a misspelt type or a quoted " +
     "timeout",
 };
 
@@ -32,9 +33,22 @@ function fixFor({ defect, set, hooks: [hook, other] }: PlacedDefect): Fix | unde
   if (handlerFault(mended)) return undefined;
   if (entry.group) return unsafe(onHandler(hook, corrections(handler)));
   const isFlat = entry.path.length === defect.path.length && EVENTS.has(String(entry.path.at(-2)));
-  if (!isFlat) return undefined;
+  if (!isFlat) {
+    const isUnlisted = entry.path.length === defect.path.length + 1 &&
+      entry.path.at(-1) === "hooks" &&
+      EVENTS.has(String(defect.path.at(-2)));
+    const to = { hooks: [{ ...handler, ...corrections(handler) }] };
+    return isUnlisted ? unsafe(onObject(set, defect.path, { hooks: handler }, to)) : undefined;
+  }
+  if (typeof (matcher ?? "") !== "string") return undefined;
   const cleared = Object.fromEntries(Object.keys(handler).map((name) => [name, undefined]));
-  return unsafe(onObject(set, entry.path, handler, { ...cleared, matcher, hooks: [mended] }));
+  return unsafe(
+    onObject(set, entry.path, handler, {
+      ...cleared,
+      matcher: matcher ?? undefined,
+      hooks: [mended],
+    }),
+  );
 }
 
 export const malformedHook = defectCheck(

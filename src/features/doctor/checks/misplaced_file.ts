@@ -1,0 +1,162 @@
+import { isFolder, isSameFile, readFile } from "../../../host/files.ts";
+import { entriesOf } from "../../../host/folders.ts";
+import type { Host } from "../../../host/host.ts";
+import { LIMITS } from "../../../host/limits.ts";
+import { baseName, child } from "../../../host/paths.ts";
+import { jsonDocument, placeIn } from "../../../text/document.ts";
+import { asObject, type JsonPath, valueAt } from "../../../text/json.ts";
+import { counted } from "../../../text/words.ts";
+import { EVENTS } from "../../../client/events.ts";
+import { actionText } from "../../../client/handlers.ts";
+import { type Entry, readHookMap } from "../../../client/hook_map.ts";
+import { decode, readJsonFile } from "../../../client/json_file.ts";
+import { MANIFEST_FILE } from "../../../client/plugin_rules.ts";
+import { openedProjects, projectsFileOf } from "../../../client/projects.ts";
+import type { Session } from "../../../client/session.ts";
+import type { Plugin } from "../../../inventory/plugins/plugin.ts";
+import type { About, Check, Examination, Finding } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "misplaced-file",
+  group: "never-fires",
+  severities: ["warning", "note"],
+  finds: "Hooks in a file that the client does not read them from, such as `~/.claude.json`, " +
+    "`.claude/hooks.json`, `.claude-plugin/hooks.json`, or `~/.claude/settings.local.json` " +
+    "outside the home folder; a note for the last if sessions have started there",
+  spares: "a file that a manifest, a hook or a hook's script names, that belongs to a plugin's " +
+    "source, or whose hooks have been copied to a file that is read",
+};
+
+/** Where people put hooks in a `.claude` folder, by mistake. */
+const IN_CLAUDE_FOLDER = ("hooks.json hooks.local.json hooks/hooks.json hooks/settings.json " +
+  "hooks/config.json config.json claude.json .claude.json setting.json settings.jsonc " +
+  "local.settings.json settings-local.json settings.local.jsonc").split(" ");
+const IN_PROJECT = [".claude.json", "claude.json", ".mcp.json"];
+const IN_HOME = [".config/claude/settings.json", ".config/claude-code/settings.json"];
+const IN_MANIFEST_FOLDER = [".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json"];
+/** Other programs read these too, so they count only in a plugin that is for none of those. */
+const IN_PLUGIN = ["hooks.json", "hooks/hook.json", "hooks/settings.json", "settings.json"];
+
+interface Suspect extends Pick<Finding, "remedy">, Partial<Pick<Finding, "message" | "severity">> {
+  file: string;
+  /** Where the map of events is, unless that is in "hooks" or at the top. */
+  path?: JsonPath;
+  plugin?: Plugin;
+}
+
+function within(folder: string, names: readonly string[], more: Omit<Suspect, "file">): Suspect[] {
+  return names.map((name) => ({ file: child(folder, name), ...more }));
+}
+
+function isPluginSource(host: Host, folder: string): boolean {
+  return isFolder(host, child(folder, ".claude-plugin"));
+}
+
+function usersFiles(session: Session): Suspect[] {
+  const { home, cwd, configDir } = session;
+  const remedy = 'Move them to "hooks" in your settings.json.';
+  const state = projectsFileOf(session);
+  const opened = openedProjects(session);
+  return [
+    { file: state, remedy },
+    {
+      file: state,
+      path: ["projects", cwd, "hooks"],
+      remedy: "Move them to .claude/settings.json.",
+    },
+    {
+      file: child(configDir, "settings.local.json"),
+      severity: opened instanceof Map && opened.has(home) ? "note" : "warning",
+      message: "The client reads this file only in a session that starts in the home folder",
+      remedy,
+    },
+    ...within(configDir, IN_CLAUDE_FOLDER, { remedy }),
+    ...within(home, IN_HOME, { remedy }),
+  ];
+}
+
+function projectsFiles({ host, cwd, home }: Session): Suspect[] {
+  const folder = child(cwd, ".claude");
+  if (cwd === home || isPluginSource(host, folder)) return [];
+  const remedy = 'Move them to "hooks" in .claude/settings.json.';
+  return [...within(folder, IN_CLAUDE_FOLDER, { remedy }), ...within(cwd, IN_PROJECT, { remedy })];
+}
+
+function pluginsFiles(host: Host, plugin: Plugin): Suspect[] {
+  const isOnlyForClient = !plugin.sets.some(({ entries }) => entries.length > 0) &&
+    !entriesOf(host, plugin.root).some(({ name }) =>
+      /^\.(?!claude-).*plugin$|^plugin\.json$/.test(name)
+    );
+  return within(plugin.root, [...IN_MANIFEST_FOLDER, ...isOnlyForClient ? IN_PLUGIN : []], {
+    remedy: "Move them to hooks/hooks.json, at the top of the plugin.",
+    plugin,
+  });
+}
+
+function heldIn(host: Host, { file, path }: Suspect) {
+  const json = readJsonFile(host, file, LIMITS.largeFileBytes);
+  if (json.state !== "parsed") return undefined;
+  const base = path ?? ("hooks" in asObject(json.value) ? ["hooks"] : []);
+  const entries = readHookMap(valueAt(json.value, base), base).entries
+    .filter(({ event }) => EVENTS.has(event));
+  const [first] = entries;
+  return first && { entries, at: placeIn(jsonDocument(file, json.text), first.path) };
+}
+
+/** An installer that copies a hook often rewrites the folder of its script. */
+function likeness({ event, handler }: Pick<Entry, "event" | "handler">): string {
+  return event + actionText(handler).replace(/["']/g, "").replace(/[^\s/]*\//g, "");
+}
+
+/** The texts that could name a file of hooks in order to use it. */
+function possibleUsers({ hooks, analyse, inventory: { session: { host, cwd } } }: Examination) {
+  const scripts = hooks.flatMap((hook) => {
+    const analysis = analyse(hook);
+    return analysis?.starts.flatMap(({ targets }) => targets.flatMap(({ path }) => path ?? [])) ??
+      [];
+  });
+  const manifests = [MANIFEST_FILE, ".claude-plugin/marketplace.json"].map((name) =>
+    child(cwd, name)
+  );
+  return [...new Set([...scripts, ...manifests])].flatMap((file) => {
+    const content = readFile(host, file);
+    return content.state === "read" ? decode(content.bytes) : [];
+  }).concat(hooks.map(({ handler }) => actionText(handler)));
+}
+
+function isInUse(examination: Examination, { file, plugin }: Suspect, entries: readonly Entry[]) {
+  const { hooks, sets, session: { host } } = examination.inventory;
+  if (sets.some(({ document }) => isSameFile(host, document.file, file))) return true;
+  const held = new Set(entries.map(likeness));
+  if (hooks.some((hook) => held.has(likeness(hook)))) return true;
+  const isForPlugin = entries.some(({ handler }) => actionText(handler).includes("PLUGIN_ROOT"));
+  if (isForPlugin && !plugin) return true;
+  // Scripts name the client's own files for many reasons, but not to run the hooks in them.
+  const name = baseName(file);
+  return !/^(\.claude|\.mcp|settings\.local)\.json$/.test(name) &&
+    possibleUsers(examination).some((text) => text.includes(name));
+}
+
+export const misplacedFile: Check = {
+  ...ABOUT,
+  run(examination) {
+    const { session, plugins } = examination.inventory;
+    const { host } = session;
+    return [
+      ...usersFiles(session),
+      ...projectsFiles(session),
+      ...plugins.filter(({ off }) => !off).flatMap((plugin) => pluginsFiles(host, plugin)),
+    ].flatMap((suspect) => {
+      const held = heldIn(host, suspect);
+      if (!held || isInUse(examination, suspect, held.entries)) return [];
+      const { severity = "warning", message = "The client reads no hooks from this file" } =
+        suspect;
+      return {
+        severity,
+        message: `${message}: ${counted(held.entries.length, "hook")} will not run.`,
+        remedy: suspect.remedy,
+        at: held.at,
+      };
+    });
+  },
+};

@@ -1,0 +1,37 @@
+import { defaultTimeout } from "../../../client/events.ts";
+import { settingsVariable } from "../../../client/restrictions.ts";
+import { isLive } from "../../../inventory/model.ts";
+import { type About, type Check, fieldPlace } from "../../check.ts";
+
+const ABOUT: About = {
+  id: "session-end-timeout",
+  group: "misbehaves",
+  severities: ["warning"],
+  finds: "A plugin's `SessionEnd` timeout that is longer than the client waits",
+  spares: "an `async` hook, or a wait that a hook in settings or " +
+    "`CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS` has made longer",
+};
+
+const EVENT = "SessionEnd";
+const VARIABLE = "CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS";
+const USUAL = defaultTimeout(EVENT);
+
+export const sessionEndTimeout: Check = {
+  ...ABOUT,
+  run({ hooks, inventory: { layers, session } }) {
+    const patient = hooks.filter((hook) =>
+      hook.event === EVENT && isLive(hook) && Number(hook.handler.timeout) > USUAL
+    );
+    const isRaised = patient.some(({ set }) => set.scope !== "plugin") ||
+      !!(settingsVariable(layers, VARIABLE) ?? session.host.env(VARIABLE));
+    return isRaised ? [] : patient.filter(({ handler }) => handler.async !== true).map((hook) => ({
+      severity: "warning",
+      message: `The client ignores a plugin's timeout on ${EVENT}, and cancels the hook after ` +
+        `${USUAL} seconds.`,
+      remedy: `Start slow work as a detached process, and delete "timeout". A user can set ` +
+        `${VARIABLE} to make the client wait.`,
+      at: fieldPlace(hook, "timeout"),
+      hook,
+    }));
+  },
+};
