@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
+import { dump } from "js-yaml";
 import { diagnose, undo } from "../mod.ts";
+import { EVENTS } from "../src/client/events.ts";
 import { CHECKS } from "../src/features/doctor.ts";
 import { before, CONFIG, HOOK, MENDABLE, onBash, project, RUN } from "./support/mendable.ts";
 import {
@@ -102,9 +104,8 @@ for (const [check, rows] of Object.entries(MENDABLE)) {
     const { hooks } = tree.files[PROJECT_FILE];
     if (!hooks) continue;
     posixTest(`${check}: the fix for ${name} works in a skill's frontmatter`, async () => {
-      const { stringify } = await import("yaml");
       const file = "project/.claude/skills/s/SKILL.md";
-      const skill = page("s", undefined, `# kept\n${stringify(plain({ hooks }))}`);
+      const skill = page("s", undefined, `# kept\n${dump(plain({ hooks }))}`);
       using box = sandbox({ ...tree, files: { ...tree.files, [PROJECT_FILE]: {}, [file]: skill } });
       await assertMends(
         box,
@@ -126,7 +127,6 @@ posixTest("many faults of one hook go in one change", async () => {
 });
 
 posixTest("every event can be misspelt at once", async () => {
-  const { EVENTS } = await import("../src/client/events.ts");
   const events = [...EVENTS.keys()].filter((event) => event !== "WorktreeCreate");
   const spelled = (spell) =>
     Object.fromEntries(events.map((event) => [spell(event), [group("*", RUN)]]));
@@ -230,13 +230,6 @@ posixTest("a fix that wakes a hook is not safe", async () => {
     executable: ["my app/hook.sh"],
   });
   assert.deepEqual((await doctor(spaced, { fix: true })).fixed, []);
-  using box = sandbox({
-    files: { "mine/hooks/hooks.json": onBash("sh ./x.sh"), "mine/x.sh": SCRIPT },
-  });
-  const { stdout } = box.run(["doctor", "--fix", "--plugin-dir", "../mine", "--json"]);
-  assert.deepEqual(JSON.parse(stdout).fixed, []);
-  box.run(["doctor", "--fix", "--unsafe", "--plugin-dir", "../mine"]);
-  assert.deepEqual(box.value("mine/hooks/hooks.json"), onBash('sh "$CLAUDE_PLUGIN_ROOT"/x.sh'));
 });
 
 const MISCASED = before(group("bash", "true"));

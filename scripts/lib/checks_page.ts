@@ -6,7 +6,7 @@ const INTRODUCTION = `<!-- deno-fmt-ignore-file -->
 
 # Doctor's checks
 
-[Commands](commands.md#doctor) explains fixes, and how to skip a check or silence a finding. A defect
+[The manual](doctor.md) explains fixes, and how to skip a check or silence a finding. A defect
 is an error when it costs a whole file, plugin or frontmatter block. No check looks at a hook that
 \`disable\` switched off, or into a plugin that is turned off.`;
 

@@ -96,7 +96,8 @@ function pluginsFiles(host: Host, plugin: Plugin): Suspect[] {
 function heldIn(host: Host, { file, path }: Suspect) {
   const json = readJsonFile(host, file, LIMITS.largeFileBytes);
   if (json.state !== "parsed") return undefined;
-  const base = path ?? ("hooks" in asObject(json.value) ? ["hooks"] : []);
+  const isBare = baseName(file).startsWith("hook") && !("hooks" in asObject(json.value));
+  const base = path ?? (isBare ? [] : ["hooks"]);
   const entries = readHookMap(valueAt(json.value, base), base).entries
     .filter(({ event }) => EVENTS.has(event));
   const [first] = entries;

@@ -8,7 +8,7 @@ const ABOUT: About = {
   group: "misbehaves",
   severities: ["warning"],
   finds: "A plugin's `SessionEnd` timeout that is longer than the client waits",
-  spares: "an `async` hook, or a wait that a hook in settings or " +
+  spares: "a wait that a hook in settings or " +
     "`CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS` has made longer",
 };
 
@@ -24,7 +24,7 @@ export const sessionEndTimeout: Check = {
     );
     const isRaised = patient.some(({ set }) => set.scope !== "plugin") ||
       !!(settingsVariable(layers, VARIABLE) ?? session.host.env(VARIABLE));
-    return isRaised ? [] : patient.filter(({ handler }) => handler.async !== true).map((hook) => ({
+    return isRaised ? [] : patient.map((hook) => ({
       severity: "warning",
       message: `The client ignores a plugin's timeout on ${EVENT}, and cancels the hook after ` +
         `${USUAL} seconds.`,
