@@ -67,6 +67,7 @@ import type { DiagnoseRequest, DoctorReport } from "./src/features/doctor/diagno
 import type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
 import type { InstallReport, InstallRequest } from "./src/features/install/install.ts";
 import { list } from "./src/features/list/list.ts";
+import type { ListView } from "./src/features/list/view.ts";
 import type { LogReport, LogRequest } from "./src/features/log/log.ts";
 import {
   type SessionReport,
@@ -109,6 +110,7 @@ export type { FindingReport as Finding } from "./src/features/doctor/findings.ts
 export type { Safety } from "./src/features/check.ts";
 export type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
 export type { InstallReport, InstallRequest } from "./src/features/install/install.ts";
+export type { ListView } from "./src/features/list/view.ts";
 export type { RunDetails, RunReport } from "./src/features/log/history.ts";
 export type { StopLoop } from "./src/features/log/loops.ts";
 export type { LogReport, LogRequest } from "./src/features/log/log.ts";
@@ -185,7 +187,7 @@ async function call<Request extends object, Report>(
  * Deno.removeSync(folder);
  * ```
  */
-export function inventory(options: InventoryOptions = {}): Promise<ListReport> {
+export function inventory(options: InventoryOptions & ListView = {}): Promise<ListReport> {
   return call(list, options);
 }
 

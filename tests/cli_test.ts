@@ -3,7 +3,17 @@ import { COMMANDS } from "../src/cli/commands.ts";
 import { VERSION } from "../src/cli/version.ts";
 import { quoted } from "../src/shell/quote.ts";
 import { ALL, machine } from "./support/amplihack.ts";
-import { finished, has, on, posixTest, program, sandbox, SCRIPT, USER } from "./support/sandbox.ts";
+import {
+  finished,
+  has,
+  on,
+  ON_TERMINAL,
+  posixTest,
+  program,
+  sandbox,
+  SCRIPT,
+  USER,
+} from "./support/sandbox.ts";
 
 Deno.test("each command has help with an example, within 80 columns", () => {
   using box = sandbox();
@@ -85,7 +95,7 @@ posixTest("a closed pipe ends the program quietly", async () => {
 
 posixTest("colour is for a terminal only, and not with NO_COLOR", () => {
   using box = sandbox({ files: { [USER]: on("Stop", "x") } });
-  const through = ["/bin/sh", "-c", 'script -qec "$0 $*" /dev/null'];
+  const { through } = ON_TERMINAL;
   const isColoured = (options) => box.run(["list"], options).stdout.includes("\x1b[");
   assert.deepEqual([{}, { through }, { through, env: { NO_COLOR: "1" } }].map(isColoured), [
     false,

@@ -75,6 +75,10 @@ const READING = [
   [["list", "--settings", FLAG_SETTINGS, "--setting-sources", "user"], "inventory", {
     flags: { settings: FLAG_SETTINGS, settingSources: ["user"] },
   }],
+  [["list", "--plugin", "p", "--source", "plugin"], "inventory", { plugin: "p", source: "plugin" }],
+  [["list", "--grep", "STOP", "--by", "source"], "inventory", { grep: "STOP", by: "source" }],
+  [["list", "--all-folders"], "inventory", { allFolders: true }, drifted],
+  [["doctor", "--all-folders"], "diagnose", { allFolders: true }],
   [["list", ID], "explain", { id: ID }],
   [["doctor"], "diagnose", {}],
   [
@@ -232,6 +236,8 @@ Deno.test("inventory() marks the hook that a plugin's update brought back", asyn
 const REFUSED = [
   [["list", "--event", "PreToolUs"], "inventory", { event: "PreToolUs" }, 2, /PreToolUse/],
   [["doctor", "--skip", "own-hok"], "diagnose", { skip: ["own-hok"] }, 2, /own-hok/],
+  [["list", "--plugin", "q"], "inventory", { plugin: "q" }, 2, /Did you mean p\?/],
+  [["doctor", "--fix", "--all-folders"], "diagnose", { fix: true, allFolders: true }, 2, /-C/],
   [["disable", "0000000"], "disable", { id: "0000000" }, 1, /0000000/],
   [["undo", "7"], "undoChange", { change: 7 }, 1, /no change 7/],
 ];

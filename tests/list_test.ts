@@ -9,11 +9,13 @@ import {
   command,
   enabling,
   group,
+  has,
   installedPlugins,
   lineOf,
   LOCAL,
   MANAGED,
   on,
+  ON_TERMINAL,
   page,
   pluginRoot,
   posixTest,
@@ -235,17 +237,17 @@ Deno.test("the note on trust goes once the folder is trusted", () => {
   assert.doesNotMatch(box.run(["list"]).stdout, /trust/);
 });
 
-Deno.test("the view fits 80 columns, keeps the end of a command, and shows home as ~", () => {
-  const long = `@ROOT@/home/${"深い/".repeat(40)}check.sh --last`;
+posixTest("the view fits a terminal, keeps the end of a command, and shows home as ~", () => {
+  const long = `cat @ROOT@/home/${"深い/".repeat(40)}check.sh --last`;
   const files = {
     ...installedPlugins({ ["long-name-".repeat(9)]: on("Stop", long).hooks }),
     [USER]: { hooks: { PreToolUse: [group("Edit|".repeat(40), long)] } },
   };
   using box = sandbox({ files });
-  const { stdout } = box.run(["list"]);
-  assert.deepEqual(stdout.split("\n").filter((line) => widthOf(line) > 80), []);
+  const { stdout } = box.run(["list"], ON_TERMINAL);
+  assert.deepEqual(stdout.split("\r\n").filter((line) => widthOf(line) > 80), []);
   assert.equal(stdout.match(/ ~\/深.*….*check\.sh --last$/gm).length, 2);
-});
+}, has("script"));
 
 Deno.test("list ID shows one hook in full, with its findings and the corrected text", () => {
   const text = `echo ${"word ".repeat(40)}end`;

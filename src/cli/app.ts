@@ -1,10 +1,26 @@
-import { buildApplication, buildRouteMap, proposeCompletions, run } from "@stricli/core";
+import {
+  buildApplication,
+  buildRouteMap,
+  FlagNotFoundError,
+  proposeCompletions,
+  run,
+  text_en,
+} from "@stricli/core";
 import { runtimeName, type Stream, write } from "../host/terminal.ts";
 import { printable } from "../text/escape.ts";
 import type { Context } from "./definitions/parts.ts";
 import { COMMANDS } from "./commands.ts";
 import { EXIT } from "./common.ts";
 import { VERSION } from "./version.ts";
+
+/** The parser would suggest a flag by its name in the code. */
+function parserComplaint(error: unknown, hasColour: boolean): string {
+  const hyphenated = (flag: string) => flag.replace(/[A-Z]/g, (upper) => `-${upper.toLowerCase()}`);
+  const respelt = error instanceof FlagNotFoundError
+    ? new FlagNotFoundError(error.input, error.corrections.map(hyphenated))
+    : error;
+  return text_en.exceptionWhileParsingArguments(respelt, hasColour);
+}
 
 const app = buildApplication(
   buildRouteMap({
@@ -15,6 +31,7 @@ const app = buildApplication(
     name: "hookwarden",
     versionInfo: { currentVersion: `hookwarden ${VERSION} (${runtimeName()})` },
     scanner: { caseStyle: "allow-kebab-for-camel" },
+    localization: { text: { ...text_en, exceptionWhileParsingArguments: parserComplaint } },
     documentation: { onlyRequiredInUsageLine: true },
   },
 );

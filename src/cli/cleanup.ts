@@ -5,7 +5,7 @@ import { NOTICES } from "../features/amplihack/notices.ts";
 import { runsTwiceSentence } from "../features/amplihack/removal.ts";
 import type { CleanupReport, VerdictReport } from "../features/amplihack/report.ts";
 import { type CommonFlags, EXIT, present } from "./common.ts";
-import { actionLabel } from "./hook_lines.ts";
+import { actionLabel } from "./labels.ts";
 import type { Screen } from "./screen.ts";
 
 export type CleanupFlags = CommonFlags & CleanupRequest;

@@ -5,6 +5,7 @@ import type { DiagnoseRequest, DoctorReport } from "../features/doctor/diagnose.
 import type { FindingReport } from "../features/doctor/findings.ts";
 import { exitCode, type FormatFlags, present, wantsJson } from "./common.ts";
 import { drawDryRun } from "./dry_run.ts";
+import { drawUnreadRecords, foldersText } from "./folder_lines.ts";
 import type { Screen, Span } from "./screen.ts";
 
 export type DoctorFlags = FormatFlags & DiagnoseRequest & { pluginDir?: readonly string[] };
@@ -23,8 +24,8 @@ const GOOD_NEWS = {
 
 const FIX_FLAGS = { safe: "--fix", unsafe: "--fix --unsafe" } as const;
 
-function drawPlace(screen: Screen, finding: FindingReport): void {
-  const { file, line, hook, fixable, action, detail, fix } = finding;
+function drawPlace(screen: Screen, finding: FindingReport, all: readonly string[] = []): void {
+  const { file, line, hook, fixable, action, detail, fix, folders } = finding;
   if (file) {
     screen.line(
       `  ${screen.place({ file, line })}`,
@@ -32,6 +33,9 @@ function drawPlace(screen: Screen, finding: FindingReport): void {
       ["dim", fixable ? `  (${FIX_FLAGS[fixable]})` : ""],
     );
   }
+  // The path of a folder's own file says which folder it is.
+  const isPlain = folders?.length === 1 && file?.startsWith(`${folders[0]}/.claude/`);
+  if (folders && !isPlain) screen.verbatim("    in    ", foldersText(screen, all, folders));
   if (action) screen.verbatim("    runs  ", action);
   if (detail) screen.verbatim("    fault ", detail);
   if (fix) screen.verbatim("    fix   ", fix, "green");
@@ -52,13 +56,15 @@ function drawFixed(screen: Screen, report: DoctorReport): void {
 }
 
 function drawPointers(screen: Screen, report: DoctorReport): void {
-  const { findings, unexamined, silenced, mendable: { safe, unsafe } } = report;
+  const { findings, unexamined, silenced, folders, mendable: { safe, unsafe } } = report;
   const offers = [
     safe > 0 && `\`--fix\` mends ${counted(safe, "finding")}.`,
     findings.some(({ fixable }) => fixable === "unsafe") && unsafe > 0 &&
     `\`--fix --unsafe\` mends ${counted(unsafe, "finding")}${
       safe > 0 ? " in all" : ""
     }, and changes what runs.`,
+    folders && safe + unsafe > 0 &&
+    "It works in one folder at a time: name that with `-C`.",
     findings.some(({ hook, action, severity }) => hook && !action && severity !== "note") &&
     "`--verbose` shows each hook and its fix.",
     unexamined.length > 0 &&
@@ -71,7 +77,11 @@ function drawPointers(screen: Screen, report: DoctorReport): void {
 }
 
 /** Findings that differ only in their place share one message. */
-function drawFindings(screen: Screen, findings: readonly FindingReport[]): void {
+function drawFindings(
+  screen: Screen,
+  findings: readonly FindingReport[],
+  all?: readonly string[],
+): void {
   const alike = Map.groupBy(findings, ({ check, message, remedy }) => check + message + remedy);
   for (const group of alike.values()) {
     const [first] = group;
@@ -79,13 +89,13 @@ function drawFindings(screen: Screen, findings: readonly FindingReport[]): void 
     screen.gap();
     screen.line(SEVERITIES[first.severity], `  ${first.check}`);
     screen.paragraph("  ", first.message);
-    for (const finding of group) drawPlace(screen, finding);
+    for (const finding of group) drawPlace(screen, finding, all);
     screen.paragraph("  → ", first.remedy);
   }
 }
 
 function draw(screen: Screen, report: DoctorReport): void {
-  const { checks, hooks, findings } = report;
+  const { checks, hooks, findings, folders } = report;
   const missing = findings.find(({ check }) => check === "hooks-installed");
   if (missing?.severity === "error") {
     screen.line(["red", "✗"], ` ${missing.message}`);
@@ -99,15 +109,21 @@ function draw(screen: Screen, report: DoctorReport): void {
     findings,
     ({ severity }) => severity,
   );
-  drawFindings(screen, [...error, ...warning, ...note].filter((finding) => finding !== missing));
+  drawFindings(
+    screen,
+    [...error, ...warning, ...note].filter((finding) => finding !== missing),
+    folders,
+  );
   if (report.fixed) drawFixed(screen, report);
   screen.gap();
   const faults = [...error, ...warning];
+  drawUnreadRecords(screen, report.unreadRecords);
   drawPointers(screen, report);
   const verdict = faults.length === 0
     ? "no problems"
     : `${counted(error.length, "error")}, ${counted(warning.length, "warning")}`;
-  screen.line(`${counted(hooks, "hook")} checked: ${verdict}.`);
+  const where = folders ? ` in ${counted(folders.length, "folder")}` : "";
+  screen.line(`${counted(hooks, "hook")} checked${where}: ${verdict}.`);
   if (missing?.severity === "note") screen.line(["dim", `· ${missing.message}`]);
 }
 

@@ -1,27 +1,47 @@
-import { asText } from "../text/json.ts";
-import { actionText } from "../client/handlers.ts";
+import { withoutMarketplace } from "../inventory/lookup.ts";
 import type { HookReport } from "../inventory/report.ts";
-import type { Screen } from "./screen.ts";
+import { labelOf, withAction } from "./labels.ts";
+import type { Screen, Span } from "./screen.ts";
 
-export function sourceLabel({ scope, name }: { scope: string; name?: string }): string {
+interface Source {
+  scope: string;
+  name?: string;
+}
+
+export function sourceLabel({ scope, name }: Source): string {
   return name ? `${scope} ${name}` : scope;
 }
 
-/** What a hook does, with its type in front unless it is a command. */
-export function actionLabel({ handler }: HookReport): string {
-  const action = actionText(handler);
-  if (handler.type === "command") return action;
-  return `[${asText(handler.type) ?? "no type"}] ${action}`;
+function shortSource(source: Source): string {
+  return source.scope === "plugin" ? withoutMarketplace(sourceLabel(source)) : sourceLabel(source);
+}
+
+/** Each source's label, with a plugin's marketplace only where another plugin has its name. */
+export function shortSources(sources: readonly Source[]): string[] {
+  const ambiguous = new Set(
+    [...Map.groupBy(sources, shortSource)]
+      .filter(([, alike]) => new Set(alike.map(sourceLabel)).size > 1).map(([label]) => label),
+  );
+  return sources.map((source) =>
+    ambiguous.has(shortSource(source)) ? sourceLabel(source) : shortSource(source)
+  );
+}
+
+/** A source beside other text, where a terminal has no room for a marketplace. */
+export function sourceIn(screen: Screen, source: Source): string {
+  return screen.cuts ? shortSource(source) : sourceLabel(source);
+}
+
+/** Fills the rest of a line with a hook's name, and what it does if that fits too. */
+export function nameAndAction(screen: Screen, used: number, name: string, action: string): Span[] {
+  const room = screen.room(used);
+  return withAction(screen.short(name), [screen.short(action)], room);
 }
 
 /** Names a hook in two lines, for a list of a few. */
 export function drawHookBriefly(screen: Screen, hook: HookReport): void {
   const { id, event, source } = hook;
-  screen.line(
-    "  ",
-    ["cyan", id],
-    `  ${event}  `,
-    screen.rest(13 + event.length, actionLabel(hook)),
-  );
+  const label = labelOf(hook, screen.room(13 + event.length), (text) => screen.short(text));
+  screen.line("  ", ["cyan", id], `  ${event}  `, ...label);
   screen.line(" ".repeat(11), ["dim", `${sourceLabel(source)}, ${screen.place(source)}`]);
 }

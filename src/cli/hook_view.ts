@@ -12,6 +12,7 @@ function drawHook(screen: Screen, hook: HookReport): void {
   const { id, event, matcher, source, status, handler, unknownFields, uncertain } = hook;
   const label = (name: string) => ["dim", name.padEnd(11)] as const;
   screen.line(label("id"), ["cyan", id]);
+  screen.line(label("name"), hook.name);
   screen.line(label("event"), event);
   if (matcher) screen.line(label("matcher"), matcher);
   screen.line(label("source"), sourceLabel(source));

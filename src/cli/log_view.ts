@@ -1,5 +1,4 @@
-import { isTerminal } from "../host/terminal.ts";
-import { column, widest } from "../text/layout.ts";
+import { column, fitStart, widest } from "../text/layout.ts";
 import { counted } from "../text/words.ts";
 import type { RunReport } from "../features/log/history.ts";
 import type { LogReport } from "../features/log/log.ts";
@@ -8,22 +7,21 @@ import type { RanHook } from "../features/log/ran_hooks.ts";
 import { isFailure } from "../features/log/run.ts";
 import type { LoggedSession } from "../features/log/session_runs.ts";
 import type { HookStats } from "../features/log/stats.ts";
-import { sourceLabel } from "./hook_lines.ts";
-import type { Screen } from "./screen.ts";
+import { nameAndAction, sourceIn } from "./hook_lines.ts";
+import type { Screen, Span } from "./screen.ts";
 import { clock, day, duration } from "./times.ts";
 
 const BAR_WIDTH = 10;
 const NO_ID = "-------";
 const INDENT = " ".repeat("00:00:00 ".length);
 
-function originOf({ source, plugin }: RanHook): string {
-  return source ? sourceLabel(source) : plugin ? `plugin ${plugin}` : "unknown";
+function originOf(screen: Screen, { source, plugin }: RanHook): string {
+  const known = source ?? (plugin ? { scope: "plugin", name: plugin } : undefined);
+  return known ? sourceIn(screen, known) : "unknown";
 }
 
-/** In a pipe the command stays whole, for `grep`. */
-function commandIn(screen: Screen, used: number, { command }: RanHook): string {
-  const text = command || "(not recorded)";
-  return isTerminal("stdout") ? screen.rest(used, text) : screen.short(text);
+function labelIn(screen: Screen, used: number, { name, command }: RanHook): Span[] {
+  return name ? nameAndAction(screen, used, name, command) : ["(not recorded)"];
 }
 
 export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
@@ -36,28 +34,31 @@ export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
       : outcome;
   const [eventWidth = 0, sourceWidth = 0, outcomeWidth = 0] = [
     eventOf,
-    originOf,
+    (run: RunReport) => originOf(screen, run),
     outcomeOf,
   ]
-    .map((textOf) => widest([...new Set(runs.map(textOf))], isTerminal("stdout") ? 22 : 60));
+    .map((textOf) => widest([...new Set(runs.map(textOf))], screen.cuts ? 22 : Infinity));
   const used = 8 + eventWidth + sourceWidth + 7 + outcomeWidth + 6 + 6;
-  const commands = new Map<string, string>();
+  const labels = new Map<string, Span[]>();
   const remedied = new Set<string>();
   let lastDay: string | undefined;
   for (const run of runs) {
     const { id = NO_ID, command, outcome, durationMs, cause, remedy, stderr } = run;
     const date = new Date(run.time);
     if (day(date) !== lastDay) screen.line(["dim", lastDay = day(date)]);
-    if (!commands.has(command)) commands.set(command, commandIn(screen, used, run));
+    const label = labels.get(id + command) ?? labelIn(screen, used, run);
+    labels.set(id + command, label);
     screen.line(
-      `${clock(date)} ${column(eventOf(run), eventWidth)} ${column(originOf(run), sourceWidth)} `,
+      `${clock(date)} ${column(eventOf(run), eventWidth)} `,
+      `${column(originOf(screen, run), sourceWidth, fitStart)} `,
       ["cyan", id],
       " ",
       [
         !isFailure(run) ? "green" : outcome === "ok" ? "yellow" : "red",
         outcomeOf(run).padEnd(outcomeWidth),
       ],
-      ` ${duration(durationMs).padStart(6)} ${commands.get(command)}`,
+      ` ${duration(durationMs).padStart(6)} `,
+      ...label,
     );
     if (cause) {
       const isNew = !remedied.has(cause);
@@ -84,8 +85,8 @@ export function drawStats(screen: Screen, rows: readonly HookStats[]): void {
       cells(count, failures, ...times),
       `  ${bar} ${String(Math.round(share * 100)).padStart(3)}%  ${event}`,
     );
-    const origin = `${originOf(row)}: `;
-    screen.line(["dim", `  ${origin}${commandIn(screen, 2 + origin.length, row)}`]);
+    const origin = `${originOf(screen, row)}: `;
+    screen.line(["dim", `  ${origin}`], ...labelIn(screen, 2 + origin.length, row));
   }
 }
 
@@ -108,11 +109,11 @@ export function drawClosing(screen: Screen, report: LogReport): void {
     const lead =
       `${event} hook ${id} loops: it refused ${times} stops in a row in session ${session}.`;
     screen.paragraph("", `${lead} ${LOOPING.remedy}`, "yellow");
-    screen.line(`  ${commandIn(screen, 2, loop)}`);
+    screen.line("  ", ...labelIn(screen, 2, loop));
   }
   if (strangers.length > 0) screen.line(["yellow", "Ran, but not in the inventory now:"]);
   for (const hook of strangers) {
-    screen.line(`  ${hook.event}  ${commandIn(screen, 4 + hook.event.length, hook)}`);
+    screen.line(`  ${hook.event}  `, ...labelIn(screen, 4 + hook.event.length, hook));
   }
   const unknown = strangers.length > 0 ? `; ${strangers.length} not in the inventory` : "";
   screen.line(

@@ -1,5 +1,5 @@
 import { child } from "../host/paths.ts";
-import { columns, type Stream, usesColour, write } from "../host/terminal.ts";
+import { columns, isTerminal, type Stream, usesColour, write } from "../host/terminal.ts";
 import type { Session } from "../client/session.ts";
 import { printable, printableJson } from "../text/escape.ts";
 import { fit, wrap } from "../text/layout.ts";
@@ -23,6 +23,8 @@ function abbreviate(text: string, folder: string, sign: string): string {
 /** The one door for text output. Whatever passes is made printable, so no caller can forget to. */
 export class Screen {
   readonly width: number = columns();
+  /** Only a terminal has text cut to fit. In a pipe it stays whole, for `grep`. */
+  readonly cuts: boolean;
   readonly #stream: Stream;
   readonly #hasColour: boolean;
   readonly #home: string;
@@ -31,6 +33,7 @@ export class Screen {
   #hasBegun = false;
 
   constructor({ home, cwd }: Pick<Session, "home" | "cwd">, stream: Stream = "stdout") {
+    this.cuts = isTerminal(stream);
     this.#stream = stream;
     this.#hasColour = usesColour(stream);
     this.#home = child(home, "");
@@ -51,11 +54,14 @@ export class Screen {
     return this.paths(file) + (line ? `:${line}` : "");
   }
 
-  /**
-   * `text` with home shortened, cut to what is left of a line of which `used` columns are taken.
-   */
+  /** What is left of a line of which `used` columns are taken. */
+  room(used: number): number {
+    return this.cuts ? Math.max(12, this.width - used) : Infinity;
+  }
+
+  /** `text` with home shortened, and cut to the {@linkcode room} that is left. */
   rest(used: number, text: string): string {
-    return fit(this.short(text), Math.max(12, this.width - used));
+    return fit(this.short(text), this.room(used));
   }
 
   line(...spans: Span[]): void {

@@ -19,7 +19,7 @@ import type {
 import { tryHooks } from "../features/try/try.ts";
 import { clientFlagsOf, type GivenClientFlags } from "./client_flags.ts";
 import { exitCode, machineFor, present, type WritingFlags } from "./common.ts";
-import { sourceLabel } from "./hook_lines.ts";
+import { nameAndAction, sourceIn } from "./hook_lines.ts";
 import type { Screen, Style } from "./screen.ts";
 import { duration } from "./times.ts";
 
@@ -30,7 +30,7 @@ export interface TryFlags
 
 const INDENT = " ".repeat(11);
 
-/** The text shows this many lines of what a hook printed. The JSON has more. */
+/** A terminal shows this many lines of what a hook printed. The JSON has more. */
 const MAX_LINES = 12;
 
 async function parseInput(flags: TryFlags): Promise<JsonObject | undefined> {
@@ -54,34 +54,35 @@ async function parseInput(flags: TryFlags): Promise<JsonObject | undefined> {
 
 function drawText(screen: Screen, lead: string, text: string, style?: Style): void {
   const lines = text.trimEnd().split(/\r?\n/);
-  lines.slice(0, MAX_LINES).forEach((line, index) => {
+  const most = screen.cuts ? MAX_LINES : Infinity;
+  lines.slice(0, most).forEach((line, index) => {
     screen.verbatim(
       ["dim", index === 0 ? lead : " ".repeat(lead.length)],
-      fit(line, screen.width * 4),
+      fit(line, screen.room(0) * 4),
       style,
     );
   });
-  if (lines.length > MAX_LINES) {
+  if (lines.length > most) {
     screen.line(" ".repeat(lead.length), [
       "dim",
-      `… ${counted(lines.length - MAX_LINES, "more line")}`,
+      `… ${counted(lines.length - most, "more line")}`,
     ]);
   }
 }
 
 function drawHeading(
   screen: Screen,
-  { hook, action, source }: TriedHook,
+  { hook, name, action, source }: TriedHook,
   state: readonly [Style, string],
 ): void {
-  const origin = sourceLabel(source);
+  const origin = sourceIn(screen, source);
   screen.line(
     "  ",
     ["cyan", hook],
     "  ",
     state,
     `  ${origin}  `,
-    screen.rest(15 + state[1].length + origin.length, action),
+    ...nameAndAction(screen, 15 + state[1].length + origin.length, name, action),
   );
 }
 

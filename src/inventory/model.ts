@@ -9,6 +9,17 @@ import type { Document, Place } from "../text/document.ts";
 /** The kind of source that declares a hook. */
 export type Scope = SettingsScope | "plugin" | "skill" | "agent";
 
+export const SCOPES: readonly Scope[] = [
+  "managed",
+  "flag",
+  "local",
+  "project",
+  "user",
+  "plugin",
+  "skill",
+  "agent",
+];
+
 export type ReasonCode =
   | Defect["code"]
   | Restriction<Layer>["code"]

@@ -40,6 +40,8 @@ export interface HookReport {
   uncertain?: string;
   /** Present when a plugin's new version has brought back a disabled hook. */
   drift?: string;
+  /** With `allFolders`: the folders in which it has this status, unless that is all of them. */
+  folders?: string[];
 }
 
 /** Something that bears on the whole listing. */
@@ -52,6 +54,8 @@ export interface NoteReport {
   file?: string;
   /** The line in that file, counted from 1. */
   line?: number;
+  /** With `allFolders`: the folders that it holds for, unless that is all of them. */
+  folders?: string[];
 }
 
 /** The listed hooks, counted. */
@@ -82,6 +86,10 @@ export interface ListReport {
   summary: Summary;
   /** Why the list is incomplete: a file is past one of hookwarden's limits. */
   incomplete?: string;
+  /** With `allFolders`: the folders that were read. */
+  folders?: string[];
+  /** With `allFolders`: the client's records that could not be read, and may name more folders. */
+  unreadRecords?: string[];
 }
 
 export function located(at: Place | undefined): { file?: string; line?: number } {

@@ -1,4 +1,5 @@
 import { asList, asObject } from "../text/json.ts";
+import type { OpenedFolder } from "../inventory/opened_folders.ts";
 import { keyStore, type Store } from "./store.ts";
 import { hasFields } from "./stored.ts";
 
@@ -21,13 +22,6 @@ export interface Settled {
   programs: [path: string, stamp: string][];
   /** A folder that relies on the global hooks. */
   dependant?: OpenedFolder;
-}
-
-/** A folder that the client has been started in, and the file that says so. */
-export interface OpenedFolder {
-  folder: string;
-  evidence: string;
-  evidenceSize: number;
 }
 
 /** The key under which the memory of format 1 had the removal that this change made. */

@@ -40,9 +40,15 @@ export function fit(text: string, width: number): string {
   return head + ELLIPSIS + tail;
 }
 
-/** As {@linkcode fit}, and filled with spaces to exactly `width`. */
-export function column(text: string, width: number): string {
-  const fitted = fit(text, width);
+/** As {@linkcode fit}, for text whose start tells more. */
+export function fitStart(text: string, width: number): string {
+  const safe = printable(text.slice(0, width * 4));
+  return widthOf(safe) <= width ? safe : take([...safe], width - 1).join("") + ELLIPSIS;
+}
+
+/** Cuts text, and fills it with spaces to exactly `width`. */
+export function column(text: string, width: number, cut = fit): string {
+  const fitted = cut(text, width);
   return fitted + " ".repeat(width - widthOf(fitted));
 }
 

@@ -22,6 +22,12 @@ export function posixTest(name, fn, canRun = true) {
   Deno.test({ name, fn, ignore: !isPosix || !canRun });
 }
 
+/** Options of `run` that put the program on a terminal of 80 columns. They need `script`. */
+export const ON_TERMINAL = {
+  through: ["/bin/sh", "-c", 'script -qec "stty cols 80; $0 $*" /dev/null'],
+  env: { NO_COLOR: "1" },
+};
+
 export function has(executable) {
   try {
     return new Deno.Command(executable, { args: ["--version"] }).outputSync().success;

@@ -1,5 +1,14 @@
 import type { DoctorFlags } from "../doctor.ts";
-import { aliases, define, format, proposing, toggle, values, writing } from "./parts.ts";
+import {
+  aliases,
+  allFolders,
+  define,
+  format,
+  proposing,
+  toggle,
+  values,
+  writing,
+} from "./parts.ts";
 
 export const doctorCommand = define<DoctorFlags>({
   brief: "Find hooks that are broken, ignored or doubled, and mend them",
@@ -13,6 +22,7 @@ export const doctorCommand = define<DoctorFlags>({
       verbose: toggle("Show each hook and its fix, masked"),
       strict: toggle("Exit 1 on warnings too"),
       skip: { ...values("CHECK", "Leave out this check"), ...proposing("checks") },
+      allFolders,
       format,
       pluginDir: values("FOLDER", "Check this plugin too, as its author"),
       ...writing,

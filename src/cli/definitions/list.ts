@@ -1,15 +1,37 @@
+import { buildChoiceParser } from "@stricli/core";
 import type { ListFlags } from "../list.ts";
-import { aliases, clientFlags, common, define, event, id, value } from "./parts.ts";
+import {
+  aliases,
+  allFolders,
+  clientFlags,
+  common,
+  define,
+  event,
+  id,
+  proposing,
+  value,
+} from "./parts.ts";
+
+const GROUPINGS = ["event", "source"] as const;
 
 export const listCommand = define<ListFlags, [string?]>({
   brief: "Show every hook, where it comes from and whether it runs",
-  usage: "[ID] [--event EVENT] [--match VALUE] [claude's own flags]",
+  usage: "[ID] [--event EVENT] [--match VALUE] [other flags]",
   example: "list --event PreToolUse --match Bash",
   parameters: {
     aliases,
     flags: {
       event: event("Only this event"),
       match: value("VALUE", "Only what fires for this tool or start source"),
+      plugin: { ...value("NAME", "Only this plugin's hooks"), ...proposing("plugins") },
+      source: { ...value("SCOPE", "Only user, project, plugin and so on"), ...proposing("scopes") },
+      grep: value("TEXT", "Only with this in its name or action"),
+      by: {
+        ...value("GROUP", "event (the default) or source"),
+        parse: buildChoiceParser(GROUPINGS),
+        proposeCompletions: () => GROUPINGS,
+      },
+      allFolders,
       ...clientFlags,
       ...common,
     },

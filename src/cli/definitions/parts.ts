@@ -60,6 +60,7 @@ export const aliases = { C: "folder" } as const;
 export const folder = value("FOLDER", "Work in this folder");
 export const common = { folder, json: toggle("Print JSON") };
 export const dryRun = toggle("Show the change, write nothing");
+export const allFolders = toggle("Every folder that claude has opened");
 export const writing = { ...common, dryRun };
 
 const FORMATS = ["text", "json", "sarif"] as const;

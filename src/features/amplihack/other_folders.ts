@@ -1,5 +1,3 @@
-import { isMissing, realOrGiven } from "../../host/files.ts";
-import { isAbsolute } from "../../host/paths.ts";
 import { settingsVariable } from "../../client/restrictions.ts";
 import type { Session } from "../../client/session.ts";
 import type { Machine } from "../../inventory/machine.ts";
@@ -7,7 +5,7 @@ import type { Hook, Settings } from "../../inventory/model.ts";
 import { readSettings } from "../../inventory/settings.ts";
 import { shellContextOf } from "../../inventory/shell_context.ts";
 import { isAmplihackHook } from "./amplihack.ts";
-import { openedFolders } from "./opened_folders.ts";
+import { otherFolders } from "../../inventory/opened_folders.ts";
 import { judgeFor, type Judgement, keep, projectWithHooks, type Verdict } from "./verdicts.ts";
 
 /** A hook inherits the `PATH` that this project sets, which says nothing about another folder. */
@@ -51,21 +49,14 @@ export async function askOtherFolders(
   redundant: readonly Hook[],
   stopsEarly = false,
 ) {
-  const { host, cwd } = here.session;
-  const seen = new Set([cwd]);
   const needed = new Set<Hook>();
   const lackedBy = lackFinder(redundant);
-  for (const opened of openedFolders(here.session)) {
-    if ("unread" in opened) {
-      judgement.unreadRecords.push(opened.unread);
+  for (const other of otherFolders(here.session)) {
+    if ("unread" in other) {
+      judgement.unreadRecords.push(other.unread);
       continue;
     }
-    if (!isAbsolute(host.platform, opened.folder) || isMissing(host, `${opened.folder}/.`)) {
-      continue;
-    }
-    const folder = realOrGiven(host, opened.folder);
-    if (seen.has(folder)) continue;
-    seen.add(folder);
+    const { folder, opened } = other;
     const settings = readSettings(sessionIn(machine, here, folder));
     const hooks = await lackedBy(settings);
     if (hooks.length === 0) {

@@ -4,7 +4,7 @@ import { projectFile, userFile } from "../../client/session.ts";
 import type { Hook, Settings, SettingsFile } from "../../inventory/model.ts";
 import { resolveHooks } from "../../inventory/resolve.ts";
 import { restrictionReason } from "../../inventory/sets.ts";
-import type { OpenedFolder } from "../../state/cleanups.ts";
+import type { OpenedFolder } from "../../inventory/opened_folders.ts";
 import { isAmplihackHook } from "./amplihack.ts";
 import { CopyFinder } from "./copies.ts";
 

@@ -21,6 +21,8 @@ export interface DiagnoseRequest {
   unsafe?: boolean;
   /** With `fix`, writes nothing. */
   dryRun?: boolean;
+  /** Every folder that the client has been started in. What they share is given once. */
+  allFolders?: boolean;
 }
 
 /** What `doctor` found. With `fix`, it describes the machine with the fixes made. */
@@ -53,6 +55,10 @@ export interface DoctorReport {
   dryRun?: boolean;
   /** The number that `undo` takes. */
   change?: number;
+  /** With `allFolders`: the folders that were examined. */
+  folders?: string[];
+  /** With `allFolders`: the client's records that could not be read, and may name more folders. */
+  unreadRecords?: string[];
 }
 
 function reportOf(
@@ -76,7 +82,7 @@ function reportOf(
     checks: checks.map(({ id }) => id),
     hooks: hooks.length,
     unexamined: unexaminedHooks(examined).map(({ id }) => id),
-    silenced,
+    silenced: silenced.length,
     findings: findingReports(findings, pluginOf, request.verbose),
   };
 }
@@ -98,7 +104,16 @@ export function diagnoseWith(all: readonly Check[]): Operation<DiagnoseRequest, 
     if (!fix && (unsafe || request.dryRun)) {
       throw new UsageError(`${unsafe ? "--unsafe" : "--dry-run"} goes with --fix`);
     }
+    if (fix && request.allFolders) {
+      throw new UsageError("--fix works in one folder. Name it with -C, in place of --all-folders");
+    }
     const selection = select(session, all, request.skip);
+    if (request.allFolders) {
+      const { diagnoseAllFolders } = await import("./all_folders.ts");
+      return answer(
+        await diagnoseAllFolders(machine, selection, (one) => reportOf(one, selection, request)),
+      );
+    }
     const examined = await examine(machine, await takeInventory(session), selection);
     if (!fix) {
       const mendable = await mendableIn(examined, selection);

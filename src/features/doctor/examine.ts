@@ -26,8 +26,8 @@ export interface Found extends Finding {
 
 export interface Examined extends Examination {
   findings: Found[];
-  /** How many findings the configuration silences. */
-  silenced: number;
+  /** The findings that the configuration silences. */
+  silenced: Found[];
 }
 
 /** Hooks that are off on purpose, or where what they would do is beside the point. */
@@ -93,6 +93,6 @@ export async function examine(
   return {
     ...examination,
     findings: rateFixes(inventory, kept, silenced, barred),
-    silenced: silenced.length,
+    silenced,
   };
 }

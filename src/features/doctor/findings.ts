@@ -37,6 +37,8 @@ export interface FindingReport {
   detail?: string;
   /** With `verbose`: the corrected text, masked. */
   fix?: string;
+  /** With `allFolders`: the folders that have it, unless that is all of them. */
+  folders?: string[];
 }
 
 function fieldsText(to: JsonObject, from: JsonObject): string {

@@ -4,6 +4,8 @@ import { type ListRequest, occurrenceOf } from "../../inventory/occurrence.ts";
 import { type ListReport, listReport } from "../../inventory/report.ts";
 import { driftedIn, followAll } from "../../state/following.ts";
 import { answer, type Operation } from "../../change/operation.ts";
+import type { Hook } from "../../inventory/model.ts";
+import { inView, type ListView } from "./view.ts";
 
 const DRIFT = "you disabled it, and a new version of its plugin has brought it back";
 
@@ -20,7 +22,14 @@ function withDrift(report: ListReport, inventory: Inventory): ListReport {
 }
 
 /** Every hook from every source, with whether it runs and why. */
-export const list: Operation<ListRequest, ListReport> = async ({ session }, request) => {
-  const inventory = await takeInventory(session, { occurrence: await occurrenceOf(request) });
-  return answer(withDrift(listReport(inventory, inventory.hooks), inventory));
+export const list: Operation<ListRequest & ListView, ListReport> = async (machine, request) => {
+  const occurrence = await occurrenceOf(request);
+  const reportOn = (inventory: Inventory, hooks: Hook[]) =>
+    withDrift(listReport(inventory, hooks), inventory);
+  if (request.allFolders) {
+    const { listAllFolders } = await import("./all_folders.ts");
+    return answer(await listAllFolders(machine, occurrence, request, reportOn));
+  }
+  const inventory = await takeInventory(machine.session, { occurrence });
+  return answer(reportOn(inventory, await inView(inventory, request)));
 };

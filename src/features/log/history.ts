@@ -6,7 +6,7 @@ import { takeInventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import type { Occurrence } from "../../inventory/model.ts";
 import { summaryOf } from "../../inventory/report.ts";
-import { hooksByFolder } from "./folder_hooks.ts";
+import { hooksByFolder } from "../../inventory/folder_sources.ts";
 import { LoopWatch, type StopLoop } from "./loops.ts";
 import { describer, type RanHook } from "./ran_hooks.ts";
 import type { Sighting } from "./recent_runs.ts";

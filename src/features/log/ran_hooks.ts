@@ -1,5 +1,6 @@
 import { maskText } from "../../text/mask.ts";
 import type { Hook } from "../../inventory/model.ts";
+import { nameOf } from "../../inventory/names.ts";
 import { type HookReport, maskedAction, sourceOf } from "../../inventory/report.ts";
 import { hookFinder } from "./join.ts";
 import { detached, type Run } from "./run.ts";
@@ -8,6 +9,8 @@ import { detached, type Run } from "./run.ts";
 export interface RanHook {
   /** Absent when the hook is not in the inventory. */
   id?: string;
+  /** As `list` names it. Absent when the record does not say which hook it was. */
+  name?: string;
   /** The event that it fired on. */
   event: string;
   /** What it ran, masked. */
@@ -36,11 +39,13 @@ export function describer(ran: Map<string, RanHook>, hooks: readonly Hook[]): De
       described = hook
         ? {
           id: hook.id,
+          name: nameOf(hook.entry),
           event: hook.event,
           command: maskedAction(hook.handler),
           source: sourceOf(hook),
         }
         : {
+          name: command ? nameOf({ handler: { command: detached(command) } }) : undefined,
           event: detached(run.event),
           command: maskText(detached(command)),
           plugin: run.plugin ? detached(run.plugin) : undefined,

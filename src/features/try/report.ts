@@ -5,6 +5,7 @@ import type { FullProblem, Problem } from "../../client/protocol/problems.ts";
 import type { Outcome } from "../../client/protocol/result.ts";
 import type { Hook } from "../../inventory/model.ts";
 import type { ListRequest } from "../../inventory/occurrence.ts";
+import { nameOf } from "../../inventory/names.ts";
 import { type HookReport, maskedAction, sourceOf } from "../../inventory/report.ts";
 
 /** Options of `try`. */
@@ -27,6 +28,8 @@ export interface TryRequest extends ListRequest {
 export interface TriedHook {
   /** Its id. */
   hook: string;
+  /** As `list` names it. */
+  name: string;
   /** What it does, masked. */
   action: string;
   /** Where it is declared. */
@@ -98,7 +101,12 @@ export interface TryReport {
 }
 
 export function triedHook(hook: Hook): TriedHook {
-  return { hook: hook.id, action: maskedAction(hook.handler), source: sourceOf(hook) };
+  return {
+    hook: hook.id,
+    name: nameOf(hook.entry),
+    action: maskedAction(hook.handler),
+    source: sourceOf(hook),
+  };
 }
 
 /** Text from a hook, masked and cut to `most` characters. */

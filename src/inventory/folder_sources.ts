@@ -1,19 +1,19 @@
-import { isMissing } from "../../host/files.ts";
-import { child } from "../../host/paths.ts";
-import { readTrust } from "../../client/projects.ts";
-import type { Session } from "../../client/session.ts";
-import { takeInventory } from "../../inventory/inventory.ts";
-import type { Machine } from "../../inventory/machine.ts";
-import type { Hook, Reading } from "../../inventory/model.ts";
-import { readChoices } from "../../inventory/plugins/enablement.ts";
-import { locateInstalled } from "../../inventory/plugins/installed.ts";
-import { pluginsDirOf } from "../../inventory/plugins/plugins.ts";
-import { locateInline } from "../../inventory/plugins/uninstalled.ts";
-import { rootsOf } from "../../inventory/roots.ts";
-import { readSettings } from "../../inventory/settings.ts";
+import { isMissing } from "../host/files.ts";
+import { child } from "../host/paths.ts";
+import { readTrust } from "../client/projects.ts";
+import type { Session } from "../client/session.ts";
+import { takeInventory } from "./inventory.ts";
+import type { Machine } from "./machine.ts";
+import type { Hook, Reading } from "./model.ts";
+import { readChoices } from "./plugins/enablement.ts";
+import { locateInstalled } from "./plugins/installed.ts";
+import { pluginsDirOf } from "./plugins/plugins.ts";
+import { locateInline } from "./plugins/uninstalled.ts";
+import { rootsOf } from "./roots.ts";
+import { readSettings } from "./settings.ts";
 
 /** All that the choice of a start folder brings to an inventory. */
-function sourcesIn(session: Session): string {
+export function sourcesIn(session: Session): string {
   const settings = readSettings(session);
   const { host, cwd } = settings.session;
   const reading: Reading = { ...settings, trust: readTrust(settings.session), notes: [] };

@@ -1,20 +1,27 @@
-import { uncached } from "../../host/cached.ts";
-import { attempt, causeOf, isAbsent } from "../../host/errors.ts";
-import { statOf } from "../../host/files.ts";
-import { type Listed, listFolder } from "../../host/folders.ts";
-import type { Host } from "../../host/host.ts";
-import { readLines } from "../../host/lines.ts";
-import { isObject } from "../../text/json.ts";
-import { openedProjects } from "../../client/projects.ts";
-import { placesIn, type Session } from "../../client/session.ts";
+import { uncached } from "../host/cached.ts";
+import { attempt, causeOf, isAbsent } from "../host/errors.ts";
+import { isMissing, realOrGiven, statOf } from "../host/files.ts";
+import { isAbsolute } from "../host/paths.ts";
+import { type Listed, listFolder } from "../host/folders.ts";
+import type { Host } from "../host/host.ts";
+import { readLines } from "../host/lines.ts";
+import { isObject } from "../text/json.ts";
+import { openedProjects } from "../client/projects.ts";
+import { placesIn, type Session } from "../client/session.ts";
 import {
   isSlugOf,
   sessionStart,
   TRANSCRIPT_SUFFIX,
   transcriptsDir,
-} from "../../client/transcripts.ts";
-import { followRedirect } from "../../inventory/settings.ts";
-import type { OpenedFolder } from "../../state/cleanups.ts";
+} from "../client/transcripts.ts";
+import { followRedirect } from "./settings.ts";
+
+/** A folder that the client has been started in, and the file that says so. */
+export interface OpenedFolder {
+  folder: string;
+  evidence: string;
+  evidenceSize: number;
+}
 
 /** A record that cannot be read, and so might name any folder. */
 export interface UnreadRecord {
@@ -73,7 +80,7 @@ function* transcriptFolders(host: Host, project: Listed, known: Set<string>): Re
 }
 
 /** The folders that the client has been started in, read only as far as the caller asks. */
-export function* openedFolders(session: Session): Records {
+function* openedFolders(session: Session): Records {
   const { host, home, configDir, cwd } = session;
   // A hook inherits a `CLAUDE_CONFIG_DIR` that the user file sets, which leaves the record at home.
   const atHome = { ...session, ...placesIn(home) };
@@ -91,5 +98,21 @@ export function* openedFolders(session: Session): Records {
   if (!Array.isArray(projects)) return yield unread(transcriptsDir(session), projects.cause);
   for (const project of projects) {
     if (project.isFolder) yield* transcriptFolders(uncached(host), project, known);
+  }
+}
+
+/** Each opened folder that is still there, once and by its real path, but for the session's own. */
+export function* otherFolders(
+  session: Session,
+): Generator<{ folder: string; opened: OpenedFolder } | UnreadRecord> {
+  const { host, cwd } = session;
+  const seen = new Set([cwd]);
+  for (const opened of openedFolders(session)) {
+    if ("unread" in opened) yield opened;
+    else if (isAbsolute(host.platform, opened.folder) && !isMissing(host, `${opened.folder}/.`)) {
+      const folder = realOrGiven(host, opened.folder);
+      if (!seen.has(folder)) yield { folder, opened };
+      seen.add(folder);
+    }
   }
 }
