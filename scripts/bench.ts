@@ -1,34 +1,32 @@
-/** Times the compiled binary beside an empty program and cclint. Usage: deno task bench [ROUNDS] */
+/**
+ * Times hookwarden beside an empty program and cclint, as the binary and as the bundle.
+ * Usage: deno task bench [ROUNDS] [--only binary|bundle]
+ */
 
 import { existsSync } from "node:fs";
-import { BINARY, buildForHost, compileForHost } from "./lib/compile.ts";
-import { capture, EXE, inTempFolder, main, mustRun, PROJECT, say } from "./lib/process.ts";
+import { parseArgs } from "node:util";
+import { capture, inTempFolder, main, mustRun, PROJECT, say } from "./lib/process.ts";
 import { reportOf } from "./bench/report.ts";
 import { SIZES } from "./bench/setups.ts";
+import { type Subject, SUBJECTS, TOOLS } from "./bench/subjects.ts";
 import { measureSetup } from "./bench/trials.ts";
 
 const PEER = "@carlrannaberg/cclint@0.2.10";
-const TOOLS = `${PROJECT}/dist/bench`;
-const EMPTY = `${TOOLS}/empty${EXE}`;
 const CCLINT = `${TOOLS}/node_modules/.bin/cclint`;
 const OFFLINE = ["--map-root-user", "--net"];
-const MEASURE = "--measure";
 
-async function prepare(): Promise<void> {
-  await buildForHost();
+async function prepare(subjects: readonly Subject[]): Promise<void> {
   await Deno.mkdir(TOOLS, { recursive: true });
-  await inTempFolder(async (folder) => {
-    await Deno.writeTextFile(`${folder}/main.js`, "");
-    await compileForHost(folder, EMPTY);
-  });
+  for (const subject of subjects) await subject.build();
   if (!existsSync(CCLINT)) {
     await mustRun("npm", ["install", "--ignore-scripts", "--prefix", TOOLS, PEER]);
   }
 }
 
-async function measure(rounds: number): Promise<void> {
+async function measure(subject: Subject, rounds: number): Promise<void> {
   const programs = {
-    empty: EMPTY,
+    hookwarden: subject.program,
+    empty: subject.empty,
     cclint: CCLINT,
     node: (await mustRun("node", ["-p", "process.execPath"])).trim(),
   };
@@ -42,20 +40,28 @@ async function measure(rounds: number): Promise<void> {
       Math.ceil(rounds / 6),
     ),
   }));
-  const version = await mustRun(BINARY, ["--version"], { clearEnv: true });
+  const version = await mustRun(subject.program, ["--version"], { clearEnv: true });
+  say(`## The ${subject.name}\n`);
   say(`${version.trim()}, ${navigator.hardwareConcurrency} cores, medians of ${rounds} rounds\n`);
-  say(reportOf(run));
+  say(`${reportOf(run, subject)}\n`);
 }
 
 await main(async () => {
-  const [rounds = "41"] = Deno.args.filter((arg) => arg !== MEASURE);
-  if (Deno.args.includes(MEASURE)) return measure(Number(rounds));
-  await prepare();
-  const probe = await capture("unshare", { args: [...OFFLINE, "true"] }).catch(() => undefined);
-  if (probe?.code !== 0) {
+  const { values, positionals: [rounds = "41"] } = parseArgs({
+    args: Deno.args,
+    allowPositionals: true,
+    options: { only: { type: "string" }, prepared: { type: "boolean" } },
+  });
+  const subjects = SUBJECTS.filter(({ name }) => name === (values.only ?? name));
+  if (subjects.length === 0) throw new Error("--only takes binary or bundle");
+  if (!values.prepared) {
+    await prepare(subjects);
+    const probe = await capture("unshare", { args: [...OFFLINE, "true"] }).catch(() => undefined);
+    if (probe?.code === 0) {
+      const again = [Deno.execPath(), "run", "-A", `${PROJECT}/scripts/bench.ts`, "--prepared"];
+      return say((await mustRun("unshare", [...OFFLINE, ...again, ...Deno.args])).trimEnd());
+    }
     say("No network namespace can be made here, so cclint is not cut off from the network.");
-    return measure(Number(rounds));
   }
-  const again = [Deno.execPath(), "run", "-A", `${PROJECT}/scripts/bench.ts`, MEASURE, rounds];
-  say((await mustRun("unshare", [...OFFLINE, ...again])).trimEnd());
+  for (const subject of subjects) await measure(subject, Number(rounds));
 });

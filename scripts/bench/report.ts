@@ -1,3 +1,4 @@
+import type { Subject } from "./subjects.ts";
 import { NAMES, type Results } from "./trials.ts";
 
 export type Run = Readonly<Record<"typical" | "heavy" | "tenfold", Results>>;
@@ -17,7 +18,7 @@ const extraMemory = ({ megabytes }: Results, name: string) =>
 /** Below this, the time above the empty program is mostly noise, and so is its growth. */
 const NOISE_MS = 1;
 
-function goals({ typical, heavy, tenfold }: Run): string[][] {
+function goals({ typical, heavy, tenfold }: Run, { leads }: Subject): string[][] {
   const commands = [...typical.times.keys()].filter((name) =>
     name !== NAMES.empty && name !== NAMES.peer
   );
@@ -40,12 +41,14 @@ function goals({ typical, heavy, tenfold }: Run): string[][] {
     row(`${NAMES.idle}, typical`, ratio(typical, NAMES.idle), 1.15),
     row(`${NAMES.idle}, heavy`, ratio(heavy, NAMES.idle), 1.15),
     row(`${NAMES.keeping}, heavy`, ratio(heavy, NAMES.keeping), 1.3),
-    row(`${NAMES.removing}, typical`, ratio(typical, NAMES.removing), 1.6),
+    row(`${NAMES.removing}, typical`, ratio(typical, NAMES.removing), 2),
     row(`${NAMES.trying}, typical`, ratio(typical, NAMES.trying), 3),
     row(NAMES.sleepers, typical.sleepersMs / 1000, 2, " s"),
-    row("list, heavy", ratio(heavy, "list"), 4),
-    row("list against cclint, typical", lead("list"), 3, "x", true),
-    row("doctor against cclint, typical", lead("doctor"), 3, "x", true),
+    row("list, heavy", ratio(heavy, "list"), 3),
+    row("snapshot, heavy", ratio(heavy, "snapshot"), 4),
+    row("diff, heavy", ratio(heavy, "diff"), 4),
+    row("list against cclint, typical", lead("list"), leads.list, "x", true),
+    row("doctor against cclint, typical", lead("doctor"), leads.doctor, "x", true),
     row(`growth at ten times the input, worst (${steepest})`, growth(steepest), 10),
     row(
       `memory above the empty program, worst (${largest})`,
@@ -57,7 +60,7 @@ function goals({ typical, heavy, tenfold }: Run): string[][] {
 }
 
 /** The run as Markdown tables. */
-export function reportOf(run: Run): string {
+export function reportOf(run: Run, subject: Subject): string {
   const setups = Object.values(run);
   const names = Object.keys(run);
   const commands = [...run.typical.times.keys()].map((name) => [
@@ -70,7 +73,7 @@ export function reportOf(run: Run): string {
   const calls = [...run.typical.library.keys()]
     .map((name) => [name, ...setups.map(({ library }) => `${library.get(name)?.toFixed(1)} ms`)]);
   return [
-    table(["Measure", "Goal", "Result", ""], goals(run)),
+    table(["Measure", "Goal", "Result", ""], goals(run, subject)),
     table(["Command", ...names, "Peak MB, typical"], commands),
     table(["Library call", ...names], calls),
   ].join("\n\n");

@@ -1,12 +1,12 @@
 import { rmSync } from "node:fs";
 import * as library from "../../mod.ts";
-import { BINARY } from "../lib/compile.ts";
 import { group, USER } from "../lib/samples.ts";
 import { environmentOf, layOut, writeInto } from "../lib/tree.ts";
 import { peakMemory, runOnce, timeAll, timeCall, type Trial } from "./measure.ts";
 import { setupOf, type Size, userSettings } from "./setups.ts";
 
 export interface Programs {
+  hookwarden: string;
   empty: string;
   node: string;
   cclint: string;
@@ -42,7 +42,7 @@ export async function measureSetup(
   const cwd = `${root}/project`;
   const env = { ...environmentOf(tree, root), CLAUDE_PROJECT_DIR: cwd };
   const where = { cwd, env };
-  const run = (...args: string[]) => runOnce(BINARY, args, where).stdout;
+  const run = (...args: string[]) => runOnce(programs.hookwarden, args, where).stdout;
   const [clean, doubled] = [userSettings(size, false), userSettings(size, true)];
   const reset = (settings: string, ...thenRun: string[]) => () => {
     writeInto(root, USER, settings);
@@ -50,12 +50,17 @@ export async function measureSetup(
   };
   const trial = (args: string, expect: RegExp, prepare = reset(clean), name = args): Trial => ({
     name,
-    program: BINARY,
+    program: programs.hookwarden,
     args: args.split(" "),
     expect,
     prepare,
   });
-  const memory = `${root}/home/.local/state/hookwarden/memory.json`;
+  // Each round plants the global hooks again, which doctor would rightly report.
+  const healthy = (settings = clean) => () => {
+    reset(settings)();
+    rmSync(`${root}/home/.local/state/hookwarden/removals.json`, { force: true });
+  };
+  const misspelt = healthy(clean.replace('"Stop"', '"stop"'));
   const { id } = JSON.parse(run("list", "--json")).hooks[0];
   const empty = {
     name: NAMES.empty,
@@ -75,13 +80,16 @@ export async function measureSetup(
     trial("session-start", /^$/, reset(clean), NAMES.idle),
     trial("list", /hooks will run here/),
     trial("list --json", /"schema": 1/),
-    // Each round plants the global hooks again, which doctor would rightly report.
-    trial("doctor", /no problems/, () => {
-      reset(clean)();
-      rmSync(memory, { force: true });
-    }),
+    trial("doctor", /no problems/, healthy()),
+    trial("doctor --verbose", /"Stop"/, misspelt),
+    trial("doctor --format sarif", /"ruleId"/, misspelt),
+    trial("doctor --fix --unsafe --dry-run", /\+ .*"Stop"/, misspelt),
+    trial("doctor --fix --dry-run", /--unsafe/, misspelt),
+    trial("doctor --fix --unsafe", /undo/, misspelt),
     trial(`try ${id}`, /goes ahead[^]* ok /, reset(clean), NAMES.trying),
     trial("audit", /would run/),
+    trial("snapshot --output ../hooks.lock.json", /^Recorded/, reset(clean), "snapshot --output"),
+    trial("audit --baseline ../hooks.lock.json", /Nothing differs/, reset(clean), "audit --baseline"),
     trial("snapshot", /^Recorded/),
     trial("diff", /^Nothing has changed/),
     trial("log", /1 hook ran/),
@@ -91,8 +99,10 @@ export async function measureSetup(
     trial(`disable ${id}`, /^Disabled/, reset(clean), "disable"),
     trial(`enable ${id}`, /^Enabled/, reset(clean, "disable", id), "enable"),
     trial("undo", /^Undid/, reset(clean, "install")),
+    trial("undo --list", /install/),
     trial("completions bash", /complete/),
     trial("session-start", /Removed redundant/, reset(doubled), NAMES.removing),
+    trial("cleanup --dry-run", /8 hooks would go/, reset(doubled)),
     trial("cleanup", /Removed redundant/, reset(doubled)),
   ];
   const times = timeAll(trials, rounds, where);

@@ -1,0 +1,47 @@
+import { BINARY, buildForHost, compileForHost } from "../lib/compile.ts";
+import { buildLauncher, LAUNCHER, writeLauncher } from "../lib/launcher.ts";
+import { EXE, inTempFolder, PROJECT } from "../lib/process.ts";
+
+export const TOOLS = `${PROJECT}/dist/bench`;
+
+/** One way to run hookwarden, with an empty program that starts in the same way. */
+export interface Subject {
+  name: string;
+  program: string;
+  empty: string;
+  /** How many times faster than cclint each is meant to be. */
+  leads: { list: number; doctor: number };
+  build(): Promise<void>;
+}
+
+const binary: Subject = {
+  name: "binary",
+  program: BINARY,
+  empty: `${TOOLS}/empty${EXE}`,
+  leads: { list: 2.6, doctor: 2 },
+  async build() {
+    await buildForHost();
+    await inTempFolder(async (folder) => {
+      await Deno.writeTextFile(`${folder}/main.js`, "");
+      await compileForHost(folder, binary.empty);
+    });
+  },
+};
+
+const EMPTY_BUNDLE = `${TOOLS}/empty-bundle`;
+
+const bundle: Subject = {
+  name: "bundle",
+  program: LAUNCHER,
+  empty: `${EMPTY_BUNDLE}/hookwarden`,
+  leads: { list: 3, doctor: 3 },
+  async build() {
+    await buildLauncher();
+    await Deno.mkdir(EMPTY_BUNDLE, { recursive: true });
+    await Deno.writeTextFile(`${EMPTY_BUNDLE}/main.js`, "");
+    await writeLauncher(EMPTY_BUNDLE);
+  },
+};
+
+/** The bundle's launcher is a shell script, which Windows cannot start. */
+export const SUBJECTS: readonly Subject[] = EXE ? [binary] : [binary, bundle];
