@@ -61,7 +61,14 @@ export async function measureSetup(
     rmSync(`${root}/home/.local/state/hookwarden/removals.json`, { force: true });
   };
   const misspelt = healthy(clean.replace('"Stop"', '"stop"'));
-  const { id } = JSON.parse(run("list", "--json")).hooks[0];
+  const { id } = JSON.parse(run("list", "--json")).hooks
+    .find(({ command }: { command: string }) => command === '"$HOME"/.claude/hooks/0.sh');
+  const lessOne = JSON.parse(clean);
+  lessOne.hooks.PreToolUse.shift();
+  const vanished = (...thenRun: string[]) => () => {
+    reset(clean, "session-start")();
+    reset(JSON.stringify(lessOne), ...thenRun)();
+  };
   const empty = {
     name: NAMES.empty,
     program: programs.empty,
@@ -77,7 +84,9 @@ export async function measureSetup(
       args: [programs.cclint, "settings"],
       expect: /settings/i,
     },
-    trial("session-start", /^$/, reset(clean), NAMES.idle),
+    trial("session-start", /diff --latest/, vanished(), "session-start, one hook gone"),
+    trial("diff --latest", /restore/, vanished("session-start")),
+    trial(`restore ${id}`, /^Restored/, vanished("session-start"), "restore"),
     trial("list", /hooks will run here/),
     trial("list --json", /"schema": 1/),
     trial("doctor", /no problems/, healthy()),
@@ -89,7 +98,12 @@ export async function measureSetup(
     trial(`try ${id}`, /goes ahead[^]* ok /, reset(clean), NAMES.trying),
     trial("audit", /would run/),
     trial("snapshot --output ../hooks.lock.json", /^Recorded/, reset(clean), "snapshot --output"),
-    trial("audit --baseline ../hooks.lock.json", /Nothing differs/, reset(clean), "audit --baseline"),
+    trial(
+      "audit --baseline ../hooks.lock.json",
+      /Nothing differs/,
+      reset(clean),
+      "audit --baseline",
+    ),
     trial("snapshot", /^Recorded/),
     trial("diff", /^Nothing has changed/),
     trial("log", /1 hook ran/),
@@ -107,6 +121,35 @@ export async function measureSetup(
   ];
   const times = timeAll(trials, rounds, where);
   const megabytes = new Map(trials.map((one) => [one.name, peakMemory(one, where)]));
+
+  // These need a machine that no other trial disturbs. Their ratio to the empty program is kept.
+  const apart = (...group: Trial[]) => {
+    const beside = timeAll([{ ...empty, prepare: undefined }, ...group], rounds, where);
+    const scale = (times.get(NAMES.empty) ?? NaN) / (beside.get(NAMES.empty) ?? NaN);
+    for (const one of group) {
+      times.set(one.name, (beside.get(one.name) ?? NaN) * scale);
+      megabytes.set(one.name, peakMemory(one, where));
+    }
+  };
+  const asItIs = () => {};
+  reset(clean, "session-start")();
+  apart(trial("session-start", /^$/, asItIs, NAMES.idle), trial("session-end", /^$/, asItIs));
+  const plugin = ["--plugin", "plugin-0"];
+  apart(
+    trial(
+      "disable --plugin plugin-0",
+      /^Disabled/,
+      () => run("enable", ...plugin),
+      "disable --plugin",
+    ),
+    trial(
+      "enable --plugin plugin-0",
+      /^Enabled/,
+      () => run("disable", ...plugin),
+      "enable --plugin",
+    ),
+  );
+  run("enable", ...plugin);
 
   const sleepers = Array.from({ length: 30 }, (_, index) => `sleep 1 # ${index}`);
   const settings = JSON.stringify({ hooks: { Setup: [group(undefined, ...sleepers)] } });
@@ -136,11 +179,7 @@ export async function measureSetup(
   // One of the recorded folders now exists and has no hooks of its own.
   Deno.mkdirSync(`${root}/gone/${size.projectsFileKb / 5 - 1}`, { recursive: true });
   reset(doubled, "session-start")();
-  const keeping = trial("session-start", /^$/, () => {}, NAMES.keeping);
-  const beside = timeAll([{ ...empty, prepare: undefined }, keeping], rounds, where);
-  const ratio = (beside.get(NAMES.keeping) ?? NaN) / (beside.get(NAMES.empty) ?? NaN);
-  times.set(NAMES.keeping, ratio * (times.get(NAMES.empty) ?? NaN));
-  megabytes.set(NAMES.keeping, peakMemory(keeping, where));
+  apart(trial("session-start", /^$/, asItIs, NAMES.keeping));
   rmSync(root, { recursive: true });
   return { times, megabytes, library: timed, sleepersMs };
 }
