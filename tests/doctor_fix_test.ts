@@ -232,6 +232,13 @@ posixTest("a fix that wakes a hook is not safe", async () => {
   assert.deepEqual((await doctor(spaced, { fix: true })).fixed, []);
 });
 
+posixTest("a path is respelled where it runs, and not in a message", async () => {
+  const message = `echo "run ./hook.sh now" 'or ./hook.sh later' >> "$HOME/log"`;
+  using box = sandbox(project(onBash(`${message}; ./hook.sh`)));
+  await doctor(box, { fix: true });
+  assert.deepEqual(box.value(PROJECT_FILE), onBash(`${message}; ${RUN}`));
+});
+
 const MISCASED = before(group("bash", "true"));
 const CACHED = `${pluginRoot("p")}/x.sh`;
 const MARKET = "home/.claude/plugins/marketplaces/acme/x.json";
@@ -384,7 +391,7 @@ posixTest("a thousand faulty hooks in one group are mended in one change", async
     { length: 1000 },
     (_, n) => command(`${UNQUOTED} ${n}`, { timeout: 5000 }),
   );
-  const text = JSON.stringify(before(group("Bash(git *)", ...many))).replaceAll("}", ",}");
+  const text = JSON.stringify(before(group("Bash(git *)", ...many))).replace("}", ",}");
   using box = sandbox(project(text));
   const { fixed, findings } = await fixAll(box);
   assert.deepEqual([fixed.length, findings], [3001, []]);

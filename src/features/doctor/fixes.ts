@@ -82,12 +82,20 @@ export function removal({ set, entry }: Hook): Fix | undefined {
   return entry.group && unsafe(...removeHandlers(set.document.file, [entry]));
 }
 
-/** Replaces `old` only where it is a whole word, so that a longer, correct one stays as it is. */
+const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+
+/**
+ * Replaces `old` only where it is a whole word, so that a longer, correct one stays as it is, and
+ * not inside a quoted text such as a message, unless it stands nowhere else.
+ */
 function replaceWord(command: string, old: string, corrected: string): string {
-  return command.split(old).reduce((before, after) => {
-    const isWhole = /^$|[\s;&|(`]/.test(before.slice(-1)) && /^($|[\s;&|)`<>])/.test(after);
-    return before + (isWhole ? corrected : old) + after;
-  });
+  const replaced = (isFit: (before: string) => boolean) =>
+    command.split(old).reduce((before, after) => {
+      const isWhole = /^$|[\s;&|(`]/.test(before.slice(-1)) && /^($|[\s;&|)`<>])/.test(after);
+      return before + (isWhole && isFit(before) ? corrected : old) + after;
+    });
+  const bare = replaced((before) => !/["']/.test(before.replace(QUOTED, "")));
+  return bare === command ? replaced(() => true) : bare;
 }
 
 /** Replaces each of `words` in the hook's command line. */

@@ -4,19 +4,22 @@ import { readJsonFile } from "../../../client/json_file.ts";
 import { type About, defectCheck, type Fix } from "../../check.ts";
 import { unsafe } from "../fixes.ts";
 
+/** Each is a change of its own, which costs a copy of the text. */
+const MAX_COMMAS = 200;
+
 const ABOUT: About = {
   id: "invalid-json",
   group: "never-fires",
   severities: ["error"],
   finds: "A comment, trailing comma, wrong encoding, or other text that the client cannot " +
     "parse",
-  mends: "unsafe. It removes trailing commas",
+  mends: `unsafe. It removes trailing commas, up to ${MAX_COMMAS} in a file`,
 };
 
 function withoutTrailingCommas(host: Host, file: string): Fix | undefined {
   const json = readJsonFile(host, file);
   const offsets = json.state === "invalid" ? trailingCommas(json.text) : [];
-  if (offsets.length === 0) return undefined;
+  if (offsets.length === 0 || offsets.length > MAX_COMMAS) return undefined;
   // The last first, so that each offset is still true when its turn comes.
   return unsafe(
     ...offsets.toReversed().map((offset) => ({
