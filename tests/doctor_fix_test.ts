@@ -230,6 +230,12 @@ posixTest("a fix that wakes a hook is not safe", async () => {
     executable: ["my app/hook.sh"],
   });
   assert.deepEqual((await doctor(spaced, { fix: true })).fixed, []);
+  using box = sandbox({
+    files: { "mine/hooks/hooks.json": onBash("sh ./x.sh"), "mine/x.sh": SCRIPT },
+  });
+  assert.deepEqual(box.json(["doctor", "--fix", "--plugin-dir", "../mine"]).fixed, []);
+  box.run(["doctor", "--fix", "--unsafe", "--plugin-dir", "../mine"]);
+  assert.deepEqual(box.value("mine/hooks/hooks.json"), onBash('sh "$CLAUDE_PLUGIN_ROOT"/x.sh'));
 });
 
 posixTest("a path is respelled where it runs, and not in a message", async () => {
@@ -308,6 +314,7 @@ const UNCLEAR = {
     .map((matcher) => before(group(matcher, RUN))),
   "dead-if": ["webfetch(domain:a.example)", "Agent(Explore)", "mcp__srv", "mcp__srv__ping(x)"]
     .map((rule) => before(group("*", command(RUN, { if: rule })))),
+  "relative-path": [onBash("grep -q hook.sh /dev/null; sh hook.sh")],
   "huge-timeout": [onBash(command(RUN, { timeout: 1_000_000 }))],
   "ignored-field": [
     onBash(command(RUN, { timeout_ms: 30 })),

@@ -1,7 +1,7 @@
 import { covers, parseMatcher } from "../../../client/matchers.ts";
 import { staysInStartFolder } from "../../../client/restrictions.ts";
 import { type About, commandCheck } from "../../check.ts";
-import { commandWith, safe } from "../fixes.ts";
+import { commandWith, safe, unsafe } from "../fixes.ts";
 import { requiredTargets } from "../targets.ts";
 
 const ABOUT: About = {
@@ -10,7 +10,7 @@ const ABOUT: About = {
   severities: ["warning"],
   finds: "A path that breaks once the session changes folder",
   spares: "a relative path at `startup`, or while `CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR` is on",
-  mends: "safe. It anchors the path",
+  mends: "safe. It anchors the path. Unsafe in a plugin, where that names another file",
 };
 
 export const relativePath = commandCheck(ABOUT, (analysis, hook, { inventory }) => {
@@ -26,6 +26,9 @@ export const relativePath = commandCheck(ABOUT, (analysis, hook, { inventory }) 
   const root = hook.set.scope === "plugin" ? "CLAUDE_PLUGIN_ROOT" : "CLAUDE_PROJECT_DIR";
   const prefix = analysis.usesShell ? `"$${root}"/` : `\${${root}}/`;
   const hasMoved = analysis.calls.some(({ folder }) => folder !== analysis.context.cwd);
+  // In `grep x.sh log && sh x.sh`, the fix could not tell the two words apart.
+  const texts = new Set(words.map(({ text }) => text));
+  const isAlsoText = analysis.starts.some(({ args }) => args.some(({ text }) => texts.has(text)));
   const anchored = words.map(({ text }) =>
     [text, prefix + text.replace(/^(["']?)\.\//, "$1")] as const
   );
@@ -33,6 +36,8 @@ export const relativePath = commandCheck(ABOUT, (analysis, hook, { inventory }) 
     severity: "warning",
     message: "The command has a relative path, so the hook fails once the session changes folder.",
     remedy: `Start the path with ${prefix}.`,
-    fix: hasMoved ? undefined : safe(commandWith(hook, new Map(anchored))),
+    fix: hasMoved || isAlsoText
+      ? undefined
+      : (hook.set.scope === "plugin" ? unsafe : safe)(commandWith(hook, new Map(anchored))),
   };
 });
