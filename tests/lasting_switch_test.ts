@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as library from "../mod.ts";
 import { denoHost } from "../src/host/deno_host.ts";
+import { LIMITS } from "../src/host/limits.ts";
 import { perform } from "../src/change/operation.ts";
 import { keepOffStep } from "../src/features/switches/step.ts";
 import {
@@ -91,6 +92,26 @@ for (const text of ["{", "", undefined]) {
     assert.deepEqual(await box.off(), ["a"]);
   });
 }
+
+Deno.test("a broken skill does not hold up the switches on its plugin's own hooks", async () => {
+  using box = withPlugin(stop("a"));
+  await box.disable("a");
+  box.update("2.0.0", stop(command("a", { timeout: 5 })));
+  box.write(`${pluginRoot("p", "2.0.0")}/skills/s/SKILL.md`, "---\nhooks:\n  - [\n }\n---\n");
+  assert.match(await box.told(), OFF_AGAIN);
+});
+
+Deno.test("a file that is past the limits is never taken for switched off", async () => {
+  using box = withPlugin(stop("a"));
+  const tooLarge = stop(command("a", { statusMessage: "x".repeat(LIMITS.fileBytes) }));
+  await box.disable("a");
+  box.update("2.0.0", tooLarge);
+  assert.match(await box.told(), /cannot be found/);
+  const { complete, unread } = await box.call("disable", { plugin: "p" });
+  assert.deepEqual([complete, unread], [false, [`${box.root}/${hooksFile("2.0.0")}`]]);
+  box.update("3.0.0", tooLarge);
+  assert.match(await box.told(), /may run/);
+});
 
 Deno.test("a switch does not jump to the heir of a sibling", async () => {
   using box = withPlugin(stop("sh a.sh", command("sh b.sh", { id: "guard" })));

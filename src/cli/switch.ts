@@ -55,11 +55,14 @@ function drawDone(screen: Screen, report: SwitchReport, direction: Direction): v
 }
 
 function drawUndone(screen: Screen, report: SwitchReport, direction: Direction): void {
-  const { left, stillRunning, covering } = report;
+  const { left, unread, stillRunning, covering } = report;
   for (const [reason, members] of Map.groupBy(left, ({ reason }) => reason)) {
     const state = direction === "disable" ? "on" : "off";
     screen.paragraph(["yellow", `Left ${state}: `], `${reason}.`);
     for (const { hook } of members) drawHookBriefly(screen, hook);
+  }
+  for (const file of unread) {
+    screen.paragraph(["yellow", "Not switched: "], `${file} is past one of hookwarden's limits.`);
   }
   if (stillRunning.length === 0) return;
   const others = counted(stillRunning.length, "other hook");

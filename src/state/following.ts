@@ -25,6 +25,8 @@ export interface Trail {
   heirs: Hook[];
   /** If it cannot, the new hooks that run and might be it. */
   suspects: Hook[];
+  /** Its source cannot be read in full, as in the middle of an update. */
+  isPartial: boolean;
 }
 
 /** How a version of a plugin stands to the switches. */
@@ -37,13 +39,13 @@ export interface Followed {
   lost: Trail[];
   /** The hooks that should be off, and bear no mark. */
   unmarked: Hook[];
-  /** A file of it cannot be read, as in the middle of an update. */
-  isPartial: boolean;
+  /** With `whole`, the files that the client may read and hookwarden does not. */
+  unknown: string[];
 }
 
 const UNREAD: readonly string[] = ["invalid-json", "invalid-yaml", "unreadable"];
 
-export function skillOf({ set }: Hook): string | undefined {
+export function skillOf({ set }: Pick<Hook, "set">): string | undefined {
   return set.scope === "skill" ? set.name : undefined;
 }
 
@@ -61,10 +63,16 @@ export function sourcesOf({ hooks }: Version): Map<string | undefined, Hook[]> {
   return Map.groupBy(hooks.filter((hook) => isWellFormed(hook) && !isUnread(hook.set)), skillOf);
 }
 
-function isPartial({ settings: { session: { host } }, plugin, sets }: Version): boolean {
+function isHalfWritten({ settings, plugin, sets }: Version, skill: string | undefined): boolean {
   const [hooks, manifest] = [HOOKS_FILE, MANIFEST_FILE]
-    .map((name) => readJsonFile(host, child(plugin.root, name)).state);
-  return sets.some(isUnread) || hooks === "empty" || (hooks === "absent" && manifest === "absent");
+    .map((name) => readJsonFile(settings.session.host, child(plugin.root, name)).state);
+  return sets.some((set) => skillOf({ set }) === skill && isUnread(set) && !set.overLimit) ||
+    (!skill && hooks === "empty") || (hooks === "absent" && manifest === "absent");
+}
+
+/** The files that are past one of hookwarden's limits, so that their hooks cannot be switched. */
+export function unknownIn({ sets }: Version): string[] {
+  return sets.filter(({ overLimit }) => overLimit).map(({ document }) => document.file);
 }
 
 /** The hooks of a source by the id of their predecessor. Those that have none are under undefined. */
@@ -108,23 +116,25 @@ function mightBe(old: Traits | undefined, hook: Hook): boolean {
   return action === old.action || (!!script && script === old.script);
 }
 
-function trailsIn(version: Version, switches: readonly Keyed[], byIdOnly: boolean): Trail[] {
+function trailsIn(version: Version, switches: readonly Keyed[]): Trail[] {
   const sources = sourcesOf(version);
   const byId = Map.groupBy([...sources.values()].flat(), ({ id }) => id);
   const lineupFor = ([, entry]: Keyed) =>
     readStore(version.settings.session, LINEUPS).get(entry.lineup ?? "") ??
       cachedLineup(version, entry);
   return [...Map.groupBy(switches, lineupFor)].flatMap(([earlier = [], members]) => {
-    const hooks = sources.get(members[0]?.[1].skill) ?? [];
-    const heirsOf = byPredecessor(earlier, hooks);
+    const skill = members[0]?.[1].skill;
+    const heirsOf = byPredecessor(earlier, sources.get(skill) ?? []);
+    const isPartial = isHalfWritten(version, skill);
     return members.map(([key, entry]) => {
       const kin = heirsOf.get(entry.hook) ?? [];
-      const heirs = byId.get(entry.hook ?? "") ?? (byIdOnly ? [] : kin);
-      if (heirs.length > 0) return { key, entry, heirs, suspects: [] };
+      // With some hooks unread, a weak likeness could pass for the best one.
+      const heirs = byId.get(entry.hook ?? "") ?? (isPartial ? [] : kin);
+      if (heirs.length > 0) return { key, entry, heirs, suspects: [], isPartial };
       const old = earlier.find(({ id }) => id === entry.hook);
       const suspects = [...kin, ...heirsOf.get(undefined) ?? []]
         .filter((hook) => !isMarked(hook) && mightBe(old, hook));
-      return { key, entry, heirs, suspects };
+      return { key, entry, heirs, suspects, isPartial };
     });
   });
 }
@@ -133,9 +143,7 @@ function trailsIn(version: Version, switches: readonly Keyed[], byIdOnly: boolea
 export function follow(version: Version): Followed {
   const switches = switchesOn(version);
   const whole = switches.find(([, { hook }]) => hook === undefined);
-  const partial = switches.length > 0 && isPartial(version);
-  // With some hooks unread, a weak likeness could pass for the best one.
-  const trails = trailsIn(version, switches.filter(([, { hook }]) => hook !== undefined), partial);
+  const trails = trailsIn(version, switches.filter(([, { hook }]) => hook !== undefined));
   const counting = trails.filter(({ entry }) => !!entry.isOn === !!whole);
   const named = new Set(counting.flatMap(({ heirs }) => heirs));
   const unmarked = [...sourcesOf(version).values()].flat()
@@ -145,8 +153,8 @@ export function follow(version: Version): Followed {
       ...trail,
       suspects: whole ? [] : trail.suspects.filter((hook) => !named.has(hook)),
     }))
-    .filter(({ suspects }) => !partial || suspects.length > 0);
-  return { version, whole, trails, lost, unmarked, isPartial: partial };
+    .filter(({ suspects, isPartial }) => !isPartial || suspects.length > 0);
+  return { version, whole, trails, lost, unmarked, unknown: whole ? unknownIn(version) : [] };
 }
 
 /** Each plugin of a session that has a switch. */

@@ -45,10 +45,10 @@ function moveOn(ledger: Ledger, versions: readonly Followed[], marked: ReadonlyS
     ...whole && unmarked.some((hook) => marked.has(hook)) ? [whole[0]] : [],
     ...trails.filter(({ heirs }) => heirs.some((hook) => marked.has(hook))).map(({ key }) => key),
   ]));
-  for (const { version, whole, trails, isPartial } of versions) {
+  for (const { version, whole, trails } of versions) {
     const move = (key: string, entry: PluginSwitch) => ledger.set(key, entry, setsMarks.has(key));
     if (whole) move(whole[0], ledger.entryFor(version));
-    for (const { key, entry, heirs: [heir] } of trails) {
+    for (const { key, entry, heirs: [heir], isPartial } of trails) {
       if (heir) move(key, isPartial ? entry : ledger.entryFor(version, heir, entry.isOn));
     }
   }

@@ -35,6 +35,10 @@ export function stillOnKey({ id, set }: Hook): string {
   return noticeKey(`still-on ${id}`, set.root ?? "");
 }
 
+function unknownKey(file: string): string {
+  return noticeKey("unswitched", file);
+}
+
 function lostKey({ key, entry, suspects }: Trail): string {
   return `${suspects.length > 0 ? "doubtful" : "lost"}-switch ${key} ${entry.lineup ?? ""}`;
 }
@@ -48,10 +52,13 @@ export function noticesOn(
   const running = versions.flatMap(({ unmarked }) => unmarked)
     .filter((hook) => isNews(stillOnKey(hook)));
   const lost = versions.flatMap(({ lost }) => lost).filter((trail) => isNews(lostKey(trail)));
+  const unknown = versions.flatMap(({ unknown }) => unknown).map(unknownKey).filter(isNews);
   const { off = [], on = [] } = Object.groupBy(lost, ({ entry }) => entry.isOn ? "on" : "off");
   const named = (trails: readonly Trail[]) => hooksNamed(trails.map(({ entry }) => entry.hook));
   const suspects = off.flatMap(({ suspects }) => suspects).map(({ id }) => id);
   const sentences = [
+    unknown.length > 0 &&
+    "its hooks, which you had disabled, may run, since one of its files is past hookwarden's limits",
     running.length > 0 &&
     `${hooksNamed(running.map(({ id }) => id))}, which you had disabled, could not be switched ` +
       "off again",
@@ -66,6 +73,6 @@ export function noticesOn(
     notices: sentences.flatMap((text) =>
       text ? `⚠️ Plugin ${nameOf(plugin)}: ${text}. See: hookwarden doctor` : []
     ),
-    keys: [...running.map(stillOnKey), ...lost.map(lostKey)],
+    keys: [...running.map(stillOnKey), ...lost.map(lostKey), ...unknown],
   };
 }

@@ -16,6 +16,7 @@ import {
   skillOf,
   sourcesOf,
   type Trail,
+  unknownIn,
 } from "../../state/following.ts";
 import { NOTICES_GIVEN } from "../../state/notices.ts";
 import { type Change, remember } from "../../change/change.ts";
@@ -31,6 +32,8 @@ export interface Selection {
   changes: Change[];
   /** The hooks of a plugin that cannot be switched. */
   left: Left[];
+  /** The plugin's files whose hooks are unknown. */
+  unread: string[];
   /** The plugin's id, when all of it was asked for. */
   plugin?: string;
   /** The ids of hooks that are gone, and whose switches are dropped. */
@@ -125,7 +128,13 @@ export async function selectHooks(
     }
     changes = changes.concat(ledger.changes());
   }
-  return { targets, changes, left: [], forgotten: lost.flatMap(({ entry }) => entry.hook ?? []) };
+  return {
+    targets,
+    changes,
+    left: [],
+    unread: [],
+    forgotten: lost.flatMap(({ entry }) => entry.hook ?? []),
+  };
 }
 
 /** All of a plugin's hooks, in every installed version. It replaces the switches on single ones. */
@@ -167,6 +176,7 @@ export async function selectPlugin(
       ...told.map((key) => remember(NOTICES_GIVEN, key, true)),
     ],
     left,
+    unread: [here, ...others].flatMap(({ version }) => unknownIn(version)),
     forgotten: [],
   };
 }

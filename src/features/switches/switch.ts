@@ -37,7 +37,7 @@ export interface SwitchReport {
   dryRun: boolean;
   /** The number that `undo` takes. */
   change?: number;
-  /** False where the command exits 1: `left` or `stillRunning` holds a hook. */
+  /** False where the command exits 1: `left`, `unread` or `stillRunning` is not empty. */
   complete: boolean;
   /** The plugin's id, when all of it was asked for. */
   plugin?: string;
@@ -57,6 +57,8 @@ export interface SwitchReport {
   edits: (EditReport & { kept: "privately" | "in-version-control" | "until-update" })[];
   /** The plugin's hooks that could not be switched. */
   left: { hook: HookReport; reason: string }[];
+  /** The plugin's files that are past one of hookwarden's limits, and were not switched. */
+  unread: string[];
   /** After disabling, the identical copies that still run the same action. */
   stillRunning: HookReport[];
   /** The command that disables those of them that can be. */
@@ -113,7 +115,7 @@ function runsOwnHook(inventory: Inventory): boolean {
 }
 
 async function reportOn(
-  { targets, left, plugin, forgotten }: Selection,
+  { targets, left, unread, plugin, forgotten }: Selection,
   direction: Direction,
   { dryRun, change, edits, after }: Receipt,
 ): Promise<SwitchReport> {
@@ -135,7 +137,7 @@ async function reportOn(
     schema: 1,
     dryRun,
     change,
-    complete: left.length + copies.length === 0,
+    complete: left.length + unread.length + copies.length === 0,
     plugin,
     hook: hooks[0],
     hooks,
@@ -145,6 +147,7 @@ async function reportOn(
     reach: reachesOf(targets, direction, !!plugin),
     edits: edits.map((edit) => ({ ...editReport(edit), kept: keptIn(sets.get(edit.file)) })),
     left: left.map(({ hook, reason }) => ({ hook: hookReport(hook), reason })),
+    unread,
     stillRunning: copies.map(hookReport),
     covering: coverable.length > 0
       ? `hookwarden disable ${
