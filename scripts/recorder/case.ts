@@ -40,6 +40,8 @@ export interface Case extends Tree {
   invoked?: string[];
   /** One `Event[:Tool] id` for each run of a `mark id` hook. */
   fired?: string[];
+  /** The same from the Windows client, where that differs. */
+  firedOnWindows?: string[];
   /** The prompt to send, where the occurrence names none. */
   prompt?: string;
   try?: Occurrence;

@@ -5,6 +5,7 @@ import { environmentOf, rooted } from "../lib/tree.ts";
 import { promptOf, readCase, scriptOf } from "./case.ts";
 import { REQUESTS, witnessFlags } from "./witness.ts";
 import { serveScript } from "./stand_in.ts";
+import { captureInWine, isWindowsClient, onWineDrive } from "./windows.ts";
 
 const CLIENT = "/mnt/claude";
 const KEPT_FROM_ETC = ["passwd", "group", "hosts", "nsswitch.conf", "ld.so.cache", "alternatives"];
@@ -41,13 +42,14 @@ async function isolate(root: string, client: string): Promise<void> {
 await main(async () => {
   const [path = "", root = "", client = ""] = Deno.args;
   assertIsolated();
-  const recorded = readCase(path);
+  const isWindows = isWindowsClient(client);
+  const recorded = isWindows ? onWineDrive(readCase(path)) : readCase(path);
   await isolate(root, client);
   const api = serveScript(
     JSON.parse(rooted(JSON.stringify(scriptOf(recorded)), root)),
     `${root}/${REQUESTS}`,
   );
-  const { stdout, stderr } = await capture(CLIENT, {
+  const options: Deno.CommandOptions = {
     args: [
       ...[
         "-p",
@@ -71,7 +73,9 @@ await main(async () => {
     },
     stdin: "null",
     signal: AbortSignal.timeout(TIME_LIMIT_MS),
-  });
+  };
+  const { stdout, stderr } =
+    await (isWindows ? captureInWine(client, root, options) : capture(CLIENT, options));
   await Deno.writeTextFile(`${root}/client.out`, stdout + stderr);
   Deno.exit(0);
 });

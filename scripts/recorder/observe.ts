@@ -1,16 +1,27 @@
 import { resolve } from "node:path";
 import { mustRun, PROJECT } from "../lib/process.ts";
 import { layOut, writeInto } from "../lib/tree.ts";
+import { inWine } from "../wine/wine.ts";
 import { readCase } from "./case.ts";
 import { checkOccurrence, effectOf } from "./effect.ts";
+import { isWindowsClient, onWineDrive } from "./windows.ts";
 import { linesOf, rulesHeld } from "./witness.ts";
 
-/** The hook that the cases use. It logs its event, its tool and its first argument. */
+/**
+ * The hook that the cases use. It logs its event, its tool and its first argument, and starts no
+ * process, since Bash cannot fork under Wine.
+ */
 const MARK = `#!/bin/sh
-payload=$(cat)
-value() { printf %s "$payload" | grep -o "\\"$1\\":\\"[^\\"]*" | sed -n '1s/.*"//p'; }
-tool=$(value tool_name)
-echo "$(value hook_event_name)\${tool:+:$tool} $1" >> "@ROOT@/fired.log"
+read -r payload
+field() {
+  case $payload in
+    *"\\"$1\\":\\""*) value=\${payload#*"\\"$1\\":\\""}; value=\${value%%'"'*} ;;
+    *) value= ;;
+  esac
+}
+field tool_name; tool=$value
+field hook_event_name
+echo "$value\${tool:+:$tool} $1" >> "@ROOT@/fired.log"
 `;
 
 const NAMESPACES = ["--net", "--mount", "--pid", "--fork", "--mount-proc"];
@@ -19,8 +30,12 @@ const NAMESPACES = ["--net", "--mount", "--pid", "--fork", "--mount-proc"];
 export async function observe(path: string, root: string, client: string) {
   const recorded = readCase(path);
   if (recorded.try) checkOccurrence(recorded, recorded.try);
-  layOut(recorded, root);
-  writeInto(root, "bin/mark", MARK);
+  const isWindows = isWindowsClient(client);
+  if (isWindows && (recorded.try || recorded.rules)) {
+    throw new Error(`${path}: Bash under Wine cannot run the hooks that "try" and "rules" need`);
+  }
+  layOut(isWindows ? onWineDrive(recorded) : recorded, root);
+  writeInto(root, "bin/mark", isWindows ? MARK.replace("@ROOT@", inWine) : MARK);
   await Deno.chmod(`${root}/bin/mark`, 0o755);
   const inside = [Deno.execPath(), "run", "-A", `${PROJECT}/scripts/recorder/isolated.ts`];
   await mustRun("unshare", [...NAMESPACES, ...inside, path, root, client]);
