@@ -107,7 +107,13 @@ function fakeHost(
 }
 
 function obstacleOn(host, command) {
-  const context = { host, cwd: "/work", variables: new Map(), searchPath: "/opt/bin:/bin" };
+  const context = {
+    host,
+    cwd: "/work",
+    variables: new Map(),
+    searchPath: "/opt/bin:/bin",
+    gitBash: "C:/bash.exe",
+  };
   const { targets } = analyse({ command }, context).starts[0];
   return targets.map((target) => obstacleTo(target, context)).find(Boolean) ?? "starts";
 }

@@ -5,9 +5,7 @@ import { baseName } from "../src/host/paths.ts";
 import { CLIENT_VERSION } from "../src/client/events.ts";
 import { rooted } from "../scripts/lib/tree.ts";
 import { readCase, savedCases, scriptOf } from "../scripts/recorder/case.ts";
-import { has, posixTest, program, sandbox } from "./support/sandbox.ts";
-
-const hasGit = has("git");
+import { canLayOut, isPosix, program, sandbox, test } from "./support/sandbox.ts";
 
 /** Each firing of an event in the case's session, as [event, the value that matchers see]. */
 function occurrencesIn(recorded) {
@@ -60,7 +58,7 @@ async function hooksFor(box, args, event, match) {
 
 for (const path of savedCases()) {
   const recorded = readCase(path);
-  posixTest(`list agrees with the client: ${baseName(path)}`, async () => {
+  test(`list agrees with the client: ${baseName(path)}`, async () => {
     using box = sandbox(recorded);
     const answers = new Map();
     let sure = [];
@@ -81,10 +79,12 @@ for (const path of savedCases()) {
         else sure.push(line);
       }
     }
-    let fired = recorded.fired.filter((line) => !open.has(line) || sure.includes(line));
+    let fired = (!isPosix && recorded.firedOnWindows || recorded.fired).filter((line) =>
+      !open.has(line) || sure.includes(line)
+    );
     // How often a skill's hook fires depends on the order of the calls.
     if (recorded.invoked) [sure, fired] = [sure, fired].map((lines) => [...new Set(lines)]);
     assert.deepEqual(sure.sort(), fired.sort(), recorded.about);
     assert.equal(recorded.client, CLIENT_VERSION);
-  }, hasGit || !recorded.git?.length);
+  }, canLayOut(recorded));
 }

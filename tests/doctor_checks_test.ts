@@ -196,6 +196,7 @@ const FAULTS = {
     runs('"$CLAUDE_PROJECT_DIR"/plain.sh', { "project/plain.sh": SCRIPT }),
     '"command":',
   ]],
+  "wrong-shell": [["error", runs(command("'hook.exe' stop", { shell: "powershell" })), "hook.exe"]],
   "bad-shebang": [
     ["error", runs(RUN, { [HOOK]: "#!/bin/sh\r\nexit 0\r\n" }), '"command":'],
     ["error", runs(RUN, { [HOOK]: "#!/nowhere/sh\n" }), '"command":'],

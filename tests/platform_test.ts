@@ -13,8 +13,8 @@ import { openSession, userFile } from "../src/client/session.ts";
 import { analyse, obstacleTo } from "../src/shell/analysis.ts";
 import { doubtsAbout } from "../src/inventory/doubts.ts";
 import { configFile, stateDir } from "../src/state/places.ts";
+import { WINDOWS_PROGRAM } from "./support/git_bash.ts";
 import { systemError } from "./support/hosts.ts";
-import { EXE } from "./support/windows.ts";
 
 /** A machine that has the folder `cwd`, these files, and nothing else. */
 function fakeHost(platform, env, cwd, files = []) {
@@ -23,15 +23,15 @@ function fakeHost(platform, env, cwd, files = []) {
     return {
       isFile: path !== cwd,
       isDirectory: path === cwd,
-      size: EXE.length,
+      size: WINDOWS_PROGRAM.length,
       mode: null,
       uid: null,
     };
   };
   const open = () => ({
     read(into) {
-      into.set(EXE);
-      return EXE.length;
+      into.set(WINDOWS_PROGRAM);
+      return WINDOWS_PROGRAM.length;
     },
     close() {},
   });
@@ -114,6 +114,7 @@ function onWindows(command, files) {
     host: fakeHost("windows", WINDOWS_ENV, "C:/work", files),
     cwd: "C:/work",
     variables: new Map(),
+    gitBash: "C:/git/bin/bash.exe",
     searchPath: "C:\\bin;C:\\tools",
   };
   const analysis = analyse({ command }, context);

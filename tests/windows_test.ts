@@ -3,13 +3,17 @@ import { findGitBash, findPowerShell } from "../src/client/hook_shell.ts";
 import { readTrust } from "../src/client/projects.ts";
 import { isSlugOf } from "../src/client/transcripts.ts";
 import { readSettings } from "../src/inventory/settings.ts";
+import { cleanUp } from "../src/features/amplihack/cleanup.ts";
+import { audit } from "../src/features/audit/audit.ts";
 import { diagnose } from "../src/features/doctor.ts";
 import { install } from "../src/features/install.ts";
 import { uninstall } from "../src/features/install/install.ts";
-import { command, on, PROJECT_FILE, USER } from "./support/sandbox.ts";
-import { EXE, GIT_BASH, windowsMachine } from "./support/windows.ts";
+import { tryHooks } from "../src/features/try/try.ts";
+import { WINDOWS_PROGRAM } from "./support/git_bash.ts";
+import { GIT_BASH, windowsMachine } from "./support/windows.ts";
+import { command, on, PROJECT_FILE, SCRIPT, USER } from "./support/sandbox.ts";
 
-const programs = (...paths) => Object.fromEntries(paths.map((path) => [path, EXE]));
+const programs = (...paths) => Object.fromEntries(paths.map((path) => [path, WINDOWS_PROGRAM]));
 const exec = (program, ...args) => command(program, { args });
 
 const NAMED = { CLAUDE_CODE_GIT_BASH_PATH: "C:\\b\\bash.exe" };
@@ -84,7 +88,7 @@ const OLDER = command('"C:/Zoë O\'Neil/\\$bin/hookwarden.exe" session-start', {
 
 for (const [shell, files] of Object.entries({ "Git Bash": GIT_BASH, PowerShell: {} })) {
   Deno.test(`with ${shell}, install registers the exec form, and uninstall finds it`, async () => {
-    using box = windowsMachine({ ...files, [OURS]: EXE });
+    using box = windowsMachine({ ...files, [OURS]: WINDOWS_PROGRAM });
     await box.ask(install, { binary: "C:\\Zoë O'Neil\\$bin\\hookwarden" });
     assert.deepEqual(box.value(USER).hooks.SessionStart, [{ hooks: [REGISTERED] }]);
     assert.deepEqual(await findingsOf(box), []);
@@ -94,7 +98,11 @@ for (const [shell, files] of Object.entries({ "Git Bash": GIT_BASH, PowerShell: 
   });
 
   Deno.test(`with ${shell}, install mends an entry in the shell form`, async () => {
-    using box = windowsMachine({ ...files, [OURS]: EXE, [USER]: on("SessionStart", OLDER) });
+    using box = windowsMachine({
+      ...files,
+      [OURS]: WINDOWS_PROGRAM,
+      [USER]: on("SessionStart", OLDER),
+    });
     assert.deepEqual(await findingsOf(box), shell === "PowerShell" ? ["own-hook"] : []);
     await box.ask(install, { binary: `C:/${OURS}` });
     assert.deepEqual(box.value(USER).hooks.SessionStart, [{ hooks: [REGISTERED] }]);
@@ -124,3 +132,105 @@ Deno.test("a folder's transcripts are found under either case of its drive lette
   const names = ["C--project", "c--project", "d--project"];
   assert.deepEqual(names.map((name) => isSlugOf("C:/project", name)), [true, true, false]);
 });
+
+const TOOLS = {
+  ...programs("bin/tool.exe", "bin/bare", "Program Files/Git/usr/bin/grep.exe"),
+  "bin/batch.cmd": "@echo off\r\n",
+  "bin/a.py": "#!/usr/bin/env python3\nprint(1)\n",
+  "bin/a.sh": SCRIPT,
+};
+
+/** A handler, and what doctor finds with Git Bash and without. */
+const STARTS = [
+  [command('"C:/bin/tool.exe" stop'), [], ["wrong-shell"]],
+  [command('"$CLAUDE_PROJECT_DIR"/../bin/a.sh'), [], ["wrong-shell"]],
+  [command("tool", { shell: "bash" }), [], ["wrong-shell"]],
+  [command('"C:/bin/tool.exe" stop', { shell: "powershell" }), ["wrong-shell"], ["wrong-shell"]],
+  [command('& "C:/bin/tool.exe" stop', { shell: "powershell" }), [], []],
+  [command('"done" | Out-File log', { shell: "powershell" }), [], []],
+  [command("grep -q x"), [], []],
+  [command("batch"), ["program-not-found"], []],
+  [command("batch.cmd"), [], []],
+  [command("C:\\bin\\tool.exe"), ["backslash-path"], []],
+  ...[
+    [exec("tool")],
+    [exec("C:\\bin\\tool")],
+    [exec("C:/bin/gone.exe"), "missing-script"],
+    [exec("grep"), "program-not-found"],
+    ...["batch.cmd", "C:/bin/batch.cmd", "C:/bin/a.py", "C:/bin/a.sh", "C:/bin/bare"]
+      .map((program) => [exec(program), "wrong-shell"]),
+  ].map(([handler, ...found]) => [handler, found, found]),
+];
+
+for (const [handler, withBash, without] of STARTS) {
+  Deno.test(`doctor follows the shell: ${JSON.stringify(handler)}`, async () => {
+    using box = windowsMachine({ ...TOOLS, ...GIT_BASH, [USER]: on("Stop", handler) });
+    assert.deepEqual(await findingsOf(box), withBash);
+    box.remove(USUAL);
+    assert.deepEqual(await findingsOf(box), without);
+  });
+}
+
+const HOOKS = "C:/bin/amplihack-hooks";
+const STOP_PY = "tools/amplihack/hooks/stop.py";
+
+/** The global hook, the project's version, and whether the first goes with Git Bash and without. */
+const COPIES = [
+  [exec(`${HOOKS}.exe`, "stop"), command(`"${HOOKS}.exe" stop`), true, false],
+  [exec(`${HOOKS}.exe`, "stop"), command(`${HOOKS}.exe stop`), true, false],
+  [exec(`${HOOKS}.exe`, "stop"), exec("amplihack-hooks", "stop"), true, true],
+  [exec(`${HOOKS}.exe`, "stop"), exec(`C:/${STOP_PY}`), false, false],
+  [exec(`${HOOKS}.exe`, "stop"), command(`C:/${STOP_PY}`), false, false],
+  [exec(HOOKS, "stop"), exec("C:/gone/amplihack-hooks.exe", "stop"), false, false],
+  [command(`${HOOKS} stop`), command(`${HOOKS} stop`), true, true],
+  [command(`${HOOKS} stop`), command(`${HOOKS} stop`, { shell: "bash" }), true, false],
+];
+
+for (const [global, copy, ...goes] of COPIES) {
+  Deno.test(`cleanup follows the shell: ${JSON.stringify([global, copy])}`, async () => {
+    using box = windowsMachine({
+      ...GIT_BASH,
+      "bin/amplihack-hooks.exe": WINDOWS_PROGRAM,
+      [STOP_PY]: TOOLS["bin/a.py"],
+      [USER]: on("Stop", global),
+      [PROJECT_FILE]: on("Stop", copy),
+    });
+    const wouldGo = async () => !!(await box.ask(cleanUp, { dryRun: true })).diff?.length;
+    const withBash = await wouldGo();
+    box.remove(USUAL);
+    assert.deepEqual([withBash, await wouldGo()], goes);
+  });
+}
+
+Deno.test("try starts a hook as the client does, in each shell and without one", async () => {
+  const handlers = [command('"${CLAUDE_PROJECT_DIR}"/a.sh'), exec("tool", "${CLAUDE_PROJECT_DIR}")];
+  const files = { ...GIT_BASH, "bin/pwsh.exe": WINDOWS_PROGRAM, [USER]: on("Stop", ...handlers) };
+  using box = windowsMachine(files);
+  const plan = async () =>
+    (await box.ask(tryHooks, { event: "Stop", dryRun: true, trust: true })).planned;
+  const [bash, direct] = await plan();
+  assert.deepEqual(bash.command, [`C:/${USUAL}`, "-c", 'bash "${CLAUDE_PROJECT_DIR}"/a.sh']);
+  assert.equal(bash.variables.CLAUDE_PROJECT_DIR, "C:/project");
+  assert.deepEqual(["PATH" in bash.variables, "PATH" in direct.variables], [true, false]);
+  assert.deepEqual(direct.command, ["tool", "C:\\project"]);
+  box.remove(USUAL);
+  const [{ command: [program, ...args], variables }] = await plan();
+  assert.deepEqual([program, variables.CLAUDE_PROJECT_DIR], ["C:/bin/pwsh.exe", "C:\\project"]);
+  assert.ok(args.at(-1).startsWith('"${env:CLAUDE_PROJECT_DIR}"/a.sh\n'));
+});
+
+for (
+  const [handler, file, shell = {}] of [
+    [command("& $env:CLAUDE_PROJECT_DIR\\tools\\check.ps1"), "tools/check.ps1"],
+    [command(".\\tools\\check"), "tools/check.cmd"],
+    [command("./tools/check"), "tools/check.exe", GIT_BASH],
+    [exec("${CLAUDE_PROJECT_DIR}/tools/check"), "tools/check.exe"],
+  ]
+) {
+  Deno.test(`audit follows ${handler.command} to ${file}`, async () => {
+    const files = { ...shell, [`project/${file}`]: "exit 0", [PROJECT_FILE]: on("Stop", handler) };
+    using box = windowsMachine(files);
+    const [{ scripts }] = (await box.ask(audit)).items;
+    assert.ok(scripts.some((path) => path.endsWith(file)), JSON.stringify(scripts));
+  });
+}

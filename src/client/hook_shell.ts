@@ -2,7 +2,15 @@
 
 import { statOf } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
-import { absolute, child, isAbsolute, parent, splitPathList, withSlashes } from "../host/paths.ts";
+import {
+  absolute,
+  baseName,
+  child,
+  isAbsolute,
+  parent,
+  splitPathList,
+  withSlashes,
+} from "../host/paths.ts";
 import { asObject, asText, type JsonObject } from "../text/json.ts";
 import { argsOf } from "./handlers.ts";
 import { type Layer, settingsVariable } from "./restrictions.ts";
@@ -25,15 +33,19 @@ export interface Shells {
 
 export const GIT_BASH_VARIABLE = "CLAUDE_CODE_GIT_BASH_PATH";
 
+export const NO_GIT_BASH = 'its "shell" is bash, and there is no Git Bash';
+
 /** The client does not ask `%ProgramFiles%` for these. */
 const USUAL_GIT_BASH = ["C:/Program Files", "C:/Program Files (x86)"]
   .map((folder) => `${folder}/Git/bin/bash.exe`);
 
-/** What the client adds to a bare name, in the order in which it tries them. */
-export const WINDOWS_ENDINGS: readonly string[] = [".com", ".exe", ".bat", ".cmd"];
+/** What the client adds to the name of a program that it starts itself, in the order of trying. */
+export function windowsEndings(name: string): string[] {
+  return [...baseName(name).includes(".") ? [""] : [], ".com", ".exe", ".bat", ".cmd"];
+}
 
 /** A variable that settings give to hooks. Windows ignores the case of its name. */
-export function hookVariable<L extends Layer>(host: Host, layers: readonly L[], name: string) {
+export function variableForHooks<L extends Layer>(host: Host, layers: readonly L[], name: string) {
   const spelling = host.platform === "windows" &&
     layers.flatMap(({ settings }) => Object.keys(asObject(settings.env)))
       .findLast((key) => key.toUpperCase() === name);
@@ -43,9 +55,9 @@ export function hookVariable<L extends Layer>(host: Host, layers: readonly L[], 
 /** A project's `env` has no say in the search, though hookwarden inherits it when run as a hook. */
 function clientVariable(host: Host, layers: readonly Layer[], name: string): string | undefined {
   const isProject = ({ scope }: Layer) => scope === "project" || scope === "local";
-  const own = hookVariable(host, layers.filter((layer) => !isProject(layer)), name);
+  const own = variableForHooks(host, layers.filter((layer) => !isProject(layer)), name);
   const inherited = host.env(name);
-  const isProjects = inherited === hookVariable(host, layers.filter(isProject), name)?.value;
+  const isProjects = inherited === variableForHooks(host, layers.filter(isProject), name)?.value;
   return own?.value ?? (isProjects ? undefined : inherited);
 }
 
@@ -59,7 +71,7 @@ function onClientPath(host: Host, layers: readonly Layer[], name: string): strin
   return firstFile(
     host,
     folders.flatMap((folder) =>
-      WINDOWS_ENDINGS.map((ending) => absolute("windows", folder, name + ending))
+      windowsEndings(name).map((ending) => absolute("windows", folder, name + ending))
     ),
   );
 }
@@ -73,6 +85,12 @@ export function findGitBash({ host, cwd }: Session, layers: readonly Layer[]): s
   if (found) return found;
   const git = onClientPath(host, layers, "git");
   return git && firstFile(host, [child(parent(parent(git)), "bin/bash.exe")]);
+}
+
+export function shellsOf(
+  { session, layers }: { session: Session; layers: readonly Layer[] },
+): Shells {
+  return { host: session.host, gitBash: findGitBash(session, layers) };
 }
 
 /** PowerShell 7 where there is one, and otherwise the one that comes with Windows. */
@@ -96,13 +114,18 @@ export function shellOf(handler: JsonObject, { host, gitBash }: Shells): HookShe
   return handler.shell === "bash" ? "missing-bash" : "powershell";
 }
 
+/** The client puts Git Bash's folder ahead of a hook's `PATH`. */
+export function pathForGitBash(gitBash: string, path: string): string {
+  return `${parent(gitBash)};${path}`;
+}
+
 /** To PowerShell a string is a value, and a word after it is a syntax error. */
 const STRING_THEN_WORD = /^\s*("(?:[^"`$]|\$(?!\())*"|'[^']*')(\s+(--)?[a-z]|\/[.a-z])/i;
 
 /** Why the shell is sure to run nothing of this command, if it is. */
 export function shellFault(handler: JsonObject, shells: Shells): string | undefined {
   const shell = shellOf(handler, shells);
-  if (shell === "missing-bash") return 'its "shell" is bash, and there is no Git Bash';
+  if (shell === "missing-bash") return NO_GIT_BASH;
   if (shell !== "powershell" || !STRING_THEN_WORD.test(asText(handler.command) ?? "")) return;
   const fault = "PowerShell takes its quoted program for a string";
   return handler.shell ? fault : `there is no Git Bash, and ${fault}`;

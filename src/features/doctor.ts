@@ -32,9 +32,9 @@ import { programNotFound } from "./doctor/checks/program_not_found.ts";
 import { relativePath } from "./doctor/checks/relative_path.ts";
 import { repeatedKey } from "./doctor/checks/repeated_key.ts";
 import { runsTwice } from "./doctor/checks/runs_twice.ts";
+import { sessionEndTimeout } from "./doctor/checks/session_end_timeout.ts";
 import { startsClaude } from "./doctor/checks/starts_claude.ts";
 import { stopLoop } from "./doctor/checks/stop_loop.ts";
-import { sessionEndTimeout } from "./doctor/checks/session_end_timeout.ts";
 import { subfolderStart } from "./doctor/checks/subfolder_start.ts";
 import { switchInForce } from "./doctor/checks/switch_in_force.ts";
 import { syntaxError } from "./doctor/checks/syntax_error.ts";
@@ -43,8 +43,9 @@ import { unquotedVariable } from "./doctor/checks/unquoted_variable.ts";
 import { unreadableFile } from "./doctor/checks/unreadable_file.ts";
 import { unseenAdvice } from "./doctor/checks/unseen_advice.ts";
 import { unsetVariable } from "./doctor/checks/unset_variable.ts";
-import { wrongInputField } from "./doctor/checks/wrong_input_field.ts";
 import { unsupportedType } from "./doctor/checks/unsupported_type.ts";
+import { wrongInputField } from "./doctor/checks/wrong_input_field.ts";
+import { wrongShell } from "./doctor/checks/wrong_shell.ts";
 import { type DiagnoseRequest, diagnoseWith, type DoctorReport } from "./doctor/diagnose.ts";
 import { type ExplainReport, type ExplainRequest, explainWith } from "./doctor/explain.ts";
 import { ownHook } from "./install/checks/own_hook.ts";
@@ -75,6 +76,7 @@ export const CHECKS: readonly Check[] = [
   missingScript,
   programNotFound,
   notExecutable,
+  wrongShell,
   badShebang,
   crlfScript,
   syntaxError,

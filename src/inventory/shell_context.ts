@@ -1,6 +1,13 @@
-import { settingsVariable } from "../client/restrictions.ts";
+import { parent, withSlashes } from "../host/paths.ts";
+import { findGitBash, pathForGitBash, variableForHooks } from "../client/hook_shell.ts";
 import type { ShellContext } from "../shell/model.ts";
 import type { HookSet, Settings } from "./model.ts";
+
+/** The folders that Git's `bin/bash.exe` adds to `PATH` before it starts the real shell. */
+function ownTools(gitBash: string): string {
+  const root = parent(parent(gitBash));
+  return `${root}/mingw64/bin;${root}/usr/bin;`;
+}
 
 /** The surroundings in which the client would run the commands of `set`. */
 export function shellContextOf(
@@ -8,11 +15,17 @@ export function shellContextOf(
   set?: Pick<HookSet, "root">,
 ): ShellContext {
   const { host, cwd, home } = session;
+  const gitBash = findGitBash(session, layers);
+  // The client goes by `USERPROFILE`, but Git Bash by `HOME` where that is set.
+  const ownHome = gitBash && withSlashes(host.platform, host.env("HOME") ?? "");
   const variables = new Map([
-    ["HOME", settingsVariable(layers, "HOME")?.value ?? home],
+    ["HOME", variableForHooks(host, layers, "HOME")?.value ?? (ownHome || home)],
     ["CLAUDE_PROJECT_DIR", cwd],
   ]);
   if (set?.root) variables.set("CLAUDE_PLUGIN_ROOT", set.root);
-  const searchPath = settingsVariable(layers, "PATH")?.value ?? host.env("PATH");
-  return { host, cwd, variables, searchPath };
+  const searchPath = variableForHooks(host, layers, "PATH")?.value ?? host.env("PATH");
+  const context = { host, cwd, variables, searchPath };
+  if (!gitBash) return context;
+  const shellPath = searchPath && ownTools(gitBash) + pathForGitBash(gitBash, searchPath);
+  return { ...context, searchPath: shellPath, gitBash, withoutShell: context };
 }

@@ -5,7 +5,9 @@ import { isBuiltIn, type Launch, launchOf } from "./launch.ts";
 import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
 import { type Obstacle, programObstacle, scriptObstacle } from "./obstacles.ts";
 import { parseArguments, parseShell } from "./parse.ts";
+import { shellOf } from "../client/hook_shell.ts";
 import { findOnPath } from "./programs.ts";
+import { type Located, locateExecName, locateExecPath } from "./windows_exec.ts";
 
 export type { Obstacle };
 
@@ -19,6 +21,8 @@ export interface Target {
   isPath: boolean;
   /** It is found from wherever the session happens to be. */
   isRelative: boolean;
+  /** Windows itself is asked to start it, with no shell between. */
+  isWindowsExec?: boolean;
 }
 
 export interface Start extends Launch {
@@ -45,8 +49,21 @@ function targetOf(role: Target["role"], word: Word, call: Call, context: ShellCo
   return { role, word, isPath, isRelative: !call.isAnchored, path };
 }
 
+/** The surroundings of a handler's command. Undefined when its shell is none that we can read. */
+export function contextFor(handler: JsonObject, context: ShellContext): ShellContext | undefined {
+  const shell = shellOf(handler, context);
+  if (shell === "none") return context.withoutShell ?? context;
+  return shell === "sh" || shell === "git-bash" ? context : undefined;
+}
+
 /** Works out what a `command` handler would start. Gives undefined when that cannot be told. */
 export function analyse(handler: JsonObject, context: ShellContext): Analysis | undefined {
+  const own = contextFor(handler, context);
+  return own && analyseAsWritten(handler, own);
+}
+
+/** What a handler means to start, even on a machine that lacks the POSIX shell it was written for. */
+export function analyseAsWritten(handler: JsonObject, context: ShellContext): Analysis | undefined {
   const command = asText(handler.command);
   const args = argsOf(handler);
   if (command === undefined || (!args && handler.shell === "powershell")) return undefined;
@@ -56,8 +73,12 @@ export function analyse(handler: JsonObject, context: ShellContext): Analysis | 
     const launch = launchOf(call.words);
     if (!launch) return [];
     const isInShell = !args && isBuiltIn(launch.program.value ?? "");
+    const isWindowsExec = !!args && context.host.platform === "windows" &&
+      launch.program === line.calls[0]?.words[0];
     const targets = [
-      ...isInShell ? [] : [targetOf("program", launch.program, call, context)],
+      ...isInShell
+        ? []
+        : [{ ...targetOf("program", launch.program, call, context), isWindowsExec }],
       ...launch.script ? [targetOf("script", launch.script, call, context)] : [],
     ];
     return targets.length > 0 ? [{ ...launch, call, targets }] : [];
@@ -69,20 +90,40 @@ function fileObstacle(role: Target["role"], path: string, context: ShellContext)
   return role === "program" ? programObstacle(path, context) : scriptObstacle(path, context);
 }
 
-const answers = new WeakMap<ShellContext, Map<string, { file?: string; obstacle?: Obstacle }>>();
+const answers = new WeakMap<ShellContext, Map<string, Located>>();
 
-function locate({ role, path, isPath, word }: Target, context: ShellContext) {
+function locate(
+  { role, path, isPath, word, isWindowsExec }: Target,
+  context: ShellContext,
+): Located {
+  if (path && isWindowsExec) return locateExecPath(path, context);
   if (path) return { file: path, obstacle: fileObstacle(role, path, context) };
-  if (isPath || !word.value || !context.searchPath) return { obstacle: "unknown" } as const;
+  if (isPath || !word.value || !context.searchPath) return { obstacle: "unknown" };
+  if (isWindowsExec) return locateExecName(word.value, context.searchPath, context);
   const file = findOnPath(context.host, context.searchPath, word.value);
-  return { file, obstacle: file ? fileObstacle(role, file, context) : "not-on-path" } as const;
+  return { file, obstacle: file ? fileObstacle(role, file, context) : "not-on-path" };
+}
+
+/** Finds the program of the exec form, given by its absolute path or its bare name. */
+export function locateProgram(value: string, context: ShellContext): Located {
+  const isPath = value.includes("/");
+  return locate({
+    role: "program",
+    word: { text: value, value, unquoted: [], losesBackslashes: false },
+    path: isPath ? value : undefined,
+    isPath,
+    isRelative: false,
+    isWindowsExec: context.host.platform === "windows",
+  }, context);
 }
 
 /** Asks the disk about a target. Many hooks share a program, so the answers are kept. */
 function lookUp(target: Target, context: ShellContext) {
-  const known = answers.get(context) ?? new Map<string, { file?: string; obstacle?: Obstacle }>();
+  const known = answers.get(context) ?? new Map<string, Located>();
   answers.set(context, known);
-  const key = `${target.role} ${target.isPath} ${target.path ?? target.word.value}`;
+  const key = `${target.role} ${target.isPath} ${!target.isWindowsExec} ${
+    target.path ?? target.word.value
+  }`;
   const answer = known.get(key) ?? locate(target, context);
   known.set(key, answer);
   return answer;

@@ -9,6 +9,10 @@ export interface ShellContext {
   variables: ReadonlyMap<string, string>;
   /** The value of `PATH`, where it is known. */
   searchPath?: string;
+  /** On Windows, the shell that the client would find. Without it, PowerShell gets the commands. */
+  gitBash?: string;
+  /** The surroundings of the exec form, where they differ. */
+  withoutShell?: ShellContext;
 }
 
 /** One word of a command, as the shell would expand it. */

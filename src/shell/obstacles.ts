@@ -5,7 +5,7 @@ import { baseName } from "../host/paths.ts";
 import { isOnNoexecMount, mayExecute } from "./access.ts";
 import type { Build } from "./binaries.ts";
 import { isNative, mayEmulate } from "./emulation.ts";
-import { headerOf, type Shebang } from "./header.ts";
+import { type Header, headerOf, type Shebang } from "./header.ts";
 import { SCRIPT_ENDING } from "./launch.ts";
 import type { ShellContext } from "./model.ts";
 import { findOnPath, programFile } from "./programs.ts";
@@ -22,6 +22,7 @@ export type Obstacle =
   | "wrong-platform"
   | "missing-loader"
   | "not-a-program"
+  | "needs-shell"
   | "lfs-pointer"
   | "crlf-shebang"
   | "no-shebang"
@@ -32,6 +33,8 @@ export type Obstacle =
   | "unknown";
 
 type Verdict = Obstacle | undefined;
+
+export const BATCH_FILE = /\.(cmd|bat)$/i;
 
 /** A longer chain of interpreters is most likely a loop. */
 const MOST_INTERPRETERS = 4;
@@ -114,6 +117,19 @@ function shebangObstacle(header: Shebang, context: ShellContext, depth: number):
   );
 }
 
+/** Git Bash maps a `#!` line's path to a place that only it knows, so little is sure to fail. */
+function startsInGitBash(path: string, header: Header, context: ShellContext, depth: number) {
+  if (!context.gitBash) return false;
+  if (BATCH_FILE.test(path)) return true;
+  if (header.kind !== "shebang") return path.endsWith(".sh");
+  if (header.endsInCarriageReturn) return false;
+  const [interpreter, ...rest] = header.words;
+  if (/^(\/usr)?\/bin\/(env )?(ba)?sh( |$)/.test(header.words.join(" "))) return true;
+  // The client hands a `.sh` file to Bash, whatever interpreter it names.
+  return interpreter === "/usr/bin/env" && !path.endsWith(".sh") &&
+    !envObstacle(rest, context, depth);
+}
+
 function contentObstacle(
   path: string,
   size: number,
@@ -133,16 +149,17 @@ function contentObstacle(
       return header.kind;
   }
   if (context.host.platform === "windows") {
-    return header.kind === "plain" && /\.exe$/i.test(path) ? "not-a-program" : undefined;
+    if (/\.exe$/i.test(path)) return header.kind === "plain" ? "not-a-program" : "unknown";
+    return startsInGitBash(path, header, context, depth) ? undefined : "unknown";
   }
   return header.kind === "shebang" ? shebangObstacle(header, context, depth) : "no-shebang";
 }
 
 /** What keeps a file from being executed. `depth` counts the interpreters that led to it. */
 export function programObstacle(path: string, context: ShellContext, depth = 0): Verdict {
-  const { host, searchPath } = context;
+  const { host, searchPath, gitBash } = context;
   if (depth > MOST_INTERPRETERS) return "unknown";
-  return once(host, `program ${depth} ${path}\0${searchPath}`, () => {
+  return once(host, `program ${depth} ${path}\0${searchPath}\0${gitBash}`, () => {
     const file = programFile(host, path) ?? path;
     const info = infoOrObstacle(host, file);
     if (typeof info === "string") return info;

@@ -6,6 +6,7 @@ import { openSession } from "../../src/client/session.ts";
 import { Machine } from "../../src/inventory/machine.ts";
 import { programUnderTest } from "../../scripts/lib/program.ts";
 import { environmentOf, layOut, rooted, writeInto } from "../../scripts/lib/tree.ts";
+import { gitBash } from "./git_bash.ts";
 
 export * from "../../scripts/lib/samples.ts";
 
@@ -16,10 +17,21 @@ export const STATE = "home/.local/state/hookwarden";
 export const program = programUnderTest();
 export const isPosix = Deno.build.os !== "windows";
 export const isRoot = Deno.uid() === 0;
+let hasGit;
+
+/** Registers a test that is skipped where it cannot run. */
+export function test(name, fn, canRun = true) {
+  Deno.test({ name, fn, ignore: !canRun });
+}
 
 /** For a test that needs Unix paths, links, modes or programs. */
 export function posixTest(name, fn, canRun = true) {
-  Deno.test({ name, fn, ignore: !isPosix || !canRun });
+  test(name, fn, isPosix && canRun);
+}
+
+/** Windows makes links only with a privilege, and Wine not at all. */
+export function canLayOut(tree) {
+  return (isPosix || !tree?.symlinks) && (!tree?.git?.length || (hasGit ??= has("git")));
 }
 
 /** Options of `run` that put the program on a terminal of 80 columns. They need `script`. */
@@ -38,11 +50,20 @@ export function has(executable) {
 
 const decode = (bytes) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 
+/** Gives Windows a POSIX shell, and our own files the places that they have elsewhere. */
+function windowsEnvironment(root) {
+  return {
+    CLAUDE_CODE_GIT_BASH_PATH: gitBash(),
+    LOCALAPPDATA: `${root}/home/.local/state`,
+    APPDATA: `${root}/home/.config`,
+  };
+}
+
 /** Lays out a throwaway machine. Bind it with `using`, which deletes it again. */
 export function sandbox(tree = {}) {
   const root = withSlashes(denoHost.platform, Deno.realPathSync(Deno.makeTempDirSync()));
   layOut(tree, root);
-  const env = environmentOf(tree, root);
+  const env = { ...!isPosix && windowsEnvironment(root), ...environmentOf(tree, root) };
   const cwd = `${root}/${tree.cwd ?? "project"}`;
   const command = (args, options = {}) => {
     const variables = Object.entries({ ...env, ...program.env, ...options.env });

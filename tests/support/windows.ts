@@ -1,16 +1,11 @@
 import { denoHost, withEnvironment } from "../../src/host/deno_host.ts";
 import { Machine } from "../../src/inventory/machine.ts";
 import { perform } from "../../src/change/operation.ts";
+import { WINDOWS_PROGRAM } from "./git_bash.ts";
 import { systemError, unsynced } from "./hosts.ts";
 import { sandbox } from "./sandbox.ts";
 
-/** The least that is a Windows program for x86_64: both headers and one empty section. */
-export const EXE = new Uint8Array(96);
-EXE.set([0x4d, 0x5a, 0, 0, 0x50, 0x45, 0, 0, 0x64, 0x86, 1]);
-EXE[26] = 2;
-EXE[60] = 4;
-
-export const GIT_BASH = { "Program Files/Git/bin/bash.exe": EXE };
+export const GIT_BASH = { "Program Files/Git/bin/bash.exe": WINDOWS_PROGRAM };
 
 /** A Windows machine on any system: a sandbox that is its drive C:. Bind it with `using`. */
 export function windowsMachine(files, { env, cwd = "C:/project" } = {}) {

@@ -3,6 +3,13 @@ import { asObject, asText, type JsonObject, own, valueAt } from "../../text/json
 import { variableText } from "../environment.ts";
 import { CLIENT_VERSION, defaultTimeout } from "../events.ts";
 import { argsOf } from "../handlers.ts";
+import {
+  findPowerShell,
+  NO_GIT_BASH,
+  pathForGitBash,
+  shellOf,
+  type Shells,
+} from "../hook_shell.ts";
 import type { Layer } from "../restrictions.ts";
 import { ROOT_VARIABLES, unfilledPlaceholder } from "../variables.ts";
 import { isInModelTurn } from "./payloads.ts";
@@ -79,25 +86,66 @@ export function timeoutOf(speaker: Speaker): number {
   return event === "SessionEnd" && isPlugin ? Math.min(timeout, usual) : timeout;
 }
 
+/** PowerShell would report a program's exit code 2, which blocks, as 1. */
+const PASS_ON_BLOCK = "\nif (-not $? -and $LASTEXITCODE -eq 2) { exit 2 }";
+
+/** A command whose first word ends in `.sh`. On Windows the client puts `bash` in front of it. */
+const STARTS_WITH_SCRIPT = /^\s*(?:"[^"]*"|'[^']*'|[^\s"'])*(?<=\.sh["']?)(?:\s|$)/;
+
+function shellStartup(
+  handler: JsonObject,
+  shells: Shells,
+  layers: readonly Layer[],
+): Startup | { refusal: string } {
+  const command = asText(handler.command) ?? "";
+  const through = (program: string, ...args: string[]) => ({ program, args, isExecForm: false });
+  const shell = shellOf(handler, shells);
+  if (shell === "missing-bash") return { refusal: NO_GIT_BASH };
+  if (shell === "powershell") {
+    const text = command.replace(
+      /\$\{(\w+)\}/g,
+      (all, name) => ROOT_VARIABLES.includes(name) ? `\${env:${name}}` : all,
+    );
+    const options = ["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command"];
+    return through(findPowerShell(shells.host, layers), ...options, text + PASS_ON_BLOCK);
+  }
+  if (!shells.gitBash) return through("/bin/sh", "-c", command);
+  return through(
+    shells.gitBash,
+    "-c",
+    STARTS_WITH_SCRIPT.test(command) ? `bash ${command}` : command,
+  );
+}
+
+/** What Windows changes in a hook's variables: Git Bash gets its folder, and the rest backslashes. */
+export function windowsVariables(
+  handler: JsonObject,
+  shells: Shells,
+  variables: Readonly<Record<string, string>>,
+  path: string,
+): Record<string, string> {
+  if (shells.gitBash && shellOf(handler, shells) === "git-bash") {
+    return { PATH: pathForGitBash(shells.gitBash, path) };
+  }
+  return Object.fromEntries(
+    Object.entries(variables).filter(([name]) => ROOT_VARIABLES.includes(name))
+      .map(([name, folder]) => [name, folder.replaceAll("/", "\\")]),
+  );
+}
+
 /** How the client starts a `command` handler, or why it refuses to. */
 export function startupOf(
   handler: JsonObject,
   { root, plugin }: Owner,
   variables: Readonly<Record<string, string>>,
+  shells: Shells,
+  layers: readonly Layer[],
 ): Startup | { refusal: string } {
   const refusal = unfilledPlaceholder(handler, plugin ? "plugin" : root ? "skill" : "other");
   if (refusal) return { refusal };
   const command = asText(handler.command) ?? "";
   const args = argsOf(handler);
-  if (!args) {
-    return handler.shell === "powershell"
-      ? {
-        program: "pwsh",
-        args: ["-NoProfile", "-NonInteractive", "-Command", command],
-        isExecForm: false,
-      }
-      : { program: "/bin/sh", args: ["-c", command], isExecForm: false };
-  }
+  if (!args) return shellStartup(handler, shells, layers);
   let isUnsaved = false;
   const [program = "", ...rest] = [command, ...args].map((word) =>
     word.replace(

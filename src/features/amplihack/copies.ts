@@ -1,5 +1,6 @@
 import { conditionCovers } from "../../client/conditions.ts";
 import { actionKey, ruleOf } from "../../client/handlers.ts";
+import { shellOf, shellsOf } from "../../client/hook_shell.ts";
 import { covers, parseMatcher } from "../../client/matchers.ts";
 import { fireTogether } from "../../inventory/doubles.ts";
 import { type Hook, isLive, type Settings } from "../../inventory/model.ts";
@@ -42,9 +43,15 @@ export class CopyFinder {
     this.#byAction = Map.groupBy(this.#hooks, actionOf);
   }
 
+  /** Without Git Bash, a handler that names no shell gets another than one that names Bash. */
+  #sharesShell({ handler }: Hook, global: Hook): boolean {
+    const shells = shellsOf(this.#settings);
+    return shellOf(handler, shells) === shellOf(global.handler, shells);
+  }
+
   async find(global: Hook): Promise<CopySearch> {
     const identical = this.#byAction.get(actionOf(global))?.slice(0, MAX_CANDIDATES) ?? [];
-    const twin = identical.find((hook) => !gapIn(hook, global));
+    const twin = identical.find((hook) => !gapIn(hook, global) && this.#sharesShell(hook, global));
     if (twin) return { copy: twin, runsTwice: isLive(global) && fireTogether(twin, global) };
     // Only copies that are spelled differently need the shell parser.
     const equivalence = this.#equivalence ??= (await import("./equivalents.ts"))

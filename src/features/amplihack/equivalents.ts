@@ -1,10 +1,18 @@
 import { isMissing } from "../../host/files.ts";
 import { canonical } from "../../text/json.ts";
 import { defaultTimeout } from "../../client/events.ts";
-import { type Analysis, fileOf, isSplit, obstacleTo, type Start } from "../../shell/analysis.ts";
+import { shellFault } from "../../client/hook_shell.ts";
+import {
+  analyseAsWritten,
+  type Analysis,
+  fileOf,
+  isSplit,
+  obstacleTo,
+  type Start,
+} from "../../shell/analysis.ts";
 import { nameOf } from "../../shell/launch.ts";
 import type { Obstacle } from "../../shell/obstacles.ts";
-import { analyserFor } from "../../inventory/analyses.ts";
+import { analyserFor, perCommand } from "../../inventory/analyses.ts";
 import type { Hook, Settings } from "../../inventory/model.ts";
 
 /** Each row is one hook: its subcommand of `amplihack-hooks`, the aliases, and its script. */
@@ -32,6 +40,7 @@ const OBSTACLES: Readonly<Record<Obstacle, string>> = {
   "wrong-platform": "names a program for another system or processor",
   "missing-loader": "names a program whose loader is missing or cannot start",
   "not-a-program": "names a file that is cut off or is not a program",
+  "needs-shell": "names a file that Windows starts only through a shell",
   "lfs-pointer": "names a Git LFS pointer",
   "crlf-shebang": "names a script whose #! line ends in CRLF",
   "no-shebang": "names a script with no #! line",
@@ -86,7 +95,7 @@ function startingTrouble({ isSimple, starts: [start], context }: Analysis): stri
 function isDeadEverywhere({ starts: [start], context }: Analysis): boolean {
   const target = start?.targets.at(-1);
   return !!target?.path && !target.isRelative && !target.word.text.includes("CLAUDE_PROJECT_DIR") &&
-    isMissing(context.host, target.path);
+    isMissing(context.host, target.path) && obstacleTo(target, context) === "missing";
 }
 
 /** Compares hooks that are the same amplihack hook, but spelled differently. */
@@ -102,7 +111,10 @@ export interface Equivalence {
 
 export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equivalence {
   const analyse = analyserFor(settings);
-  const identitiesOf = (hook: Hook) => analyse(hook)?.starts.map(amplihackIdentity) ?? [];
+  const asWritten = perCommand(settings, analyseAsWritten);
+  const meant = (hook: Hook) => analyse(hook) ?? asWritten(hook);
+  const faultOf = perCommand(settings, shellFault);
+  const identitiesOf = (hook: Hook) => meant(hook)?.starts.map(amplihackIdentity) ?? [];
   const byIdentity = Map.groupBy(
     project.flatMap((hook) => identitiesOf(hook).map((identity) => ({ hook, identity }))),
     ({ hook, identity }) => hook.event + identity,
@@ -115,6 +127,7 @@ export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equ
   };
   return {
     mayStart: (hook) =>
+      !faultOf(hook) &&
       targetsOf(hook).every((one) => (obstacleTo(...one) ?? "unknown") === "unknown"),
     programs: () => [...new Set(project.flatMap(targetsOf).flatMap((one) => fileOf(...one) ?? []))],
     sameHookAs(global, most) {
@@ -126,6 +139,7 @@ export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equ
     shortfall(hook, global) {
       const [copy, original] = [analyse(hook), analyse(global)];
       if (original && isDeadEverywhere(original)) return undefined;
+      if (faultOf(hook)) return `cannot start: ${faultOf(hook)}`;
       return weakness(hook, global) ?? (copy ? startingTrouble(copy) : OBSTACLES.unknown);
     },
   };

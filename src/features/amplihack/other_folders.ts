@@ -1,18 +1,20 @@
-import { settingsVariable } from "../../client/restrictions.ts";
+import { GIT_BASH_VARIABLE, variableForHooks } from "../../client/hook_shell.ts";
 import type { Session } from "../../client/session.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import type { Hook, Settings } from "../../inventory/model.ts";
+import { otherFolders } from "../../inventory/opened_folders.ts";
 import { readSettings } from "../../inventory/settings.ts";
 import { shellContextOf } from "../../inventory/shell_context.ts";
 import { isAmplihackHook } from "./amplihack.ts";
-import { otherFolders } from "../../inventory/opened_folders.ts";
 import { judgeFor, type Judgement, keep, projectWithHooks, type Verdict } from "./verdicts.ts";
 
-/** A hook inherits the `PATH` that this project sets, which says nothing about another folder. */
+/** A hook inherits the places that this project's `env` sets, which say nothing about another folder. */
 function sessionIn(machine: Machine, { layers }: Settings, folder: string): Session {
   const { host } = machine.session;
-  const ownsPath = settingsVariable(layers, "PATH")?.layer.isFromProject;
-  const env = (name: string) => ownsPath && name === "PATH" ? undefined : host.env(name);
+  const owned = ["PATH", GIT_BASH_VARIABLE].filter((name) =>
+    variableForHooks(host, layers, name)?.layer.isFromProject
+  );
+  const env = (name: string) => owned.includes(name) ? undefined : host.env(name);
   return { ...machine.sessionIn(folder), host: { ...host, env } };
 }
 

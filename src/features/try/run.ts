@@ -27,8 +27,11 @@ import {
   type Startup,
   startupOf,
   timeoutOf,
+  windowsVariables,
 } from "../../client/protocol/start.ts";
 import { SAMPLE_TEXT } from "../../client/protocol/tool_calls.ts";
+import { shellsOf, variableForHooks } from "../../client/hook_shell.ts";
+import type { Located } from "../../shell/windows_exec.ts";
 import type { Session } from "../../client/session.ts";
 import { findOnPath } from "../../shell/programs.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
@@ -43,6 +46,7 @@ export interface Prepared extends Chosen {
   startup: Startup | { refusal: string };
   /** What the settings and the client add to the environment. */
   variables: Record<string, string>;
+  searchPath: string;
   dataDir?: string;
 }
 
@@ -71,25 +75,34 @@ export function prepare(
     envFile: child(scratch, "env.sh"),
   };
   const variables = { ...settingsVariables(layers), ...hookVariables(event, owner, session) };
+  const { host } = inventory.session;
+  const shells = shellsOf({ session: inventory.session, layers });
+  const searchPath = variableForHooks(host, layers, "PATH")?.value ?? host.env("PATH") ?? "";
+  if (host.platform === "windows") {
+    Object.assign(variables, windowsVariables(handler, shells, variables, searchPath));
+  }
   return {
     ...chosen,
     speaker: { event, handler, isPlugin: set.scope === "plugin" },
-    startup: startupOf(handler, owner, variables),
+    startup: startupOf(handler, owner, variables, shells, layers),
     variables,
+    searchPath,
     dataDir: plugin?.data,
   };
 }
 
 /** The file that a startup runs, or why the client could not start it. The system would try harder. */
-async function locate({ host, cwd }: Session, { program, isExecForm }: Startup, searchPath = "") {
-  const isName = !/[\\/]/.test(program);
-  const file = isName
-    ? findOnPath(host, searchPath, program)
-    : absolute(host.platform, cwd, program);
+async function locate(
+  { host, cwd }: Session,
+  { program, isExecForm }: Startup,
+  searchPath: string,
+) {
+  const path = /[\\/]/.test(program) ? absolute(host.platform, cwd, program) : undefined;
+  const context = { host, cwd, searchPath, variables: new Map() };
+  const { file, obstacle }: Located = isExecForm
+    ? (await import("../../shell/analysis.ts")).locateProgram(path ?? program, context)
+    : { file: path ?? findOnPath(host, searchPath, program) };
   if (!file) return { refusal: `\`${shown(program, 200)}\` is not on PATH` };
-  if (!isExecForm) return { file };
-  const { programObstacle } = await import("../../shell/obstacles.ts");
-  const obstacle = programObstacle(file, { host, cwd, searchPath, variables: new Map() });
   // With `env` on its #! line a script does start, and `env` reports what is missing.
   const starts = !obstacle ||
     ["unknown", "interpreter-not-on-path", "crlf-shebang"].includes(obstacle);
@@ -133,7 +146,7 @@ async function runOne(
   const { file, refusal } = await locate(
     session,
     startup,
-    variables.PATH ?? session.host.env("PATH"),
+    prepared.searchPath,
   );
   if (!file) return unstarted(prepared, refusal ?? "");
   const timeoutMs = timeoutOf(speaker) * 1000;

@@ -2,6 +2,7 @@ import { attempt } from "../../host/errors.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { asText, type JsonObject } from "../../text/json.ts";
 import { argsOf } from "../../client/handlers.ts";
+import { contextFor } from "../analysis.ts";
 import type { ShellContext } from "../model.ts";
 import { argumentWords } from "../parse.ts";
 import { isDash } from "./dialect.ts";
@@ -12,11 +13,12 @@ import { runShellCode, startProgram } from "./starts.ts";
 import { inProcess, type Position, spotOf, type Trace, write } from "./state.ts";
 
 /** Follows a `command` handler through the scripts that it starts and sources. Nothing is run. */
-export function conductOf(handler: JsonObject, context: ShellContext): Conduct | undefined {
+export function conductOf(handler: JsonObject, machine: ShellContext): Conduct | undefined {
   const command = asText(handler.command);
   const args = argsOf(handler);
   if (command === undefined || command.length > LIMITS.commandChars) return undefined;
-  if (!args && handler.shell === "powershell") return undefined;
+  const context = contextFor(handler, machine);
+  if (!context) return undefined;
   const conduct: Conduct = {
     codes: [],
     steps: [],

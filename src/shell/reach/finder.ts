@@ -4,8 +4,9 @@ import { LIMITS } from "../../host/limits.ts";
 import { isWithin } from "../../host/paths.ts";
 import { asText, type JsonObject } from "../../text/json.ts";
 import { argsOf } from "../../client/handlers.ts";
+import { shellOf } from "../../client/hook_shell.ts";
 import { decode } from "../../client/json_file.ts";
-import { analyse } from "../analysis.ts";
+import { analyseAsWritten } from "../analysis.ts";
 import { headerOf } from "../header.ts";
 import { nameOf } from "../launch.ts";
 import type { ShellContext } from "../model.ts";
@@ -71,7 +72,7 @@ export class ReachFinder {
     const context = this.#context;
     const command = asText(handler.command) ?? "";
     const args = argsOf(handler);
-    const analysis = analyse(handler, context);
+    const analysis = analyseAsWritten(handler, context);
     const scanned = this.#scan({ folder: context.cwd, text: command }, (scan) => {
       if (args) {
         const { words = [] } = parseArguments([command, ...args], context).calls[0] ?? {};
@@ -79,8 +80,11 @@ export class ReachFinder {
           scan,
           words.map(({ value, text }) => [value ?? text.replace(/\$\{.*\}/, UNKNOWN)]),
         );
-      } else if (handler.shell === "powershell") readCode(scan, "other", command);
-      else readShell(scan, command);
+        return;
+      }
+      // What PowerShell gets for want of Git Bash is read both ways.
+      if (handler.shell !== "powershell") readShell(scan, command);
+      if (shellOf(handler, context) === "powershell") readCode(scan, "other", command);
     });
     const programs = analysis?.starts.map(({ script, program }) => nameOf(script ?? program));
     const { isIncomplete, ...gathered } = this.#gather(scanned);

@@ -1,0 +1,38 @@
+import { shellFault, shellsOf } from "../../../client/hook_shell.ts";
+import { ownProgram } from "../../../inventory/own_hook.ts";
+import { type About, fieldPlace, hookCheck } from "../../check.ts";
+import { blockedTarget } from "../targets.ts";
+
+const ABOUT: About = {
+  id: "wrong-shell",
+  group: "fails",
+  severities: ["error"],
+  finds: "A quoted program that PowerShell takes for a string; on Windows, a command that needs " +
+    "Git Bash where there is none, or a script in the exec form",
+  spares: "any other command that PowerShell gets, which is counted as not examined",
+};
+
+export const wrongShell = hookCheck(ABOUT, (hook, { analyse, inventory }) => {
+  if (hook.handler.type !== "command") return undefined;
+  const failure = (cause: string, remedy: string) => ({
+    severity: "error" as const,
+    message: `The hook fails every time: ${cause}.`,
+    remedy,
+    at: fieldPlace(hook, "command"),
+  });
+  const analysis = analyse(hook);
+  if (analysis && blockedTarget(analysis, "needs-shell")) {
+    return failure(
+      'with "args", Windows starts only a real executable',
+      'Name the interpreter in "command", and put the script first in "args".',
+    );
+  }
+  const fault = shellFault(hook.handler, shellsOf(inventory));
+  if (!fault || ownProgram(hook, analyse, inventory.session)) return undefined;
+  return failure(
+    fault,
+    hook.handler.shell === "powershell"
+      ? "Put & in front of the program."
+      : 'Install Git for Windows, or put the program in "command" and its arguments in "args".',
+  );
+});
