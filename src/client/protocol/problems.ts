@@ -2,7 +2,7 @@ import type { JsonObject } from "../../text/json.ts";
 import { isWellKnownProgram } from "../well_known.ts";
 import { resultRule } from "./event_rules.ts";
 import { outputProblems } from "./output_problems.ts";
-import { type Finished, readResult, type Result, type Speaker } from "./result.ts";
+import { type Finished, isDistrusted, readResult, type Result, type Speaker } from "./result.ts";
 import { timeoutOf } from "./start.ts";
 
 /** Something that kept one run of a hook from doing what its author meant. */
@@ -229,9 +229,7 @@ function blockProblem(
       remedy: 'Remove "async", so that the client waits for it.',
     };
   }
-  if (
-    finished.isHeldOpen && result.output.kind === "valid" && result.fields !== result.output.fields
-  ) {
+  if (isDistrusted(speaker, finished, result.output)) {
     return STATED_PROBLEMS.heldOpen;
   }
   if (asksToBlock && event === "PermissionRequest" && !result.decision) {

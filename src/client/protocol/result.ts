@@ -139,6 +139,14 @@ function isSuspect(event: string, output: Output): boolean {
 }
 
 /** The client cannot be sure that output which is still open is whole, so it drops what is suspect. */
+export function isDistrusted(
+  { event }: Speaker,
+  { isHeldOpen }: Finished,
+  output: Output,
+): boolean {
+  return !!isHeldOpen && !resultRule(event).takesPlain && isSuspect(event, output);
+}
+
 function readHeldOpen({ event }: Speaker, { exitCode, stderr }: Finished): Reading {
   return exitCode === 2 && event !== "PermissionRequest"
     ? { isFailure: false, fields: {}, decision: "deny", reason: stderr.trim() }
@@ -158,14 +166,14 @@ function failureReason(
 
 export function readResult(speaker: Speaker, finished: Finished): Result {
   const { event, handler } = speaker;
-  const { cutShort, exitCode, stdout, isHeldOpen } = finished;
+  const { cutShort, exitCode, stdout } = finished;
   const output = readOutput(event, cutShort ? "" : stdout);
   if (isBackground(speaker, stdout) && cutShort !== "unstarted") {
     const isFailure = !!cutShort || (exitCode !== 0 && exitCode !== 2);
     return { outcome: "background", output, isFailure, fields: {}, specific: {} };
   }
   const blocksOnFailure = handler.onFailure === "block" && !isStopEvent(event);
-  let reading = isHeldOpen && !resultRule(event).takesPlain && isSuspect(event, output)
+  let reading = isDistrusted(speaker, finished, output)
     ? readHeldOpen(speaker, finished)
     : readExit(speaker, finished, output, blocksOnFailure);
   if (reading.isFailure && blocksOnFailure && !reading.decision && cutShort !== "cancelled") {
