@@ -340,6 +340,10 @@ const TREES = {
       "project/h/a.js": NODE,
     }),
   ],
+  "an optional file that is required on one line": [
+    [],
+    runs(`node ${HERE}/a.js`, { "project/a.js": 'let b; try { b = require("./b"); } catch {}' }),
+  ],
   "a required file that is gone": [
     ["missing-script"],
     runs(`node ${HERE}/a.js`, { "project/a.js": 'const b = require("./b");' }),

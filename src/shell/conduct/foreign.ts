@@ -132,8 +132,11 @@ function readModules({ conduct, context: { host } }: Trace, text: Scanned, step:
   }
   const loads =
     /^(?:(?:(?:const|let|var) [^=\n]{1,200}= *)?require\(|import (?:[^'"\n]{1,200} from )?)["'](\.\.?\/[^"'\n?#]+)["']/gm;
-  for (const { match, offset } of phrasesIn(text, loads)) {
-    if (/\btry\b/.test(text.bare.slice(0, offset))) break;
+  for (const { match, offset, end } of phrasesIn(text, loads)) {
+    if (
+      /\b(try|if)\b/.test(text.bare.slice(offset, end)) ||
+      /\btry\b/.test(text.bare.slice(0, offset))
+    ) break;
     const path = absolute(host.platform, parent(realOrGiven(host, file)), match[1] ?? "");
     const isThere = ["", ".js", ".json", ".node", ".ts"].some((end) =>
       !isMissing(host, path + end)
