@@ -6,6 +6,7 @@ import {
   group,
   has,
   installedPlugins,
+  LOCAL,
   on,
   ON_TERMINAL,
   page,
@@ -147,4 +148,13 @@ Deno.test("--all-folders names a record that it cannot read, and refuses what is
   }
   await assert.rejects(diagnose({ ...options, fix: true }), UsageError);
   await assert.rejects(inventory({ ...options, flags: { addDirs: ["x"] } }), UsageError);
+});
+
+Deno.test("a file of permissions is passed over only while the client accepts it", async () => {
+  using box = manyFolders("shared");
+  box.write("b/.claude/settings.local.json", { permissions: { allow: "Bash" } });
+  box.write(LOCAL, { permissions: { allow: ["Bash(ls)"] } });
+  const { findings } = await diagnose({ ...box.options, allFolders: true });
+  const invalid = findings.filter(({ check }) => check === "invalid-setting");
+  assert.deepEqual(invalid.map(({ folders }) => namesIn(box, folders)), [["b"]]);
 });

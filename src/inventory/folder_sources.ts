@@ -1,16 +1,24 @@
 import { isMissing } from "../host/files.ts";
 import { child } from "../host/paths.ts";
+import { asObject } from "../text/json.ts";
 import { readTrust } from "../client/projects.ts";
 import type { Session } from "../client/session.ts";
 import { takeInventory } from "./inventory.ts";
 import type { Machine } from "./machine.ts";
-import type { Hook, Reading } from "./model.ts";
+import type { Hook, Reading, SettingsFile } from "./model.ts";
 import { readChoices } from "./plugins/enablement.ts";
 import { locateInstalled } from "./plugins/installed.ts";
 import { pluginsDirOf } from "./plugins/plugins.ts";
 import { locateInline } from "./plugins/uninstalled.ts";
 import { rootsOf } from "./roots.ts";
 import { readSettings } from "./settings.ts";
+
+/** The client leaves such a file wherever a permission was granted, and it bears on no hook. */
+function onlyAllows({ declared, defects, off, uncertain, unjudged }: SettingsFile): boolean {
+  const keys = [...Object.keys(declared), ...Object.keys(asObject(declared.permissions))];
+  return defects.length === 0 && !(off ?? uncertain ?? unjudged) &&
+    keys.every((key) => ["permissions", "allow", "ask", "deny"].includes(key));
+}
 
 /** All that the choice of a start folder brings to an inventory. */
 export function sourcesIn(session: Session): string {
@@ -30,7 +38,9 @@ export function sourcesIn(session: Session): string {
   return JSON.stringify([
     reading.trust.covers(cwd),
     pluginsDir,
-    settings.files.map(({ scope, document, off }) => [scope, document.file, off?.code]),
+    settings.files.filter((file) => !onlyAllows(file)).map((
+      { scope, document, off },
+    ) => [scope, document.file, off?.code]),
     roots.map(({ folder, owner }) => [folder, owner === cwd]),
     plugins.map(({ id, root, entry, off }) => [id, root, entry?.fields, off?.code]),
   ]);
