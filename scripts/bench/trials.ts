@@ -89,6 +89,8 @@ export async function measureSetup(
     trial(`restore ${id}`, /^Restored/, vanished("session-start"), "restore"),
     trial("list", /hooks will run here/),
     trial("list --json", /"schema": 1/),
+    trial("list --all-folders", /amplihack-hooks/),
+    trial("doctor --all-folders", /no problems/, healthy()),
     trial("doctor", /no problems/, healthy()),
     trial("doctor --verbose", /"Stop"/, misspelt),
     trial("doctor --format sarif", /"ruleId"/, misspelt),
