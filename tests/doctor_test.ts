@@ -51,7 +51,7 @@ Deno.test("a healthy setup gives a few calm lines", () => {
   );
   box.run(["install", "--binary", "../bin/hookwarden"]);
   const stdout =
-    `${FOUND}\n✓ hookwarden's session-start hook is registered\n\n9 hooks checked: no problems.\n`;
+    `${FOUND}\n✓ hookwarden's session-start hook is registered\n\n10 hooks checked: no problems.\n`;
   assert.deepEqual(box.run(["doctor", "--strict"]), { code: 0, stdout, stderr: "" });
 });
 

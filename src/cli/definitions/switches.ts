@@ -1,9 +1,15 @@
 import type { SwitchFlags } from "../switch.ts";
-import { aliases, define, id, value, writing } from "./parts.ts";
+import { aliases, define, id, proposing, value, writing } from "./parts.ts";
 
 const switching = {
   aliases,
-  flags: { plugin: value("NAME", "All of a plugin's hooks, later ones too"), ...writing },
+  flags: {
+    plugin: {
+      ...value("NAME", "All of a plugin's hooks, later ones too"),
+      ...proposing("plugins"),
+    },
+    ...writing,
+  },
   positional: { kind: "array", parameter: id },
 } as const;
 

@@ -30,7 +30,7 @@ export function switchesByPlugin(session: Session): Map<string, PluginSwitch[]> 
 export function heldNow(session: Session, switched: Switched, files: string[]): Held {
   const { host } = session;
   const state = [
-    switchesByPlugin(session).get(heldKey(switched)),
+    switchesByPlugin(session).get(heldKey(switched))?.map(({ hook, isOn }) => [hook, isOn]),
     recordsOf(host, switched.recordsFile, switched.plugin).map(({ fields }) => fields),
     files.map((file) => stampOf(host, file)),
   ];
