@@ -4,7 +4,7 @@ import { takeInventory } from "../../inventory/inventory.ts";
 import { Machine } from "../../inventory/machine.ts";
 import type { DoctorReport } from "./diagnose.ts";
 import { examine, type Examined, type Selection } from "./examine.ts";
-import type { FindingReport } from "./findings.ts";
+import { type FindingReport, mendableAmong } from "./findings.ts";
 
 /** Whether the same hooks could start other files in another folder. */
 function dependsOnFolder({ hooks, analyse }: Examined): boolean {
@@ -18,7 +18,7 @@ function dependsOnFolder({ hooks, analyse }: Examined): boolean {
 export async function diagnoseAllFolders(
   machine: Machine,
   selection: Selection,
-  reportOf: (examined: Examined) => Omit<DoctorReport, "mendable">,
+  reportOf: (examined: Examined) => DoctorReport,
 ): Promise<DoctorReport> {
   const { folders, unreadRecords } = allFolders(machine);
   const findings = new Shared<FindingReport>();
@@ -60,7 +60,6 @@ export async function diagnoseAllFolders(
     ([one, folders]) => ({ ...one, folders }),
   )
     .sort((a, b) => here.checks.indexOf(a.check) - here.checks.indexOf(b.check));
-  const fixable = reports.filter(({ fixable }) => fixable);
   return {
     ...here,
     passed,
@@ -68,10 +67,7 @@ export async function diagnoseAllFolders(
     unexamined: [...unexamined],
     silenced: silenced.size,
     findings: reports,
-    mendable: {
-      safe: fixable.filter(({ fixable }) => fixable === "safe").length,
-      unsafe: fixable.length,
-    },
+    mendable: mendableAmong(reports),
     folders,
     unreadRecords,
   };

@@ -4,7 +4,7 @@ import { takeInventory } from "../../inventory/inventory.ts";
 import { answer, type EditReport, editReport, type Operation } from "../../change/operation.ts";
 import type { Check } from "../check.ts";
 import { examine, type Examined, type Found, select, type Selection } from "./examine.ts";
-import { type FindingReport, findingReport, findingReports } from "./findings.ts";
+import { type FindingReport, findingReport, findingReports, mendableAmong } from "./findings.ts";
 import { unexaminedHooks } from "./unexamined.ts";
 
 /** Options of `doctor`. */
@@ -43,7 +43,7 @@ export interface DoctorReport {
   silenced: number;
   /** In the order of the checks. */
   findings: FindingReport[];
-  /** How many findings `fix` would mend, alone and with `unsafe`, with those that only a fix uncovers. */
+  /** How many of them `fix` would mend, alone and with `unsafe`. */
   mendable: { safe: number; unsafe: number };
   /** With `fix`: the findings that it mends. */
   fixed?: FindingReport[];
@@ -65,7 +65,7 @@ function reportOf(
   examined: Examined,
   { checks }: Selection,
   request: DiagnoseRequest,
-): Omit<DoctorReport, "mendable"> {
+): DoctorReport {
   const { inventory: { session, hooks, sets, plugins }, findings, silenced } = examined;
   const owners = new Map(sets.map(({ document, plugin }) => [document.file, plugin]));
   const pluginOf = ({ hook, at }: Found) => {
@@ -83,18 +83,9 @@ function reportOf(
     hooks: hooks.length,
     unexamined: unexaminedHooks(examined).map(({ id }) => id),
     silenced: silenced.length,
+    mendable: mendableAmong(findings),
     findings: findingReports(findings, pluginOf, request.verbose),
   };
-}
-
-/** One fix can uncover a finding or take away another, so only making them gives the counts. */
-async function mendableIn(examined: Examined, selection: Selection) {
-  if (!examined.findings.some(({ fixable }) => fixable)) return { safe: 0, unsafe: 0 };
-  const { mend } = await import("./mend.ts");
-  const { fixed, after } = await mend(examined, selection, false);
-  const hasMore = after.findings.some(({ fixable }) => fixable);
-  const all = hasMore ? (await mend(examined, selection, true)).fixed : fixed;
-  return { safe: fixed.length, unsafe: all.length };
 }
 
 export function diagnoseWith(all: readonly Check[]): Operation<DiagnoseRequest, DoctorReport> {
@@ -115,19 +106,14 @@ export function diagnoseWith(all: readonly Check[]): Operation<DiagnoseRequest, 
       );
     }
     const examined = await examine(machine, await takeInventory(session), selection);
-    if (!fix) {
-      const mendable = await mendableIn(examined, selection);
-      return answer({ ...reportOf(examined, selection, request), mendable });
-    }
+    if (!fix) return answer(reportOf(examined, selection, request));
     const { mend } = await import("./mend.ts");
-    const { changes, fixed, after, refusals, ignore } = await mend(examined, selection, unsafe);
-    const mendable = await mendableIn(after, { ...selection, ignore });
+    const { changes, fixed, after, refusals } = await mend(examined, selection, unsafe);
     return {
       changes,
       journal: { command: "doctor --fix" },
       report: ({ dryRun, change, edits }) => ({
         ...reportOf(after, selection, request),
-        mendable,
         fixed: fixed.map((found) => findingReport(found, verbose)),
         refusals,
         edits: edits.map((edit) =>

@@ -108,3 +108,11 @@ export function findingReports(
     };
   });
 }
+
+/** Counts what the report shows. Finding what those fixes would uncover takes an inventory for each round. */
+export function mendableAmong(
+  findings: readonly { fixable?: Safety }[],
+): { safe: number; unsafe: number } {
+  const fixable = findings.flatMap(({ fixable }) => fixable ?? []);
+  return { safe: fixable.filter((safety) => safety === "safe").length, unsafe: fixable.length };
+}

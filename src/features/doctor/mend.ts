@@ -23,8 +23,6 @@ export interface Mending {
   fixed: Found[];
   /** What is left afterwards. */
   after: Examined;
-  /** What is silenced afterwards. */
-  ignore: readonly Ignored[];
   /** Why a file could not take its fixes, for each that could not. */
   refusals: string[];
 }
@@ -145,7 +143,6 @@ export async function mend(
     changes: changes.concat(configChange(session, selection.ignore, ignore)),
     fixed,
     after,
-    ignore: [...selection.ignore, ...ignore],
     refusals: [...refused.values()],
   };
 }
