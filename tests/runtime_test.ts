@@ -92,7 +92,18 @@ for (const [place, file] of [["home", USER], ["project", PROJECT_FILE]]) {
       place === "home" ? box.run([name], { env: { HOME: folder } }) : box.run([name, "-C", folder]);
     if (!memory.isRefused) return assert.match(run("list").stdout, /runs .*echo mine/);
     const before = memory.names();
-    for (const name of ["list", "doctor", "snapshot", "cleanup", "undo", "session-start"]) {
+    for (
+      const name of [
+        "list",
+        "doctor",
+        "log",
+        "audit",
+        "snapshot",
+        "cleanup",
+        "undo",
+        "session-start",
+      ]
+    ) {
       const { code, stdout, stderr } = run(name);
       assert.match(unwrapped(stdout + stderr), CAUSE, name);
       if (name === "session-start") assert.equal(code, 0);

@@ -1,4 +1,4 @@
-import { attempt, causeOf, Failure, UsageError } from "../host/errors.ts";
+import { attempt, causeOf, Failure, isRefused, UsageError } from "../host/errors.ts";
 import type { Host, Platform } from "../host/host.ts";
 import { absolute, child, driveOf, isAbsolute } from "../host/paths.ts";
 
@@ -66,6 +66,15 @@ function startFolder(host: Host, folder: string | undefined): string {
   }
 }
 
+/** Much that is looked for in these folders is optional, so a refusal would pass for absence. */
+function assertNotRefused(host: Host, folder: string): void {
+  try {
+    host.files.stat(folder);
+  } catch (error) {
+    if (isRefused(error)) throw new Failure(`Cannot read ${folder}: ${causeOf(error)}`);
+  }
+}
+
 type Places = Pick<Session, "configDir" | "projectsFile" | "olderProjectsFile">;
 
 function places(configDir: string, projectsDir: string): Places {
@@ -91,6 +100,8 @@ export function openSession(host: Host, folder?: string, flags: ClientFlags = {}
   // Empty is unset, and `~` is not expanded.
   const variable = host.env("CLAUDE_CONFIG_DIR");
   const configDir = variable && absolute(host.platform, cwd, variable);
+  const pluginDirs = (flags.pluginDirs ?? []).map((one) => absolute(host.platform, cwd, one));
+  for (const one of [configDir || home, ...pluginDirs]) assertNotRefused(host, one);
   return {
     host,
     flags,
