@@ -1,10 +1,9 @@
 import { once, uncached } from "../host/cached.ts";
 import { readFile, realOrGiven, statOf, type Unreadable, unreadable } from "../host/files.ts";
-import type { Host } from "../host/host.ts";
 import { LIMITS } from "../host/limits.ts";
 import { ancestors, withSlashes } from "../host/paths.ts";
 import { asObject, isObject } from "../text/json.ts";
-import { parseUnbounded } from "../text/json_text.ts";
+import { type JsonText, parseUnbounded } from "../text/json_text.ts";
 import { decode } from "./json_file.ts";
 import { findRepository } from "./repository.ts";
 import { asTyped, type Session } from "./session.ts";
@@ -14,6 +13,24 @@ export function projectsFileOf({ host, projectsFile, olderProjectsFile }: Sessio
   return statOf(host, olderProjectsFile) ? olderProjectsFile : projectsFile;
 }
 
+/** That file can be megabytes long, so it is read once, and parsed only when `json` is called. */
+export function readProjectsFile(
+  session: Session,
+): { state: "absent" } | Unreadable | { state: "read"; text: string; json(): JsonText } {
+  const { host, projectsFile } = session;
+  return once(host, `projects text ${projectsFile}`, () => {
+    const content = readFile(uncached(host), projectsFileOf(session), LIMITS.largeFileBytes);
+    if (content.state !== "read") return content;
+    return lazilyParsed(decode(content.bytes));
+  });
+}
+
+function lazilyParsed(text: string) {
+  let parsed: JsonText | undefined;
+  // Only its top levels are looked at, and measuring its depth would double the time to read it.
+  return { state: "read", text, json: () => parsed ??= parseUnbounded(text) } as const;
+}
+
 /** The folders that interactive sessions have opened, each with whether it is trusted, and the `file` that says so. */
 export function openedProjects(
   session: Session,
@@ -21,15 +38,14 @@ export function openedProjects(
   const { host, projectsFile } = session;
   return once(host, `projects ${projectsFile}`, () => {
     const file = projectsFileOf(session);
-    return Object.assign(readProjects(host, file), { file });
+    return Object.assign(readProjects(session), { file });
   });
 }
 
-function readProjects(host: Host, projectsFile: string): Map<string, boolean> | Unreadable {
-  const content = readFile(uncached(host), projectsFile, LIMITS.largeFileBytes);
+function readProjects(session: Session): Map<string, boolean> | Unreadable {
+  const content = readProjectsFile(session);
   if (content.state !== "read") return content.state === "absent" ? new Map() : content;
-  // Only its top levels are looked at, and measuring its depth would double the time to read it.
-  const file = parseUnbounded(decode(content.bytes));
+  const file = content.json();
   if (file.state === "empty") return unreadable("it is empty");
   if (file.state === "invalid") return unreadable("it is not valid JSON");
   const { projects = {} } = asObject(file.value);
@@ -37,7 +53,7 @@ function readProjects(host: Host, projectsFile: string): Map<string, boolean> | 
   const trust = new Map<string, boolean>();
   for (const [key, project] of Object.entries(projects)) {
     // The client ignores a key with backslashes, which still shows that the folder was opened.
-    const folder = withSlashes(host.platform, key);
+    const folder = withSlashes(session.host.platform, key);
     const isTrusted = folder === key && asObject(project).hasTrustDialogAccepted === true;
     trust.set(folder, isTrusted || trust.get(folder) === true);
   }

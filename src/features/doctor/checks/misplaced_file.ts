@@ -1,3 +1,4 @@
+import { once } from "../../../host/cached.ts";
 import { isFolder, isSameFile, readFile } from "../../../host/files.ts";
 import { entriesOf } from "../../../host/folders.ts";
 import type { Host } from "../../../host/host.ts";
@@ -5,13 +6,14 @@ import { LIMITS } from "../../../host/limits.ts";
 import { baseName, child } from "../../../host/paths.ts";
 import { jsonDocument, placeIn } from "../../../text/document.ts";
 import { asObject, type JsonPath, valueAt } from "../../../text/json.ts";
+import { parseJson } from "../../../text/json_text.ts";
 import { counted } from "../../../text/words.ts";
 import { EVENTS } from "../../../client/events.ts";
 import { actionText } from "../../../client/handlers.ts";
 import { type Entry, readHookMap } from "../../../client/hook_map.ts";
-import { decode, readJsonFile } from "../../../client/json_file.ts";
+import { decode, type JsonFile, readJsonFile } from "../../../client/json_file.ts";
 import { MANIFEST_FILE } from "../../../client/plugin_rules.ts";
-import { openedProjects, projectsFileOf } from "../../../client/projects.ts";
+import { openedProjects, projectsFileOf, readProjectsFile } from "../../../client/projects.ts";
 import type { Session } from "../../../client/session.ts";
 import type { Plugin } from "../../../inventory/plugins/plugin.ts";
 import type { About, Check, Examination, Finding } from "../../check.ts";
@@ -37,8 +39,15 @@ const IN_MANIFEST_FOLDER = [".claude-plugin/hooks.json", ".claude-plugin/hooks/h
 /** Other programs read these too, so they count only in a plugin that is for none of those. */
 const IN_PLUGIN = ["hooks.json", "hooks/hook.json", "hooks/settings.json", "settings.json"];
 
-interface Suspect extends Pick<Finding, "remedy">, Partial<Pick<Finding, "message" | "severity">> {
+/** Every way to write the key "hooks" in JSON has one of these. */
+const HOOKS_KEY = /"hooks"|\\u00(?:6[8bf]|73)/i;
+
+interface Suspect extends Pick<Finding, "remedy">, Partial<Pick<Finding, "message">> {
   file: string;
+  /** Its content, where that has been read in another way. */
+  json?: JsonFile;
+  /** Sessions in another folder do read it. */
+  isReadElsewhere?: () => boolean;
   /** Where the map of events is, unless that is in "hooks" or at the top. */
   path?: JsonPath;
   plugin?: Plugin;
@@ -52,21 +61,34 @@ function isPluginSource(host: Host, folder: string): boolean {
   return isFolder(host, child(folder, ".claude-plugin"));
 }
 
-function usersFiles(session: Session): Suspect[] {
-  const { home, cwd, configDir } = session;
-  const remedy = 'Move them to "hooks" in your settings.json.';
-  const state = projectsFileOf(session);
-  const opened = openedProjects(session);
+const TO_USERS_SETTINGS = 'Move them to "hooks" in your settings.json.';
+
+function placesInProjectsFile(session: Session): Suspect[] {
+  const record = readProjectsFile(session);
+  const file = projectsFileOf(session);
+  const mayHaveHooks = () => record.state === "read" && HOOKS_KEY.test(record.text);
+  if (record.state !== "read" || !once(session.host, `hooks key ${file}`, mayHaveHooks)) return [];
   return [
-    { file: state, remedy },
-    {
-      file: state,
-      path: ["projects", cwd, "hooks"],
-      remedy: "Move them to .claude/settings.json.",
-    },
+    { path: ["hooks"], remedy: TO_USERS_SETTINGS },
+    { path: ["projects", session.cwd, "hooks"], remedy: "Move them to .claude/settings.json." },
+  ].filter(({ path }) => valueAt(record.json().value, path)).map((place) => ({
+    ...place,
+    file,
+    json: once(session.host, `bounded ${file}`, () => parseJson(record.text)),
+  }));
+}
+
+function usersFiles(session: Session): Suspect[] {
+  const { home, configDir } = session;
+  const remedy = TO_USERS_SETTINGS;
+  return [
+    ...placesInProjectsFile(session),
     {
       file: child(configDir, "settings.local.json"),
-      severity: opened instanceof Map && opened.has(home) ? "note" : "warning",
+      isReadElsewhere() {
+        const opened = openedProjects(session);
+        return opened instanceof Map && opened.has(home);
+      },
       message: "The client reads this file only in a session that starts in the home folder",
       remedy,
     },
@@ -93,8 +115,8 @@ function pluginsFiles(host: Host, plugin: Plugin): Suspect[] {
   });
 }
 
-function heldIn(host: Host, { file, path }: Suspect) {
-  const json = readJsonFile(host, file, LIMITS.largeFileBytes);
+function heldIn(host: Host, suspect: Suspect) {
+  const { file, path, json = readJsonFile(host, file, LIMITS.largeFileBytes) } = suspect;
   if (json.state !== "parsed") return undefined;
   const isBare = baseName(file).startsWith("hook") && !("hooks" in asObject(json.value));
   const base = path ?? (isBare ? [] : ["hooks"]);
@@ -150,10 +172,9 @@ export const misplacedFile: Check = {
     ].flatMap((suspect) => {
       const held = heldIn(host, suspect);
       if (!held || isInUse(examination, suspect, held.entries)) return [];
-      const { severity = "warning", message = "The client reads no hooks from this file" } =
-        suspect;
+      const { message = "The client reads no hooks from this file" } = suspect;
       return {
-        severity,
+        severity: suspect.isReadElsewhere?.() ? "note" : "warning",
         message: `${message}: ${counted(held.entries.length, "hook")} will not run.`,
         remedy: suspect.remedy,
         at: held.at,

@@ -8,7 +8,7 @@ import { ruleOf } from "../../../client/handlers.ts";
 import { readJsonFile, valueOf } from "../../../client/json_file.ts";
 import { matches, parseMatcher } from "../../../client/matchers.ts";
 import { MANIFEST_FILE } from "../../../client/plugin_rules.ts";
-import { projectsFileOf } from "../../../client/projects.ts";
+import { readProjectsFile } from "../../../client/projects.ts";
 import type { Session } from "../../../client/session.ts";
 import type { Inventory } from "../../../inventory/inventory.ts";
 import { pluginItems } from "../../../inventory/runnables/plugins.ts";
@@ -36,7 +36,8 @@ function inToolName(name: string): string {
 function otherServers(session: Session): Set<string> {
   const { host, cwd, managedDir } = session;
   const read = (file: string) => asObject(valueOf(readJsonFile(host, file, LIMITS.largeFileBytes)));
-  const state = read(projectsFileOf(session));
+  const record = readProjectsFile(session);
+  const state = asObject(record.state === "read" && record.json().value);
   const projects = asObject(state.projects);
   const holders = [
     state,
@@ -52,16 +53,20 @@ function otherServers(session: Session): Set<string> {
   );
 }
 
-/** For each server that only plugins bring, what its tools' names start with. */
+function isAlsoElsewhere(session: Session, server: string): boolean {
+  return once(session.host, `other servers ${session.cwd}`, () => otherServers(session))
+    .has(server);
+}
+
+/** For each server that plugins bring, what its tools' names start with. */
 function prefixesIn({ session, plugins }: Inventory): ReadonlyMap<string, string[]> {
   return once(session.host, `plugin servers ${session.cwd}`, () => {
-    const others = otherServers(session);
     const prefixes = new Map<string, string[]>();
     for (const plugin of plugins.filter(({ off }) => !off)) {
       const servers = pluginItems(session.host, plugin).filter(({ kind }) => kind === "mcp-server");
       for (const server of new Set(servers.map(({ name }) => inToolName(name)))) {
         const prefix = `mcp__plugin_${inToolName(plugin.name)}_${server}__`;
-        if (!others.has(server)) prefixes.set(server, [...prefixes.get(server) ?? [], prefix]);
+        prefixes.set(server, [...prefixes.get(server) ?? [], prefix]);
       }
     }
     return prefixes;
@@ -73,8 +78,9 @@ function prefixed(text: string, inventory: Inventory) {
   const lacking: string[][] = [];
   const mended = text.includes("plugin_") ? text : text.replace(SERVER_IN_NAME, (old, server) => {
     const prefixes = prefixesIn(inventory).get(server);
-    if (prefixes) lacking.push(prefixes);
-    return prefixes?.[0] ?? old;
+    if (!prefixes || isAlsoElsewhere(inventory.session, server)) return old;
+    lacking.push(prefixes);
+    return prefixes[0] ?? old;
   });
   return lacking.length > 0 && { mended, isCertain: lacking.every(({ length }) => length === 1) };
 }
