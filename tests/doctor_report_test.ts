@@ -144,21 +144,24 @@ for (const [what, tree] of Object.entries(IN_PLACE)) {
   });
 }
 
-posixTest("the summary counts the findings that each flag mends, and a fix may uncover more", () => {
-  const tree = project(
-    before(group("bash", "./hook.sh a", "./hook.sh b"), command(RUN, { timeout: "5000" })),
-  );
-  using box = sandbox(tree);
-  const summary = unwrapped(doctor(box));
-  assert.match(summary, /`--fix` mends 2 findings\. `--fix --unsafe` mends 5 findings in all/);
-  assert.match(doctor(box, "--fix", "--unsafe", "--dry-run"), /Would fix 6 findings/);
-  assert.match(
-    unwrapped(doctor(box, "--fix")),
-    /Fixed 2 findings.*undo 1.*--unsafe` mends 3 findings,/,
-  );
-  assert.match(doctor(box, "--fix", "--unsafe"), /Fixed 4 findings[^]*no problems/);
-  assert.match(doctor(box, "--fix"), /Nothing was fixed/);
-});
+posixTest(
+  "the summary counts the findings that each flag mends, and a fix may uncover more",
+  () => {
+    const tree = project(
+      before(group("bash", "./hook.sh a", "./hook.sh b"), command(RUN, { timeout: "5000" })),
+    );
+    using box = sandbox(tree);
+    const summary = unwrapped(doctor(box));
+    assert.match(summary, /`--fix` mends 2 findings\. `--fix --unsafe` mends 5 findings in all/);
+    assert.match(doctor(box, "--fix", "--unsafe", "--dry-run"), /Would fix 6 findings/);
+    assert.match(
+      unwrapped(doctor(box, "--fix")),
+      /Fixed 2 findings.*undo 1.*--unsafe` mends 3 findings,/,
+    );
+    assert.match(doctor(box, "--fix", "--unsafe"), /Fixed 4 findings[^]*no problems/);
+    assert.match(doctor(box, "--fix"), /Nothing was fixed/);
+  },
+);
 
 const SECRET = `ghp_${"a1B2".repeat(9)}`;
 const secretive = () =>

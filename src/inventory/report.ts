@@ -105,8 +105,20 @@ export function maskedAction(handler: JsonObject): string {
   return actionText(asObject(maskValue(handler)));
 }
 
+const places = new WeakMap<object, Place>();
+
+/** Finding a line takes a second, slower parse of the file, and a list as text shows none. */
+const LINE_ON_DEMAND = {
+  enumerable: true,
+  get(this: object) {
+    return places.get(this)?.line;
+  },
+};
+
 export function sourceOf({ set: { scope, name }, place }: Hook): HookReport["source"] {
-  return { scope, name, file: place.file, line: place.line };
+  const source = { scope, name, file: place.file };
+  places.set(source, place);
+  return Object.defineProperty(source, "line", LINE_ON_DEMAND) as HookReport["source"];
 }
 
 export function hookReport(hook: Hook): HookReport {
