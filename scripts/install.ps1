@@ -9,6 +9,9 @@ then to this script's own folder.
 .PARAMETER BinDir
 Where the binary goes. It defaults to $env:HOOKWARDEN_BIN_DIR, then to
 %LOCALAPPDATA%\Programs\hookwarden.
+
+.EXAMPLE
+powershell -ExecutionPolicy Bypass -File install.ps1 RELEASE
 #>
 param(
   [string]$Release = $env:HOOKWARDEN_RELEASE,

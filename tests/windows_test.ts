@@ -234,3 +234,17 @@ for (
     assert.ok(scripts.some((path) => path.endsWith(file)), JSON.stringify(scripts));
   });
 }
+
+Deno.test("try sends paths with backslashes, and a rule's pattern still fits them", async () => {
+  const rules = ["Edit(src/**)", "Edit(//c/project/src/*)", "Edit(docs/**)"];
+  const handlers = rules.map((rule, index) => ({ ...exec("tool", `${index}`), if: rule }));
+  using box = windowsMachine({ [USER]: on("PreToolUse", ...handlers) });
+  const input = { tool_input: { file_path: "src/a.ts" } };
+  const request = { event: "PreToolUse", match: "Edit", input, dryRun: true, trust: true };
+  const { payload, planned } = await box.ask(tryHooks, request);
+  assert.deepEqual([payload.cwd, payload.tool_input.file_path], [
+    "C:\\project",
+    "C:\\project\\src\\a.ts",
+  ]);
+  assert.deepEqual(planned.map(({ command }) => command.at(-1)), ["0", "1"]);
+});

@@ -1,4 +1,4 @@
-import { absolute } from "../host/paths.ts";
+import { absolute, driveOf } from "../host/paths.ts";
 import { asText, type JsonObject, own } from "../text/json.ts";
 import { appliesTo, parseCondition, takesNoPattern } from "../client/conditions.ts";
 import { namesOfTool } from "../client/tools.ts";
@@ -41,10 +41,17 @@ function commandHolds(pattern: string, text: string, list?: RuleList): boolean |
   return subjects.clarity === "opaque" || !PROGRAM_PATTERN.test(pattern);
 }
 
+/** Rules spell `C:/a` as `/c/a`. */
+function inRule(path: string): string {
+  return driveOf(path) ? `/${path.charAt(0).toLowerCase()}${path.slice(2)}` : path;
+}
+
 function pathHolds(pattern: string, given: unknown, { cwd, home }: ToolUse, list?: RuleList) {
-  if (typeof given !== "string" || !cwd.startsWith("/")) return undefined;
-  const path = absolute("linux", cwd, given.replace(/^~(?=\/)/, () => home));
-  return pathFits(pattern, path, { cwd, home, root: list?.root ?? cwd }, !!list) ||
+  if (typeof given !== "string" || !inRule(cwd).startsWith("/")) return undefined;
+  const expanded = given.replace(/^~(?=\/)/, () => home);
+  const path = inRule(absolute(driveOf(cwd) ? "windows" : "linux", cwd, expanded));
+  const places = { cwd: inRule(cwd), home: inRule(home), root: inRule(list?.root ?? cwd) };
+  return pathFits(pattern, path, places, !!list) ||
     (!list && pattern.startsWith("*") && wildcardFits(pattern, path));
 }
 

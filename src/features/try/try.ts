@@ -1,4 +1,5 @@
 import { Failure } from "../../host/errors.ts";
+import { driveOf } from "../../host/paths.ts";
 import { withScratchFolder } from "../../host/processes.ts";
 import { asList, asObject, asText, type JsonObject, valueAt } from "../../text/json.ts";
 import { maskValue, maskVariable } from "../../text/mask.ts";
@@ -110,6 +111,17 @@ function maskedEffect(effect: Effect): Effect {
   };
 }
 
+/** The Windows client spells a payload's paths as the system does, which trips many a hook. */
+function withBackslashes(payload: JsonObject): JsonObject {
+  return JSON.parse(
+    JSON.stringify(payload),
+    (name, value) =>
+      /(path|cwd|directory)$/i.test(name) && driveOf(asText(value) ?? "")
+        ? value.replaceAll("/", "\\")
+        : value,
+  );
+}
+
 /** The sample's own ids only look like secrets. */
 function sampleIds(payload: JsonObject): JsonObject {
   return Object.fromEntries(
@@ -150,7 +162,8 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
   }
   const { event, value } = occurrenceFor([...named], request);
   const scene = { cwd, scratch, absolutePath: (path: string) => fromCwd(session, path) };
-  const payload = samplePayload(event, value ?? "", request.input ?? {}, scene);
+  const sample = samplePayload(event, value ?? "", request.input ?? {}, scene);
+  const payload = session.host.platform === "windows" ? withBackslashes(sample) : sample;
   const call = isToolEvent(event)
     ? { tool: value ?? "", input: asObject(payload.tool_input), cwd, home }
     : undefined;

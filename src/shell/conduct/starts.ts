@@ -38,8 +38,10 @@ const TRIVIAL = /^(?:#[^\n]*\n|\n)*(?:exit 0\n*)?$/;
 
 function searchPathOf({ context, conduct }: Trace, value: string | undefined): string | undefined {
   const { platform } = context.host;
-  const isSure = value === context.searchPath || (value !== undefined && isKnown(value) &&
-    splitPathList(platform, value).every((folder) => isAbsolute(platform, folder)));
+  // In Git Bash, code writes a `PATH` with colons and with folders that only that shell can place.
+  const isSure = value === context.searchPath ||
+    (platform !== "windows" && value !== undefined && isKnown(value) &&
+      splitPathList(platform, value).every((folder) => isAbsolute(platform, folder)));
   return isSure && !conduct.loadsUnknown ? value : undefined;
 }
 

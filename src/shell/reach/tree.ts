@@ -3,7 +3,7 @@ import { isFolder, realOrGiven, statOf } from "../../host/files.ts";
 import { type Listed, listFolder } from "../../host/folders.ts";
 import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
-import { absolute, baseName, below, child, isWithin, parent } from "../../host/paths.ts";
+import { absolute, baseName, below, child, driveOf, isWithin, parent } from "../../host/paths.ts";
 import { hasCodeEnding, INSTALLED } from "./kinds.ts";
 import { MARK } from "./model.ts";
 import { fitter, type Part, partsOf, stemOf } from "./name_parts.ts";
@@ -204,7 +204,11 @@ export class Tree {
     if (start) {
       return this.afford(start.visits) ? this.#descend(start.folders, parts, mayLackEnding) : [];
     }
-    const path = absolute(this.host.platform, folder, name);
+    const given = absolute(this.host.platform, folder, name);
+    // On Windows `/a` is on the current drive, and must not pass for another place than `C:/a`.
+    const path = /^\/(?!\/)/.test(given)
+      ? (driveOf(this.roots[0] ?? this.home) ?? "") + given
+      : given;
     const root = this.rootOf(path);
     const rest = root && below(this.host.platform, root, path);
     if (root && rest) return this.#descend([root], partsOf(rest), mayLackEnding);
