@@ -4,9 +4,12 @@
  *     deno task test-wine [FILE… and options of `deno test`]
  */
 
+import { withinTime } from "../src/host/deno_host.ts";
 import { main, mustRun, PROJECT } from "./lib/process.ts";
 import { windowsDeno } from "./wine/programs.ts";
 import { DENO_CACHE, makePrefix, wineOptions } from "./wine/wine.ts";
+
+const END_OF_OUTPUT_MS = 500;
 
 await main(async () => {
   const deno = await windowsDeno();
@@ -21,9 +24,12 @@ await main(async () => {
     stdout: "piped",
     stderr: "piped",
   }).spawn();
-  await Promise.all([
+  const output = Promise.all([
     tests.stdout.pipeTo(Deno.stdout.writable, { preventClose: true }),
     tests.stderr.pipeTo(Deno.stderr.writable, { preventClose: true }),
   ]);
-  Deno.exit((await tests.status).code);
+  const { code } = await tests.status;
+  // Wine's own services inherit the pipes, and may outlive the tests.
+  await withinTime(END_OF_OUTPUT_MS, output);
+  Deno.exit(code);
 });

@@ -11,14 +11,22 @@ import {
   SCRIPT,
   USER,
 } from "./support/sandbox.ts";
+import { WINDOWS_PROGRAM } from "./support/git_bash.ts";
+import { isPosix, test } from "./support/sandbox.ts";
 
+const [NAME, CONTENT] = isPosix ? ["hookwarden", SCRIPT] : ["hookwarden.exe", WINDOWS_PROGRAM];
+const BINARY = `bin/${NAME}`;
 const withBinary = (files = {}) => ({
-  files: { "bin/hookwarden": SCRIPT, ...files },
-  executable: ["bin/hookwarden"],
+  files: { [BINARY]: CONTENT, ...files },
+  executable: [BINARY],
 });
 const INSTALL = ["install", "--binary", "@ROOT@/bin/hookwarden"];
 const ours = (box, subcommand = "session-start") => ({
-  hooks: [command(`"${box.root}/bin/hookwarden" ${subcommand}`, { timeout: 10 })],
+  hooks: [
+    isPosix
+      ? command(`"${box.root}/bin/hookwarden" ${subcommand}`, { timeout: 10 })
+      : command(`${box.root}/${BINARY}`, { args: [subcommand], timeout: 10 }),
+  ],
 });
 const both = (box) => ({ SessionStart: [ours(box)], SessionEnd: [ours(box, "session-end")] });
 
@@ -101,7 +109,7 @@ posixTest("the registered command runs in a shell, whatever the path holds", () 
 });
 
 Deno.test("doctor notices a moved binary, and install points the entry at the new one", () => {
-  using box = sandbox(withBinary({ "old/hookwarden": SCRIPT }));
+  using box = sandbox(withBinary({ [`old/${NAME}`]: CONTENT }));
   const findings = () =>
     box.json(["doctor", "--skip", "hooks-installed"]).findings.map(({ check, severity }) =>
       `${check} ${severity}`
@@ -145,7 +153,7 @@ posixTest("the binary registers itself, by its link on PATH if it has one", () =
   assert.deepEqual(box.value(USER).hooks.SessionStart, [ours(box)]);
 }, program.isCompiled);
 
-posixTest("the source refuses to register Deno in its place", () => {
+test("the source refuses to register Deno in its place", () => {
   using box = sandbox();
   assert.match(box.run(["install"]).stderr, /runs from source/);
 }, !program.isCompiled);

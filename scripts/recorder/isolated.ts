@@ -11,6 +11,7 @@ const CLIENT = "/mnt/claude";
 const KEPT_FROM_ETC = ["passwd", "group", "hosts", "nsswitch.conf", "ld.so.cache", "alternatives"];
 const USUAL_TOOLS = "Bash,Read,Write,Edit,Skill,Task,Agent";
 const TIME_LIMIT_MS = 60_000;
+const WINE_SLOWDOWN = 3;
 
 /** The mounts below would wreck a real machine, so the namespaces are checked, not assumed. */
 function assertIsolated(): void {
@@ -72,7 +73,7 @@ await main(async () => {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     },
     stdin: "null",
-    signal: AbortSignal.timeout(TIME_LIMIT_MS),
+    signal: AbortSignal.timeout(TIME_LIMIT_MS * (isWindows ? WINE_SLOWDOWN : 1)),
   };
   const { stdout, stderr } =
     await (isWindows ? captureInWine(client, root, options) : capture(CLIENT, options));

@@ -54,5 +54,9 @@ export async function captureInWine(
   await Deno.writeTextFile(`${root}/start.json`, JSON.stringify(start));
   const paths = [`${PROJECT}/scripts/wine/start.ts`, `${root}/start.json`].map(inWine);
   const args = [await windowsDeno(), "run", "-A", "--no-config", ...paths];
-  return capture("wine", { ...wineOptions(), args, signal });
+  // A Bash that hangs in a fork would hold the pipes for ever.
+  signal?.addEventListener("abort", () => mustRun("wineserver", ["--kill"], wineOptions()));
+  const finished = await capture("wine", { ...wineOptions(), args });
+  if (signal?.aborted) throw new Error("The client did not finish under Wine");
+  return finished;
 }

@@ -56,6 +56,8 @@ function windowsEnvironment(root) {
     CLAUDE_CODE_GIT_BASH_PATH: gitBash(),
     LOCALAPPDATA: `${root}/home/.local/state`,
     APPDATA: `${root}/home/.config`,
+    // Deno would link its running executable into a cache, which then cannot be deleted.
+    DENO_DISABLE_NODE_SHIM: "1",
   };
 }
 

@@ -8,9 +8,11 @@ import { sandbox } from "./sandbox.ts";
 export const GIT_BASH = { "Program Files/Git/bin/bash.exe": WINDOWS_PROGRAM };
 
 /** A Windows machine on any system: a sandbox that is its drive C:. Bind it with `using`. */
-export function windowsMachine(files, { env, cwd = "C:/project" } = {}) {
-  const box = sandbox({ files });
+export function windowsMachine(files, { env, cwd = "C:/project", git } = {}) {
+  const box = sandbox({ files, git, cwd: cwd.slice("C:/".length) });
   const onDisk = (path) => {
+    // Git writes the real path into a worktree.
+    if (path.startsWith(box.root)) return path;
     if (!/^c:\//i.test(path)) throw systemError("ENOENT");
     return box.root + path.slice(2);
   };
@@ -26,8 +28,9 @@ export function windowsMachine(files, { env, cwd = "C:/project" } = {}) {
     arch: "x86_64",
     cwd: () => cwd,
     files: { ...Object.fromEntries(mapped), realPath },
-  }, { USERPROFILE: "C:\\home", PATH: "C:\\bin", ...env });
-  const machine = () => Machine.open(host);
-  const ask = async (operation, request = {}) => perform(await machine(), operation, request);
+  }, { USERPROFILE: "C:\\home", HOOKWARDEN_MANAGED_DIR: "C:\\managed", PATH: "C:\\bin", ...env });
+  const machine = (flags) => Machine.open(host, undefined, flags);
+  const ask = async (operation, request = {}) =>
+    perform(await machine(request.flags), operation, request);
   return { ...box, machine, ask };
 }
