@@ -58,4 +58,4 @@ try {
 }
 
 Write-Output "Installed $target"
-Write-Output "To register the session-start hook: & `"$target`" install"
+Write-Output "To register its session hooks: & `"$target`" install"

@@ -60,13 +60,13 @@ posixTest("the demo runs, and prints the output that the README shows", async ()
     args: ["run", "-A", `${PROJECT}/scripts/demo.ts`],
   });
   // An id depends on the temporary folder's name.
-  const withoutIds = (text) => text.replace(/^ {2}[0-9a-f]{7} /gm, "");
+  const withoutIds = (text) => text.replace(/ [0-9a-f]{7}\b/g, "");
   assert.equal(code, 0);
   assert.ok(
     withoutIds(stdout).includes(withoutIds(/```console\n([^`]*)/.exec(read("README.md"))[1])),
   );
   assert.match(
     stdout,
-    /\(no output\)[^]*Removed redundant[^]*✓ amplihack hooks installed[^]*does not block[^]*byte for byte/,
+    /Fixed 1 finding[^]*No deletes here[^]*\(no output\)[^]*Removed redundant[^]*1 hook gone[^]*hookwarden restore[^]*byte for byte/,
   );
 });
