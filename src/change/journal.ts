@@ -49,7 +49,7 @@ export interface UnreadableRecord {
   failure: Failure;
 }
 
-export function journalDir(session: Session): string {
+function journalDir(session: Session): string {
   return child(stateDir(session), "journal");
 }
 

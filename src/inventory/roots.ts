@@ -38,7 +38,7 @@ function confinement({ layers }: Settings, kind: Kind): Reason | undefined {
   return confined && restrictionReason(confined);
 }
 
-export function projectRoot(settings: Settings, kind: Kind, owner: string): Root {
+function projectRoot(settings: Settings, kind: Kind, owner: string): Root {
   const off = omitted(settings.session, "project") ?? confinement(settings, kind);
   return { source: "project", folder: child(owner, `.claude/${kind}`), owner, off };
 }

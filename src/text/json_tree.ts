@@ -13,7 +13,7 @@ export function treeOf(text: string, errors: ParseError[] = []): Node | undefine
 const propertyTables = new WeakMap<Node, Map<string, Node[]>>();
 
 /** The property nodes of an object by name. Of a repeated name, the last one counts. */
-export function propertiesOf(object: Node): ReadonlyMap<string, readonly Node[]> {
+function propertiesOf(object: Node): ReadonlyMap<string, readonly Node[]> {
   let table = propertyTables.get(object);
   if (!table) {
     table = new Map();

@@ -22,7 +22,7 @@ export interface RanHook {
 }
 
 /** Past this many distinct hooks, the rest that are not in the inventory count as one. */
-export const MAX_DISTINCT = 10_000;
+const MAX_DISTINCT = 10_000;
 
 export type Describer = (run: Run) => RanHook;
 

@@ -18,7 +18,7 @@ export function heldKey({ plugin, recordsFile }: Switched): string {
 }
 
 /** The stored switches by {@linkcode heldKey}. */
-export function switchesByPlugin(session: Session): Map<string, PluginSwitch[]> {
+function switchesByPlugin(session: Session): Map<string, PluginSwitch[]> {
   return once(
     session.host,
     "switches by plugin",
