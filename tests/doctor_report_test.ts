@@ -61,6 +61,12 @@ const PLACEMENT = {
       project({}, { "home/.claude.json": { projects: { "@ROOT@/project": STRAY } } }),
       "home/.claude.json",
     ],
+    [
+      project({}, {
+        "home/.claude.json": JSON.stringify(STRAY).replaceAll("hooks", "hoo\\u006Bs"),
+      }),
+      "home/.claude.json",
+    ],
     ...[".claude-plugin/hooks.json", "hooks.json"].map((name) => [
       plugin({}, { [`${ROOT}/${name}`]: STRAY }),
       `${ROOT}/${name}`,
@@ -93,6 +99,18 @@ for (const [check, machines] of Object.entries(PLACEMENT)) {
     );
   });
 }
+
+posixTest("a fault in a script is reported once for all the hooks that run it", async () => {
+  const script = "project/shared.sh";
+  const start = 'sh "$CLAUDE_PROJECT_DIR"/shared.sh';
+  using box = sandbox(
+    project(on("Stop", `${start} a`, `${start} b`), { [script]: "/missing/tool\n" }),
+  );
+  const [{ check, file, line, message, hook, hooks }, ...others] = await findingsIn(box);
+  assert.deepEqual([check, file, line, others], ["missing-script", `${box.root}/${script}`, 1, []]);
+  assert.match(message, /^In 2 hooks: The script/);
+  assert.deepEqual([new Set(hooks).size, hooks[0]], [2, hook]);
+});
 
 const SPARE = "project/.claude/hooks/hooks.json";
 const IN_PLACE = {

@@ -27,7 +27,7 @@ export interface FindingReport {
   hook?: string;
   /** The installed plugin that it is in. */
   plugin?: string;
-  /** The ids of all of that plugin's hooks that have this fault, if there are several. */
+  /** The ids of all the hooks that have this fault, if a plugin or a script has it for several. */
   hooks?: string[];
   /** `--fix` mends it if this is `safe`, and `--fix --unsafe` in either case. */
   fixable?: Safety;
@@ -76,7 +76,15 @@ export function findingReport(found: Found, verbose = false): FindingReport {
   };
 }
 
-/** A user cannot mend an installed plugin, so each of its faults is reported once, with a way out. */
+/** Those with a fix stay apart, since the report counts what `--fix` would mend. */
+function isInScript({ hook, at, fixable }: Found): boolean {
+  return !!hook && !!at && !fixable && at.file !== hook.set.document.file;
+}
+
+/**
+ * A fault in a script is reported once for all the hooks that run it. A user cannot mend an
+ * installed plugin, so each of its faults is reported once too, with a way out.
+ */
 export function findingReports(
   findings: readonly Found[],
   pluginOf: (found: Found) => string | undefined,
@@ -84,13 +92,24 @@ export function findingReports(
 ): FindingReport[] {
   const groups = Map.groupBy(findings, (found, index) => {
     const plugin = pluginOf(found);
-    return plugin ? JSON.stringify([plugin, found.check, found.severity, found.message]) : index;
+    const { check, severity, message, remedy, detail, at } = found;
+    if (plugin) return JSON.stringify([plugin, check, severity, message]);
+    return isInScript(found)
+      ? JSON.stringify([at, check, severity, message, remedy, detail])
+      : index;
   });
   return [...groups.values()].flatMap(([first, ...rest]) => {
     if (!first) return [];
     const [report, plugin] = [findingReport(first, verbose), pluginOf(first)];
-    if (!plugin) return report;
     const ids = [...new Set([first, ...rest].flatMap(({ hook }) => hook?.id ?? []))];
+    if (!plugin && ids.length < 2) return report;
+    if (!plugin) {
+      return {
+        ...report,
+        message: `In ${counted(ids.length, "hook")}: ${first.message}`,
+        hooks: ids,
+      };
+    }
     const wayOut = ids.length === 0 || first.severity === "note"
       ? ""
       : ` Until then, \`hookwarden disable ${
