@@ -139,6 +139,32 @@ posixTest("doctor --all-folders gives each fault once, with the folders that hav
   assert.doesNotMatch(stdout, /shared\.sh|own\.sh|guard\.sh/);
 });
 
+const foldersWith = async (box, id) =>
+  (await diagnose({ ...box.options, allFolders: true })).findings
+    .filter(({ check }) => check === id).map(({ folders }) => namesIn(box, folders));
+
+for (const call of [GUARD, "./guard.sh", '"$(pwd)"/guard.sh', "cd . && sh guard.sh"]) {
+  posixTest(`doctor --all-folders follows ${call} in a script for each folder`, async () => {
+    using box = manyFolders('sh "$HOME"/outer.sh');
+    box.write("home/outer.sh", `${call}\n`);
+    box.write("home/.claude/projects/d/1.jsonl", '{"type":"user","cwd":"@ROOT@/d"}\n');
+    box.write("d/guard.sh", SCRIPT);
+    assert.deepEqual(await foldersWith(box, "missing-script"), [["a", "c"], ["a"]]);
+  });
+}
+
+posixTest(
+  "doctor --all-folders looks at the files of folders that have the same hooks",
+  async () => {
+    using box = manyFolders("true");
+    box.write("b/.claude/hooks.json", on("Stop", "stray"));
+    assert.deepEqual(await foldersWith(box, "misplaced-file"), [["b"]]);
+    box.write(USER, on("PostToolUse", "npx -y linter"));
+    box.write("b/package.json", {});
+    assert.deepEqual(await foldersWith(box, "fetches-package"), [["a", "c", "project"]]);
+  },
+);
+
 Deno.test("--all-folders names a record that it cannot read, and refuses what is for one folder", async () => {
   using box = manyFolders("shared");
   box.write("home/.claude.json", "{");

@@ -56,6 +56,8 @@ export interface About {
   spares?: string;
   /** What `--fix` does. */
   mends?: string;
+  /** It looks at files around the start folder, so two folders with the same hooks may differ. */
+  readsFolder?: boolean;
 }
 
 /** What a feature contributes to `doctor`. */

@@ -10,20 +10,26 @@ export type Analyser = (hook: Hook) => Analysis | undefined;
 /** Returns a function that works something out once for each distinct command. */
 export function perCommand<T>(
   settings: Settings,
-  workOut: (handler: JsonObject, context: ShellContext) => T | undefined,
+  workOut: (handler: JsonObject, context: ShellContext, key: string) => T | undefined,
 ): (hook: Hook) => T | undefined {
   const byRoot = new Map<string | undefined, {
     context: ShellContext;
     known: Map<string, T | undefined>;
   }>();
-  return ({ set, handler }) => {
+  const ofCommand = ({ set, handler }: Hook) => {
     if ((asText(handler.type) ?? "command") !== "command") return undefined;
     const cache = byRoot.get(set.root) ??
       { context: shellContextOf(settings, set), known: new Map() };
     byRoot.set(set.root, cache);
     const key = actionKey(handler);
-    if (!cache.known.has(key)) cache.known.set(key, workOut(handler, cache.context));
+    if (!cache.known.has(key)) cache.known.set(key, workOut(handler, cache.context, key));
     return cache.known.get(key);
+  };
+  // Each check asks about each hook, and a command's key takes longer to make than most checks do.
+  const byHook = new Map<Hook, T | undefined>();
+  return (hook) => {
+    if (!byHook.has(hook)) byHook.set(hook, ofCommand(hook));
+    return byHook.get(hook);
   };
 }
 

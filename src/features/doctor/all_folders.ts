@@ -1,17 +1,24 @@
 import { actionText } from "../../client/handlers.ts";
 import { allFolders, Shared, withEqualSources } from "../../inventory/all_folders.ts";
-import { takeInventory } from "../../inventory/inventory.ts";
+import { analyserFor } from "../../inventory/analyses.ts";
+import { conductOfHook } from "../../inventory/conducts.ts";
+import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { Machine } from "../../inventory/machine.ts";
+import { readSettings } from "../../inventory/settings.ts";
+import type { Check } from "../check.ts";
 import type { DoctorReport } from "./diagnose.ts";
-import { examine, type Examined, type Selection } from "./examine.ts";
+import { examine, type Examined, isExamined, type Selection } from "./examine.ts";
 import { type FindingReport, mendableAmong } from "./findings.ts";
 
 /** Whether the same hooks could start other files in another folder. */
-function dependsOnFolder({ hooks, analyse }: Examined): boolean {
-  return hooks.some((hook) =>
-    /CLAUDE_PROJECT_DIR|PWD/.test(actionText(hook.handler)) ||
-    analyse(hook)?.starts.some(({ targets }) => targets.some(({ isRelative }) => isRelative))
-  );
+function dependsOnFolder(inventory: Inventory): boolean {
+  const analyse = analyserFor(inventory);
+  return inventory.hooks.filter(isExamined).some((hook) => {
+    const analysis = analyse(hook);
+    return /CLAUDE_PROJECT_DIR|PWD/.test(actionText(hook.handler)) ||
+      analysis?.starts.some(({ targets }) => targets.some(({ isRelative }) => isRelative)) ||
+      (conductOfHook(inventory, hook)?.usesFolder ?? !!analysis);
+  });
 }
 
 /** Examines each folder, and gives what several have in common once. */
@@ -25,12 +32,8 @@ export async function diagnoseAllFolders(
   const [hooks, unexamined, silenced] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let passed = true;
 
-  const examineIn = async (folder: string, isOfInstallation: boolean) => {
-    const session = machine.sessionIn(folder);
-    const checks = selection.checks
-      .filter(({ group }) => (group === "installation") === isOfInstallation);
-    return examine(new Machine(session), await takeInventory(session), { ...selection, checks });
-  };
+  const examineWith = (checks: readonly Check[], inventory: Inventory) =>
+    examine(new Machine(inventory.session), inventory, { ...selection, checks });
   const record = (examined: Examined, holders: readonly string[]) => {
     const report = reportOf(examined);
     passed &&= report.passed;
@@ -46,14 +49,26 @@ export async function diagnoseAllFolders(
   };
 
   // The installation is checked once, since one of its checks asks every other folder itself.
-  const here = record(await examineIn(machine.session.cwd, true), folders);
+  const { installation = [], others = [] } = Object.groupBy(
+    selection.checks,
+    ({ group }) => group === "installation" ? group : "others",
+  );
+  const here = record(
+    await examineWith(installation, await takeInventory(machine.session)),
+    folders,
+  );
   for (const group of withEqualSources(machine, folders)) {
-    const [first, ...rest] = group;
-    const examined = await examineIn(first, false);
-    if (rest.length > 0 && dependsOnFolder(examined)) {
-      record(examined, [first]);
-      for (const folder of rest) record(await examineIn(folder, false), [folder]);
-    } else record(examined, group);
+    const inventory = await takeInventory(machine.sessionIn(group[0]));
+    const isAlike = group.length > 1 && !dependsOnFolder(inventory);
+    const { shared = [], own = [] } = Object.groupBy(
+      others,
+      ({ readsFolder }) => isAlike && !readsFolder ? "shared" : "own",
+    );
+    if (isAlike) record(await examineWith(shared, inventory), group);
+    for (const folder of group) {
+      const there = { ...inventory, ...readSettings(machine.sessionIn(folder)) };
+      record(await examineWith(own, there), [folder]);
+    }
   }
   const reports = Array.from(
     findings.items(folders.length),

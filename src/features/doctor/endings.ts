@@ -56,12 +56,13 @@ function endingOf(speaker: Speaker, route: Route): Ending {
   };
 }
 
-const known = new WeakMap<Conduct, Map<string, Ending[]>>();
+const known = new WeakMap<readonly Route[], Map<string, Ending[]>>();
 
 export function endingsOf(conduct: Conduct, { event, handler, set }: Hook): Ending[] {
-  const byHook = known.get(conduct) ?? new Map<string, Ending[]>();
-  known.set(conduct, byHook);
-  const key = `${event} ${handler.async} ${handler.asyncRewake} ${handler.onFailure}`;
+  const byHook = known.get(conduct.routes) ?? new Map<string, Ending[]>();
+  known.set(conduct.routes, byHook);
+  const key = `${event} ${handler.async} ${handler.asyncRewake} ${handler.onFailure} ${!set
+    .plugin}`;
   const speaker = { event, handler, isPlugin: !!set.plugin };
   const endings = byHook.get(key) ?? conduct.routes.map((route) => endingOf(speaker, route));
   byHook.set(key, endings);

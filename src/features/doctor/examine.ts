@@ -37,7 +37,7 @@ const NOT_EXAMINED: readonly (ReasonCode | undefined)[] = [
   "ignored-frontmatter",
 ];
 
-function isExamined({ set, reason, entry }: Hook): boolean {
+export function isExamined({ set, reason, entry }: Hook): boolean {
   const isStowed = entry.defect?.code === "parked" || entry.defect?.code === "repeated-key";
   return !isDormant(set) && !NOT_EXAMINED.includes(reason?.code) && !isStowed;
 }

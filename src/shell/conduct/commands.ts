@@ -17,6 +17,7 @@ import {
   type Sink,
   spotOf,
   type Trace,
+  workingFolder,
   write,
 } from "./state.ts";
 
@@ -107,7 +108,8 @@ function runBuiltIn(trace: Trace, node: Command, words: readonly string[], posit
   if (name === "false") return setStatus(trace, 1);
   if (name === "cd" || name === "pushd" || name === "popd") {
     const path = args.find((arg) => arg !== "--") ?? HOLE;
-    const base = isAbsolute(platform, path) ? "/" : shell.folder;
+    const from = workingFolder(trace);
+    const base = isAbsolute(platform, path) ? "/" : from;
     const isSure = base && isKnown(path) && !path.startsWith("-");
     shell.folder = isSure ? absolute(platform, base, path) : undefined;
     return setStatus(
@@ -136,12 +138,11 @@ function runBuiltIn(trace: Trace, node: Command, words: readonly string[], posit
 export function runCommand(trace: Trace, node: Command, outer: Position): void {
   const isTest = /^(\[|test)$/.test(node.name?.text ?? "");
   const inWords = { ...outer, isTested: isTest };
-  const nodes = [node.name ?? [], node.args].flat();
-  const given = nodes.flatMap((word) => {
-    if (word.type === "Word") return { text: word.text, value: expand(trace, word, inWords) };
-    assign(trace, word.name, valueOf(trace, word, outer));
-    return [];
-  });
+  const given: { text: string; value: string }[] = [];
+  for (const word of node.name ? [node.name, ...node.args] : node.args) {
+    if (word.type === "Word") given.push({ text: word.text, value: expand(trace, word, inWords) });
+    else assign(trace, word.name, valueOf(trace, word, outer));
+  }
   const own = new Map<string, string>();
   if (!node.name) setStatus(trace, 0);
   for (const prefix of node.prefix) {

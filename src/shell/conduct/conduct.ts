@@ -30,6 +30,7 @@ export function conductOf(handler: JsonObject, machine: ShellContext): Conduct |
     loadsUnknown: false,
     hasOtherRoutes: false,
     isPartial: false,
+    usesFolder: !!args && [command, ...args].some((text) => text.includes("CLAUDE_PROJECT_DIR")),
   };
   const trace: Trace = {
     context,

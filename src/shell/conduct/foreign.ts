@@ -28,12 +28,13 @@ const SOME_TEST: Guard = { text: "", isEnclosing: true, readsEnvironment: false 
 
 function fieldsIn(text: Scanned): Omit<FieldRead, "guards">[] {
   const name = phrasesIn(text, new RegExp(text.phrases.input, "g"))[0]?.match[1];
+  if (!name) return [];
   // Only a name that is given one value, and is no parameter, is sure to be the input.
   const bindings = new RegExp(
     `\\b${name}\\s*=(?!=)|\\b(def|function|for|lambda|as)\\b[^\\n:{]{0,200}\\b${name}\\b`,
     "g",
   );
-  if (!name || text.bare.match(bindings)?.length !== 1) return [];
+  if (text.bare.match(bindings)?.length !== 1) return [];
   const key = text.phrases === PYTHON
     ? String.raw`\.get\(["'](\w+)["'](?:,\s*(?:\{\}|""|''))?\)|\[["'](\w+)["']\]`
     : String.raw`\??\.(\w+)\b(?!\()|\[["'](\w+)["']\]`;

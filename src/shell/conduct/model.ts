@@ -106,6 +106,8 @@ export interface Conduct {
   hasOtherRoutes: boolean;
   /** Some of the work is done by code that was not read through. */
   isPartial: boolean;
+  /** In another start folder, more than the `folder` of its steps may differ. */
+  usesFolder: boolean;
 }
 
 export function mentions({ codes }: Conduct, pattern: RegExp): boolean {

@@ -3,7 +3,7 @@ import { absolute, parent } from "../../host/paths.ts";
 import { isObject } from "../../text/json.ts";
 import { literalAt } from "./literals.ts";
 import { HOLE, isKnown } from "./model.ts";
-import type { Position, Trace } from "./state.ts";
+import { type Position, type Trace, workingFolder } from "./state.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
 
@@ -69,7 +69,7 @@ function jq(args: readonly string[]): string | undefined {
 
 /** What a program prints, for the few whose output follows from their arguments. */
 export function outputOf(
-  { shell: { folder }, context: { host } }: Trace,
+  trace: Trace,
   name: string,
   args: readonly string[],
   { stdin, isDash }: Position,
@@ -88,14 +88,17 @@ export function outputOf(
     case "jq":
       return jq(args);
     case "pwd":
-      return args.length === 0 ? folder : undefined;
+      return args.length === 0 ? workingFolder(trace) : undefined;
     case "dirname":
       return isPath ? parent(path) : undefined;
     case "readlink":
-    case "realpath":
+    case "realpath": {
+      const { host } = trace.context;
+      const folder = workingFolder(trace);
       return isPath && folder && (name === "realpath" || args[0] === "-f")
         ? realOrGiven(host, absolute(host.platform, folder, path))
         : undefined;
+    }
     default:
       return undefined;
   }

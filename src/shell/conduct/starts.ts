@@ -22,6 +22,7 @@ import {
   setStatus,
   spotOf,
   type Trace,
+  workingFolder,
   write,
 } from "./state.ts";
 
@@ -45,10 +46,11 @@ function searchPathOf({ context, conduct }: Trace, value: string | undefined): s
   return isSure && !conduct.loadsUnknown ? value : undefined;
 }
 
-function fileAt({ context: { host }, shell }: Trace, path: string | undefined): string | undefined {
+function fileAt(trace: Trace, path: string | undefined): string | undefined {
+  const { host } = trace.context;
   if (!path || (host.platform === "windows" && path.startsWith("/"))) return undefined;
   if (/^[a-z]:|\\/i.test(path) && host.platform !== "windows") return undefined;
-  const base = isAbsolute(host.platform, path) ? "/" : shell.folder;
+  const base = isAbsolute(host.platform, path) ? "/" : workingFolder(trace);
   return base && absolute(host.platform, base, path);
 }
 
@@ -65,6 +67,7 @@ export function runShellCode(trace: Trace, code: Code, position: Position): void
   const { conduct, context: { host } } = trace;
   if (!conduct.codes.includes(code)) conduct.codes.push(code);
   if (TRIVIAL.test(code.text)) return setStatus(trace, 0);
+  conduct.usesFolder ||= code.text.includes("CLAUDE_PROJECT_DIR");
   // A stray CR further down may be data. One on the first line of code is the file's line end.
   const firstLine = code.file ? /(?<=^|\n)(?![ \t]*#)[^\n]+\n/.exec(code.text) : null;
   if (firstLine?.[0].endsWith("\r\n")) {

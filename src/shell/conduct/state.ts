@@ -54,6 +54,12 @@ export function spotOf({ shell }: Trace, { code }: Position, offset: number): Gu
   return { code, offset, guards: shell.guards };
 }
 
+/** The working folder, for a step whose outcome depends on it. */
+export function workingFolder({ shell, conduct }: Trace): string | undefined {
+  conduct.usesFolder = true;
+  return shell.folder;
+}
+
 export function setStatus({ shell }: Trace, status: number | undefined, exit?: Guarded): void {
   shell.routes = shell.routes.map(({ prints, isOpaque }) => ({ prints, isOpaque, status, exit }));
 }

@@ -12,6 +12,7 @@ const ABOUT: About = {
   id: "fetches-package",
   group: "misbehaves",
   severities: ["warning"],
+  readsFolder: true,
   finds:
     "A hook on a tool event that asks a package registry on every call, as `npx pkg@latest` does",
   spares: "pinned and installed packages, `async` hooks, and fetches behind a test",

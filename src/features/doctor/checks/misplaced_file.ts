@@ -22,6 +22,7 @@ const ABOUT: About = {
   id: "misplaced-file",
   group: "never-fires",
   severities: ["warning", "note"],
+  readsFolder: true,
   finds: "Hooks in a file that the client does not read them from, such as `~/.claude.json`, " +
     "`.claude/hooks.json`, `.claude-plugin/hooks.json`, or `~/.claude/settings.local.json` " +
     "outside the home folder; a note for the last if sessions have started there",

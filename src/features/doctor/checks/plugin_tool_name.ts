@@ -19,6 +19,7 @@ const ABOUT: About = {
   id: "plugin-tool-name",
   group: "never-fires",
   severities: ["warning"],
+  readsFolder: true,
   finds: "A matcher or `if` that names the tools of a plugin's server without " +
     "`mcp__plugin_PLUGIN_`",
   spares: "a server of that name that is also configured outside the plugin, or a matcher that " +
