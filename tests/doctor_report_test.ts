@@ -117,6 +117,7 @@ const IN_PLACE = {
   "a prompt hook on Stop": project(on("Stop", { type: "prompt", prompt: "Done?" })),
   "a SessionEnd timeout in settings": project(ending({ timeout: 30 })),
   "a plugin's short SessionEnd timeout": plugin(ending({ timeout: 1 }).hooks),
+  "a plugin's async SessionEnd hook": plugin(ending({ timeout: 30, async: true }).hooks),
   "a SessionEnd wait that the user has raised": plugin(ending({ timeout: 30 }).hooks, {}, {
     env: { CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS: "30000" },
   }),

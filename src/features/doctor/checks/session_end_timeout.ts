@@ -8,7 +8,8 @@ const ABOUT: About = {
   group: "misbehaves",
   severities: ["warning"],
   finds: "A plugin's `SessionEnd` timeout that is longer than the client waits",
-  spares: "a wait that a hook in settings or " +
+  spares:
+    "an `async` hook, which the client never waits for, or a wait that a hook in settings or " +
     "`CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS` has made longer",
 };
 
@@ -24,7 +25,8 @@ export const sessionEndTimeout: Check = {
     );
     const isRaised = patient.some(({ set }) => set.scope !== "plugin") ||
       !!(settingsVariable(layers, VARIABLE) ?? session.host.env(VARIABLE));
-    return isRaised ? [] : patient.map((hook) => ({
+    const awaited = patient.filter(({ handler }) => !handler.async);
+    return isRaised ? [] : awaited.map((hook) => ({
       severity: "warning",
       message: `The client ignores a plugin's timeout on ${EVENT}, and cancels the hook after ` +
         `${USUAL} seconds.`,
