@@ -8,6 +8,7 @@ import { maskText } from "../../text/mask.ts";
 import type { Session } from "../../client/session.ts";
 import { nameOf } from "../../inventory/names.ts";
 import type { Script } from "../../shell/reach/model.ts";
+import { kept } from "../../shell/reach/tree.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import { isDormant } from "../../inventory/model.ts";
 import { projectItems } from "../../inventory/runnables/contents.ts";
@@ -80,18 +81,56 @@ function sourceFile({ host, cwd }: Session, file: string, isInRepository: boolea
   return depth < 0 ? file : "../".repeat(depth) + below(host.platform, folders[depth] ?? cwd, file);
 }
 
-async function entryOf(session: Session, item: Reached): Promise<SnapshotEntry> {
+/** What a snapshot holds of one script. */
+interface Described {
+  name: string;
+  digest: string;
+  isExecutable: boolean;
+}
+
+async function describe(session: Session, script: Script, item: Item): Promise<Described> {
+  const { path, leadsOutside } = script;
+  return {
+    name: portable(session, path, item),
+    digest: await digestOf(session, script, item),
+    isExecutable: !leadsOutside && ((statOf(session.host, path)?.mode ?? 0) & 0o100) !== 0,
+  };
+}
+
+/** The hooks of a plugin mostly reach the same files, which `known` has by all that bears on them. */
+async function scriptsOf(
+  session: Session,
+  item: Reached,
+  known: Map<string, Map<string, Described>>,
+) {
+  const { set, hook, reach } = item;
+  const owner = JSON.stringify([
+    set?.root,
+    hook?.set.plugin && hook.set.root,
+    hook?.set.plugin?.isCached,
+  ]);
+  const scripts: Described[] = [];
+  for (const script of reach.scripts) {
+    if (script.isMissing) continue;
+    const byPath = kept(
+      known,
+      script.leadsOutside ? `outside ${owner}` : owner,
+      () => new Map<string, Described>(),
+    );
+    const described = byPath.get(script.path) ?? await describe(session, script, item);
+    byPath.set(script.path, described);
+    scripts.push(described);
+  }
+  return scripts.sort((a, b) => a.name < b.name ? -1 : 1);
+}
+
+async function entryOf(
+  session: Session,
+  item: Reached,
+  scripts: readonly Described[],
+): Promise<SnapshotEntry> {
   const { host } = session;
   const { kind, name, hook, reach, action, place, identity, stopped } = item;
-  const named = reach.scripts.filter(({ isMissing }) => !isMissing).map((script) => ({
-    script,
-    name: portable(session, script.path, item),
-  }))
-    .sort((a, b) => a.name < b.name ? -1 : 1);
-  const scripts: [string, string][] = [];
-  for (const { script, name } of named) scripts.push([name, await digestOf(session, script, item)]);
-  const hasBit = ({ path, leadsOutside }: Script) =>
-    !leadsOutside && ((statOf(host, path)?.mode ?? 0) & 0o100) !== 0;
   return {
     id: shortHash(identity),
     kind,
@@ -104,10 +143,10 @@ async function entryOf(session: Session, item: Reached): Promise<SnapshotEntry> 
     },
     active: !stopped,
     digest: await textDigest(identity),
-    scripts: Object.fromEntries(scripts),
-    executable: host.platform === "windows" || named.length === 0
+    scripts: Object.fromEntries(scripts.map(({ name, digest }) => [name, digest])),
+    executable: host.platform === "windows" || scripts.length === 0
       ? undefined
-      : named.filter(({ script }) => hasBit(script)).map(({ name }) => name),
+      : scripts.filter(({ isExecutable }) => isExecutable).map(({ name }) => name),
     open: reach.open.length > 0 || undefined,
     traits: hook && traitsOf(hook),
     title: hook?.set.plugin && nameOf(hook.entry),
@@ -118,7 +157,11 @@ async function entryOf(session: Session, item: Reached): Promise<SnapshotEntry> 
 /** Describes items for a snapshot. Each script is read and digested once. */
 export async function capture(session: Session, items: readonly Reached[]): Promise<Captured[]> {
   const captured: Captured[] = [];
-  for (const item of items) captured.push({ entry: await entryOf(session, item), item });
+  const known = new Map<string, Map<string, Described>>();
+  for (const item of items) {
+    const scripts = await scriptsOf(session, item, known);
+    captured.push({ entry: await entryOf(session, item, scripts), item });
+  }
   return captured;
 }
 
