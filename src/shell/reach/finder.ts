@@ -2,7 +2,7 @@ import { uncached } from "../../host/cached.ts";
 import { isMissing, readFile, statOf } from "../../host/files.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { isWithin } from "../../host/paths.ts";
-import { asText, type JsonObject } from "../../text/json.ts";
+import { asText, canonical, type JsonObject } from "../../text/json.ts";
 import { argsOf } from "../../client/handlers.ts";
 import { shellOf } from "../../client/hook_shell.ts";
 import { decode } from "../../client/json_file.ts";
@@ -169,7 +169,7 @@ export class ReachFinder {
       ? this.#read(file)
       : { text: source.text, isCut: false };
     const language = source.language ?? languageOf(file, text);
-    const key = JSON.stringify({ ...source, language });
+    const key = canonical({ ...source, language });
     return kept(this.#scans, key, () =>
       this.#scan(source, (scan) => {
         if (isCut) this.#tree.cuts++;

@@ -2,20 +2,38 @@ import { baseName } from "../../host/paths.ts";
 import { SHELL } from "../launch.ts";
 import type { Language } from "./model.ts";
 
-/** A pattern for any one of these names, each of which may be a pattern itself. */
-export function oneOf(names: string): RegExp {
-  return new RegExp(`^(?:${names.trim().split(/\s+/).join("|")})$`);
+/** The source of a pattern for any one of these names, each of which may be a pattern itself. */
+export function anyOf(names: string): string {
+  return `(?:${names.trim().split(/\s+/).join("|")})`;
 }
 
-export const PYTHON_CODE = /\.(py[wcd]?|so)$/i;
-export const NODE_CODE = /\.([cm]?[jt]s|[jt]sx|node)$/i;
-const SHELL_CODE = /\.((ba|da|k|z)?sh|envrc)$/i;
-const OTHER_ENDINGS = oneOf(`rb pl pm php psm?1 cmd bat exe com vbs go rs lua awk sed jq fish nu r
-  tcl exs? jl java jar kts groovy swift scpt applescript dart cs fsx mk just wasm`);
+/** A pattern for a text that is one of these names. */
+export function oneOf(names: string): RegExp {
+  return new RegExp(`^${anyOf(names)}$`);
+}
+
+function endingIn(endings: string): RegExp {
+  return new RegExp(`\\.${anyOf(endings)}$`, "i");
+}
+
+const PYTHON_ENDINGS = "py[wcd]? so";
+const NODE_ENDINGS = "[cm]?[jt]s [jt]sx node";
+const SHELL_ENDINGS = "(?:ba|da|k|z)?sh envrc";
+const OTHER_ENDINGS =
+  `rb pl pm php psm?1 cmd bat exe com vbs go rs lua awk sed jq fish nu r tcl exs?
+  jl java jar kts groovy swift scpt applescript dart cs fsx mk just wasm`;
+
+/** The source of a pattern for a dot and any ending of code, whose case is to be ignored. */
+export const CODE_ENDING = `\\.${
+  anyOf(`${PYTHON_ENDINGS} ${NODE_ENDINGS} ${SHELL_ENDINGS} ${OTHER_ENDINGS}`)
+}`;
+export const PYTHON_CODE = endingIn(PYTHON_ENDINGS);
+export const NODE_CODE = endingIn(NODE_ENDINGS);
+const SHELL_CODE = endingIn(SHELL_ENDINGS);
+const CODE = new RegExp(`${CODE_ENDING}$`, "i");
 
 export function hasCodeEnding(path: string): boolean {
-  return [PYTHON_CODE, NODE_CODE, SHELL_CODE].some((ending) => ending.test(path)) ||
-    OTHER_ENDINGS.test(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? "");
+  return CODE.test(path);
 }
 
 /** What programs write as they go. Such a file counts only where it is run. */

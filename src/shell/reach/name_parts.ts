@@ -18,27 +18,39 @@ export function fitter(pattern: string): (name: string) => boolean {
   };
 }
 
-/** One part of a name, with all that a look-up asks about it. */
-export interface Part {
-  wanted: string;
-  stem: string;
-  isGlob: boolean;
-  /** It stands for any number of folders, and so does `isUnknown` unless it is the last. */
-  isDeep: boolean;
-  isUnknown: boolean;
-}
-
 /** In lower case: a repository that is checked on Linux is also used where case is ignored. */
 export function stemOf(name: string): string {
-  return name.toLowerCase().replace(/(?<=.)\.[^]*/, "");
+  const lower = name.toLowerCase();
+  const dot = lower.indexOf(".", 1);
+  return dot < 0 ? lower : lower.slice(0, dot);
 }
 
-export function partsOf(name: string): Part[] {
-  return name.split("/").map((part) => ({
-    wanted: part.toLowerCase(),
-    stem: stemOf(part),
-    isGlob: MARK.test(part),
-    isDeep: part.includes(STAR + STAR),
-    isUnknown: part === UNKNOWN,
-  }));
+/** One part of a name, with all that a look-up asks about it. Most look-ups end at the first. */
+export class Part {
+  readonly wanted: string;
+  readonly stem: string;
+  readonly isGlob: boolean;
+  /** It stands for any number of folders. */
+  readonly isDeep: boolean;
+  readonly #name: string;
+  readonly #end: number;
+  #next?: Part;
+
+  constructor(name: string, start = 0) {
+    this.#name = name;
+    this.#end = name.indexOf("/", start);
+    const text = this.#end < 0 ? name.slice(start) : name.slice(start, this.#end);
+    this.wanted = text.toLowerCase();
+    this.stem = stemOf(this.wanted);
+    this.isGlob = MARK.test(text);
+    this.isDeep = this.isGlob && (text.includes(STAR + STAR) || (text === UNKNOWN && !this.isLast));
+  }
+
+  get isLast(): boolean {
+    return this.#end < 0;
+  }
+
+  get next(): Part | undefined {
+    return this.isLast ? undefined : this.#next ??= new Part(this.#name, this.#end + 1);
+  }
 }

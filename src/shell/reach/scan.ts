@@ -51,6 +51,7 @@ export class Scan {
   /** A `cd` led to a folder that is not known. */
   #isLost = false;
   readonly #seen = new Set<string>();
+  readonly #named = new Set<string>();
   /** The folders of the scripts that it starts, which may look for their arguments there. */
   readonly #launchers = new Set<string>();
   /** The repository or plugin that it belongs to. */
@@ -68,8 +69,8 @@ export class Scan {
   find(name: string, mayLackEnding = false, more: readonly string[] = []): Listed[] {
     if (!name || name.length > MAX_NAME || name.includes("\n")) return [];
     const { tree } = this;
-    const path = name.replaceAll("\\", "/");
-    const tail = path.replace(/^\uf8f0+\/*/, "");
+    const path = name.includes("\\") ? name.replaceAll("\\", "/") : name;
+    const tail = path[0] === UNKNOWN ? path.replace(/^\uf8f0+\/*/, "") : path;
     // With nothing but marks left, it would stand for the whole tree.
     if (tail !== path && !/[^\uf8f0-\uf8f2/.]/.test(tail)) return [];
     const bases = isAbsolute(tree.host.platform, tail)
@@ -79,9 +80,9 @@ export class Scan {
     let found: Map<string, Listed> | undefined;
     for (const base of bases) {
       for (const form of forms) {
-        for (const entry of tree.find(base, form, mayLackEnding)) {
-          (found ??= new Map()).set(entry.path, entry);
-        }
+        const entries = tree.find(base, form, mayLackEnding);
+        if (entries.length === 0) continue;
+        for (const entry of entries) (found ??= new Map()).set(entry.path, entry);
       }
     }
     return found ? [...found.values()] : [];
@@ -189,6 +190,10 @@ export class Scan {
   /** Adds each file that a word, or any part of it, can name. */
   name(word: string, isProse = false): void {
     if (this.source.isBystander) return;
+    // A script says the same words again and again. All that bears on them only ever grows.
+    const state = `${this.folders.size} ${this.#launchers.size} ${this.#isLost} ${isProse} ${word}`;
+    if (this.#named.has(state)) return;
+    this.#named.add(state);
     for (const name of namesIn(word)) {
       // A word such as "$DIR/$FILE" is what the hook works on, unless it is run.
       if (name.endsWith(`/${UNKNOWN}`) || /^\uf8f0[^/]*\uf8f0/.test(name)) continue;

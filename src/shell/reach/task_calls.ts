@@ -3,22 +3,27 @@ import { oneOf } from "./kinds.ts";
 import { type Language, OPEN, UNKNOWN } from "./model.ts";
 import type { Scan } from "./scan.ts";
 
-const RUNNERS: readonly { name: RegExp; language: Language; files: string[] }[] = [
+const KINDS: readonly { names: string; language: Language; files: string[] }[] = [
   {
-    name: oneOf("npm pnpm yarn bun npm-run-all run-[sp]"),
+    names: "npm pnpm yarn bun npm-run-all run-[sp]",
     language: "package",
     files: ["package.json"],
   },
-  { name: /^deno$/, language: "package", files: ["deno.json", "deno.jsonc", "package.json"] },
-  { name: /^g?make$/, language: "make", files: ["makefile", "GNUmakefile"] },
-  { name: /^just$/, language: "just", files: ["justfile", ".justfile"] },
+  { names: "deno", language: "package", files: ["deno.json", "deno.jsonc", "package.json"] },
+  { names: "g?make", language: "make", files: ["makefile", "GNUmakefile"] },
+  { names: "just", language: "just", files: ["justfile", ".justfile"] },
 ];
+
+const RUNNERS = KINDS.map((kind) => ({ ...kind, name: oneOf(kind.names) }));
+
+export const RUNNER_NAMES = KINDS.map(({ names }) => names).join(" ");
+const RUNNER = oneOf(RUNNER_NAMES);
 
 const FILE_OPTION = /^(-f|--(file|makefile|justfile)(=|$))/;
 const WORKSPACES = /^(-w|-r|-F|-ws|(--)?workspaces?|--filter|--recursive)(=|$)/;
 
 export function isTaskRunner(program: string): boolean {
-  return RUNNERS.some(({ name }) => name.test(program));
+  return RUNNER.test(program);
 }
 
 /** Follows a task runner to the files that hold its tasks. */

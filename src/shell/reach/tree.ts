@@ -1,12 +1,12 @@
 import { once } from "../../host/cached.ts";
 import { isFolder, realOrGiven, statOf } from "../../host/files.ts";
 import { type Listed, listFolder } from "../../host/folders.ts";
-import type { Host } from "../../host/host.ts";
+import type { Host, Platform } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { absolute, baseName, below, child, driveOf, isWithin, parent } from "../../host/paths.ts";
 import { hasCodeEnding, INSTALLED } from "./kinds.ts";
 import { MARK } from "./model.ts";
-import { fitter, type Part, partsOf, stemOf } from "./name_parts.ts";
+import { fitter, Part, stemOf } from "./name_parts.ts";
 
 /** The value for `key`, which is worked out the first time that it is asked for. */
 export function kept<K, V>(map: Map<K, V>, key: K, workOut: () => V): V {
@@ -16,8 +16,18 @@ export function kept<K, V>(map: Map<K, V>, key: K, workOut: () => V): V {
 
 const SYSTEM = /^(\/(usr|s?bin|etc|dev|proc|sys|lib\w*|opt\/homebrew|System)|\w:\/Windows)\//i;
 
-/** A name that resolving may change: it has a part that is empty or dots, or may be from Windows. */
-const UNRESOLVED = /(^|\/)\.{0,2}(\/|$)|[\\:]/;
+/** A name whose meaning depends on its folder's path: it is absolute, or goes up. */
+const UNRESOLVED = /^\/|(^|\/)\.\.(\/|$)|\0/;
+const IDLE_PART = /(^|\/)\.?(\/|$)/;
+
+/** A name's first part, unless the name has to be resolved against each folder. */
+function firstPart(platform: Platform, name: string): Part | undefined {
+  if (UNRESOLVED.test(name) || (platform === "windows" && /[\\:]/.test(name))) return undefined;
+  const plain = IDLE_PART.test(name)
+    ? name.split("/").filter((part) => part !== "" && part !== ".").join("/")
+    : name;
+  return plain ? new Part(plain) : undefined;
+}
 
 interface Listing {
   entries: Listed[];
@@ -52,8 +62,8 @@ export class Tree {
   readonly #listings = new Map<string, Listing>();
   readonly #walks = new Map<string, Listing>();
   readonly #starts = new Map<string, Start | undefined>();
-  /** A name is tried in one folder after another. It has no parts if it needs resolving. */
-  #latest: { name: string; parts?: Part[] } = { name: "" };
+  /** A name is tried in one folder after another. */
+  #latest: { name: string; first?: Part } = { name: "" };
 
   constructor(
     readonly host: Host,
@@ -144,15 +154,13 @@ export class Tree {
     });
   }
 
-  #descend(folders: readonly string[], parts: readonly Part[], mayLackEnding: boolean): Listed[] {
+  #descend(folders: readonly string[], first: Part, mayLackEnding: boolean): Listed[] {
     const found: Listed[] = [];
     let isDeep = false;
-    for (let index = 0; index < parts.length && folders.length > 0; index++) {
-      const part = parts[index]!;
-      const isLast = index === parts.length - 1;
-      const spans = part.isDeep || (part.isUnknown && !isLast);
-      isDeep ||= spans;
-      if (spans && !isLast) continue;
+    for (let part: Part | undefined = first; part && folders.length > 0; part = part.next) {
+      const { isLast } = part;
+      isDeep ||= part.isDeep;
+      if (part.isDeep && !isLast) continue;
       let entries: Set<Listed> | undefined;
       for (const folder of folders) {
         const listing = isDeep ? this.#walk(folder) : this.#listing(folder);
@@ -186,7 +194,7 @@ export class Tree {
     const rest = below(platform, root, folder);
     if (!rest) return { folders: [root], visits: 0 };
     const [visits, cuts] = [this.#visits, this.cuts];
-    const found = this.#descend([root], partsOf(rest), false);
+    const found = this.#descend([root], new Part(rest), false);
     const isPlain = this.cuts === cuts && found.every(({ isFolder }) => isFolder);
     const start = { folders: found.map(({ path }) => path), visits: this.#visits - visits };
     [this.#visits, this.cuts] = [visits, cuts];
@@ -196,13 +204,13 @@ export class Tree {
   /** The files and folders that `name` can stand for in `folder`. */
   find(folder: string, name: string, mayLackEnding = false): Listed[] {
     if (name !== this.#latest.name) {
-      this.#latest = { name, parts: UNRESOLVED.test(name) ? undefined : partsOf(name) };
+      this.#latest = { name, first: firstPart(this.host.platform, name) };
     }
-    const { parts } = this.#latest;
-    const start = parts &&
+    const { first } = this.#latest;
+    const start = first &&
       (this.#starts.get(folder) ?? kept(this.#starts, folder, () => this.#startAt(folder)));
     if (start) {
-      return this.afford(start.visits) ? this.#descend(start.folders, parts, mayLackEnding) : [];
+      return this.afford(start.visits) ? this.#descend(start.folders, first, mayLackEnding) : [];
     }
     const given = absolute(this.host.platform, folder, name);
     // On Windows `/a` is on the current drive, and must not pass for another place than `C:/a`.
@@ -211,13 +219,13 @@ export class Tree {
       : given;
     const root = this.rootOf(path);
     const rest = root && below(this.host.platform, root, path);
-    if (root && rest) return this.#descend([root], partsOf(rest), mayLackEnding);
+    if (root && rest) return this.#descend([root], new Part(rest), mayLackEnding);
     if (!this.mayName(path) || MARK.test(parent(path))) return [];
-    if (MARK.test(path)) return this.#descend([parent(path)], partsOf(baseName(path)), false);
+    if (MARK.test(path)) return this.#descend([parent(path)], new Part(baseName(path)), false);
     const info = this.afford(1) ? statOf(this.host, path) : undefined;
     if (!info) {
       return mayLackEnding && !hasCodeEnding(path) && isFolder(this.host, parent(path))
-        ? this.#descend([parent(path)], partsOf(baseName(path)), true)
+        ? this.#descend([parent(path)], new Part(baseName(path)), true)
         : [];
     }
     return [{ name: baseName(path), path, isFolder: info.isDirectory, isLink: false }];
