@@ -27,6 +27,23 @@ export interface InventoryOptions {
   trust?: Trust;
 }
 
+/** The plugins, skills and agents with their hooks. Only the pages for which `isWanted` holds are parsed. */
+export async function readExtensions(
+  reading: Reading,
+  isWanted: (path: string) => boolean = () => true,
+): Promise<Pick<Inventory, "plugins" | "skills" | "agents" | "sets">> {
+  const roots = rootsOf(reading, "skills").filter(({ folder }) => isWanted(folder));
+  const plugins = readPlugins(reading, roots);
+  const skills = findSkills(reading, roots, plugins).filter(({ file }) => isWanted(file));
+  const agents = findAgents(reading, plugins).filter(({ file }) => isWanted(file));
+  const sets = [
+    ...plugins.flatMap((plugin) => plugin.sets),
+    ...await readSkillHooks(reading, skills),
+    ...await readAgentHooks(reading, agents, plugins),
+  ];
+  return { plugins, skills, agents, sets };
+}
+
 /** Reads every source of hooks once, and resolves them. */
 export async function takeInventory(
   session: Session,
@@ -34,16 +51,11 @@ export async function takeInventory(
 ): Promise<Inventory> {
   const settings = readSettings(session);
   const reading: Reading = { ...settings, trust: trust ?? readTrust(settings.session), notes: [] };
-  const skillRoots = rootsOf(settings, "skills");
-  const plugins = readPlugins(reading, skillRoots);
-  const skills = findSkills(settings, skillRoots, plugins);
-  const agents = findAgents(reading, plugins);
+  const { plugins, skills, agents, sets: extensionSets } = await readExtensions(reading);
   const sets = [
     ...settings.files,
     ...brokenRecords(session.host, pluginsDirOf(settings)),
-    ...plugins.flatMap((plugin) => plugin.sets),
-    ...await readSkillHooks(settings, skills),
-    ...await readAgentHooks(reading, agents, plugins),
+    ...extensionSets,
   ];
   const hooks = resolveHooks(settings, sets, occurrence);
   const doubts = doubtsAbout(settings, plugins);
