@@ -246,3 +246,20 @@ Deno.test("the SARIF report is valid, and text from a file makes no link", () =>
     );
   }
 });
+
+Deno.test("audit reads the commands that a plugin's manifest holds itself", async () => {
+  const commands = {
+    status: { content: "Report on !`./probe --all`" },
+    plain: { content: "Say hello." },
+    listed: { content: "Tidy up.", allowedTools: ["Bash"] },
+    headed: { content: "---\nallowed-tools: Bash\n---\nTidy up." },
+  };
+  using box = sandbox({ files: { "project/.claude-plugin/plugin.json": { name: "p", commands } } });
+  const { items } = await audit(box.options);
+  assert.deepEqual(items.map(({ kind, name }) => `${kind} ${name}`).sort(), [
+    "inline-command p:status",
+    "unknown unread file",
+    "unknown unread file",
+  ]);
+  assert.equal(items.find(({ name }) => name === "p:status").action, "./probe --all");
+});

@@ -1,7 +1,7 @@
 import { readFile, realOrGiven } from "../../host/files.ts";
 import type { Host } from "../../host/host.ts";
 import { parent } from "../../host/paths.ts";
-import { placeIn } from "../../text/document.ts";
+import { type Place, placeIn } from "../../text/document.ts";
 import { asText, canonical, type JsonPath, membersOf } from "../../text/json.ts";
 import { lineFinder } from "../../text/positions.ts";
 import { mayHoldKey } from "../../client/frontmatter.ts";
@@ -21,21 +21,32 @@ function termsOf({ ownership: { needsTrust = false, off, root } }: Page): Terms 
   return { needsTrust, stopped, set: { root } };
 }
 
-function inlineCommandItems(host: Host, page: Page): Item[] {
-  const content = readFile(host, page.file);
-  if (content.state !== "read") return [];
-  const text = decode(content.bytes);
-  const lineAt = lineFinder(text);
+/** The commands in the text of a skill or command. */
+export function inlineCommandsIn(
+  name: string,
+  text: string,
+  placeAt: (offset: number) => Place,
+  terms: Terms,
+): Item[] {
   return inlineCommands(text).map(({ command, offset }) =>
     itemOf({
       kind: "inline-command",
-      name: page.name,
-      when: `once the skill ${page.name} is invoked, if Bash is allowed`,
+      name,
+      when: `once the skill ${name} is invoked, if Bash is allowed`,
       action: { type: "command", command },
-      place: { file: page.file, line: lineAt(offset) },
-      ...termsOf(page),
+      place: placeAt(offset),
+      ...terms,
     })
   );
+}
+
+function inlineCommandItems(host: Host, page: Page): Item[] {
+  const { name, file } = page;
+  const content = readFile(host, file);
+  if (content.state !== "read") return [];
+  const text = decode(content.bytes);
+  const lineAt = lineFinder(text);
+  return inlineCommandsIn(name, text, (offset) => ({ file, line: lineAt(offset) }), termsOf(page));
 }
 
 function folderNameItems(host: Host, page: Page): Item[] {

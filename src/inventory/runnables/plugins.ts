@@ -9,7 +9,10 @@ import { type Page, readPage, readPageTree } from "../pages.ts";
 import { pluginOwnership } from "../skills.ts";
 import { pathsIn } from "../plugins/contents.ts";
 import type { MarketplaceEntry, Plugin } from "../plugins/plugin.ts";
-import { type Item, itemOf, type Terms } from "./item.ts";
+import { placeIn } from "../../text/document.ts";
+import { findFrontmatter, mayHoldKey } from "../../client/frontmatter.ts";
+import { type Item, itemOf, type Terms, unknownItem } from "./item.ts";
+import { inlineCommandsIn } from "./pages.ts";
 import { serverFileItems, serverItems } from "./servers.ts";
 
 /** The kinds of server that a plugin can bring: the manifest's key, and the file that needs none. */
@@ -64,6 +67,24 @@ export function namedCommands(host: Host, plugin: Plugin): Page[] {
   });
 }
 
+/** What a table of commands holds itself: a command's text, and the tools that it may use. */
+function writtenCommands(plugin: Plugin, terms: Terms): Item[] {
+  return declarationsOf(plugin).flatMap(({ fields: { commands }, document, path }) =>
+    Object.entries(asObject(commands)).flatMap(([key, command]) => {
+      const { content, allowedTools } = asObject(command);
+      const text = asText(content) ?? "";
+      const place = placeIn(document, [...path, "commands", key]);
+      const mayGrant = allowedTools !== undefined ||
+        mayHoldKey(findFrontmatter(text)?.yaml ?? "", "allowed-tools");
+      const grant = unknownItem(place, "a command that is declared here may allow tools", terms);
+      return [
+        ...inlineCommandsIn(`${plugin.name}:${key}`, text, () => place, terms),
+        ...mayGrant ? [itemOf(grant, [key, command])] : [],
+      ];
+    })
+  );
+}
+
 /** What a plugin starts besides its hooks and skills. */
 export function pluginItems(host: Host, plugin: Plugin): Item[] {
   const { root, id, modFile, off, uncertain } = plugin;
@@ -96,5 +117,5 @@ export function pluginItems(host: Host, plugin: Plugin): Item[] {
       ...terms,
     })
   );
-  return [serversOf(host, plugin, terms), mods, programs].flat();
+  return [serversOf(host, plugin, terms), writtenCommands(plugin, terms), mods, programs].flat();
 }
