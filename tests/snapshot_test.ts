@@ -54,7 +54,7 @@ posixTest("diff shows hooks added, removed and changed, with their source, and e
   ]);
   const { code, stdout } = box.run(["diff"]);
   assert.equal(code, 1);
-  assert.match(stdout, /^\+ \w{7} {2}Stop {2}spy\n +plugin q@acme, /);
+  assert.match(stdout, /^plugin q 1\.0\.0 {2}from acme\n {2}\+ \w{7} {2}Stop {2}spy\n/);
 });
 
 posixTest("a plugin's new version counts only if its hooks or scripts differ", () => {
