@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { audit } from "../mod.ts";
-import { sarifFaults } from "./support/sarif.ts";
 import {
   command,
   enabling,
@@ -11,9 +10,11 @@ import {
   posixTest,
   PROJECT_FILE,
   sandbox,
+  test,
   unwrapped,
   USER,
 } from "./support/sandbox.ts";
+import { sarifFaults } from "./support/sarif.ts";
 
 const AGENT_SERVER = "mcpServers:\n  - db:\n      command: agent-server\n";
 
@@ -105,7 +106,7 @@ Deno.test("audit finds the installed plugins where the user file moves them", as
   assert.equal(await wouldRun(), true);
 });
 
-posixTest("audit follows scripts, states its facts, and ends with the safe flag", () => {
+test("audit follows scripts, states its facts, and ends with the safe flag", () => {
   using box = sandbox({ files: REPOSITORY, cwd: "bin" });
   const { code, stdout } = box.run(["audit", "../project"]);
   assert.equal(code, 1);
@@ -211,7 +212,7 @@ const TAMPERING = {
 };
 
 for (const [what, tamper] of Object.entries(TAMPERING)) {
-  posixTest(`a baseline holds in another checkout, until a change to ${what}`, () => {
+  test(`a baseline holds in another checkout, until a change to ${what}`, () => {
     using first = sandbox({ files: REPOSITORY });
     first.run(["snapshot", "--output", "base.json"]);
     using box = sandbox({

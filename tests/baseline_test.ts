@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import {
   command,
+  isPosix,
   LOCAL,
   on,
   page,
-  posixTest,
   PROJECT_FILE,
   sandbox,
   SCRIPT,
+  test,
   unwrapped,
 } from "./support/sandbox.ts";
 
@@ -28,9 +29,10 @@ const REPOSITORY = {
     "project/real/b": SCRIPT,
     "project/.claude/agents/a.md": page("a", "agent-hook"),
     "project/src/app.py": "",
+    ...!isPosix && { "project/guard": SCRIPT },
   },
   executable: ["project/real/a", "project/real/b"],
-  symlinks: { "project/guard": "real/a" },
+  symlinks: isPosix ? { "project/guard": "real/a" } : {},
 };
 
 const setting = (more) => (box) => box.write(PROJECT_FILE, { ...SETTINGS, ...more });
@@ -86,21 +88,21 @@ function afterChange(change) {
 }
 
 for (const [difference, [change, said]] of Object.entries(DIFFERENCES)) {
-  posixTest(`a baseline fails when ${difference}`, () => {
+  test(`a baseline fails when ${difference}`, () => {
     const { code, stdout } = afterChange(change);
     assert.match(unwrapped(stdout), said);
     assert.equal(code, 1);
-  });
+  }, isPosix || !/link|execute bit/.test(difference));
 }
 
 for (const [event, change] of Object.entries(HARMLESS)) {
-  posixTest(`a baseline passes in another checkout when ${event}`, () => {
+  test(`a baseline passes in another checkout when ${event}`, () => {
     const { code, stdout } = afterChange(change);
     assert.equal(code, 0, stdout);
   });
 }
 
-posixTest("an open item is accepted by the snapshot, and is called open, never covered", () => {
+test("an open item is accepted by the snapshot, and is called open, never covered", () => {
   const files = {
     [PROJECT_FILE]: on("Stop", "npm test"),
     "project/package.json": { scripts: { test: "vitest" } },
@@ -123,7 +125,7 @@ posixTest("an open item is accepted by the snapshot, and is called open, never c
   );
 });
 
-posixTest("a first-format baseline names the file that is covered now", () => {
+test("a first-format baseline names the file that is covered now", () => {
   const files = {
     [PROJECT_FILE]: on("Stop", "python3 h/a.py"),
     "project/h/a.py": "import b",

@@ -2,16 +2,18 @@ import assert from "node:assert/strict";
 import { planCleanup } from "../mod.ts";
 import { ALL, BINARY, machine, REMOVED, STOP, UNREADABLE } from "./support/amplihack.ts";
 import {
+  canLayOut,
   command,
   group,
+  isPosix,
   LOCAL,
   MANAGED,
   on,
-  posixTest,
   PROJECT_FILE,
   sandbox,
   SCRIPT,
   STATE,
+  test,
   USER,
 } from "./support/sandbox.ts";
 
@@ -115,14 +117,14 @@ const ONE_FILE = {
 };
 
 for (const [situation, more] of Object.entries(ONE_FILE)) {
-  posixTest(`the global hooks stay, in silence, when ${situation}`, () => {
+  test(`the global hooks stay, in silence, when ${situation}`, () => {
     using box = sandbox(machine(ALL, undefined, more));
     assert.equal(box.start(), "");
     assert.deepEqual(
       new Set(box.json(["cleanup"]).verdicts.map(({ reason }) => reason.code)),
       new Set(["same-file"]),
     );
-  });
+  }, canLayOut(more));
 }
 
 const NOT_LOADED = {
@@ -166,7 +168,7 @@ Deno.test("a partial removal is followed by a Kept line in the same message", ()
 const PY = "project/.claude/tools/amplihack/hooks/stop.py";
 const IN_PROJECT = '"$CLAUDE_PROJECT_DIR"/.claude/tools/amplihack/hooks/stop.py';
 const script = (text = SCRIPT) => ({ files: { [PY]: text }, executable: [PY] });
-const GONE = "/nowhere/tools/amplihack/hooks/stop.py";
+const GONE = "@ROOT@/nowhere/tools/amplihack/hooks/stop.py";
 
 /** [the project's handler, what else is there, the global handler]. */
 const COPIES = {
@@ -204,7 +206,7 @@ const NOT_COPIES = {
   "the hook with other arguments": [`"${BINARY}" stop --help`, {}, STOP, /has no copy/],
   "a command that only mentions it": [`echo ${BINARY} stop`, {}, STOP, /has no copy/],
   "half of a global command": [`${BINARY} stop`, {}, `${STOP} && notify`, /has no copy/],
-  "a missing program": ["/nowhere/amplihack-hooks stop", {}, STOP, /does not exist/],
+  "a missing program": ["@ROOT@/nowhere/amplihack-hooks stop", {}, STOP, /does not exist/],
   "an empty program": [IN_PROJECT, script(""), STOP, /empty/],
   "a script with no execute bit": [IN_PROJECT, { files: { [PY]: SCRIPT } }, STOP, /execute bit/],
   "a #! line that ends in CRLF": [IN_PROJECT, script("#!/bin/sh\r\n"), STOP, /CRLF/],
@@ -271,24 +273,24 @@ async function verdictOn(tree) {
 }
 
 for (const [what, [project, more, global = STOP]] of Object.entries(COPIES)) {
-  posixTest(`a copy: ${what}`, async () => {
+  test(`a copy: ${what}`, async () => {
     assert.equal(await verdictOn(machine(on("Stop", global), on("Stop", project), more)), "remove");
-  });
+  }, isPosix || what !== "the exec form");
 }
 
 for (const [what, [project, more, global, why]] of Object.entries(NOT_COPIES)) {
-  posixTest(`not a copy: ${what}`, async () => {
+  test(`not a copy: ${what}`, async () => {
     assert.match(await verdictOn(machine(on("Stop", global), on("Stop", project), more)), why);
-  });
+  }, isPosix || !/#!|execute bit/.test(what));
 }
 
-posixTest("not a copy: a bare name that the project's own PATH does not reach", async () => {
+test("not a copy: a bare name that the project's own PATH does not reach", async () => {
   const project = { env: { PATH: "/usr/bin" }, ...on("Stop", "amplihack-hooks stop") };
   const env = { PATH: "@ROOT@/home/.local/bin" };
   assert.match(await verdictOn(machine(on("Stop", STOP), project, { env })), /not on PATH/);
 });
 
-posixTest("not a copy: an unquoted variable that holds a space", async () => {
+test("not a copy: an unquoted variable that holds a space", async () => {
   const path = PY.replace("project", "my app");
   const files = {
     [path]: SCRIPT,

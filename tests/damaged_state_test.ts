@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { causeOf } from "../src/host/errors.ts";
-import { ALL, machine, REMOVED } from "./support/amplihack.ts";
-import { posixTest, sandbox, STATE, unwrapped, USER } from "./support/sandbox.ts";
 import { capture } from "../scripts/lib/process.ts";
+import { ALL, machine, REMOVED } from "./support/amplihack.ts";
+import { sandbox, STATE, test, unwrapped, USER } from "./support/sandbox.ts";
 
 const DAMAGE = {
   "emptied": () => "",
@@ -36,7 +36,7 @@ Deno.test("a syntax error in the configuration is named with its line", () => {
   );
 });
 
-posixTest(
+test(
   "an internal error says how to get its stack, which holds no part of its message",
   async () => {
     assert.match(causeOf(new TypeError("secret")), /^unexpected TypeError \(HOOKWARDEN_DEBUG=1 /);

@@ -1,21 +1,23 @@
 import assert from "node:assert/strict";
 import { diagnose } from "../mod.ts";
-import { checksPage } from "../scripts/lib/checks_page.ts";
 import { CHECKS } from "../src/features/doctor.ts";
+import { checksPage } from "../scripts/lib/checks_page.ts";
+import { WINDOWS_PROGRAM } from "./support/git_bash.ts";
 import {
   command,
   enabling,
   group,
   installedPlugins,
+  isPosix,
   lineOf,
   LOCAL,
   on,
   page,
   pluginRoot,
-  posixTest,
   PROJECT_FILE,
   sandbox,
   SCRIPT,
+  test,
 } from "./support/sandbox.ts";
 
 const HOOK = "project/hook.sh";
@@ -211,7 +213,7 @@ const FAULTS = {
     ],
     [
       "warning",
-      runs(command("sh", { args: ["hook.sh"] })),
+      runs(command("sh", { args: ["hook.sh"] }), isPosix ? {} : { "bin/sh.exe": WINDOWS_PROGRAM }),
       '"command":',
       PROJECT_FILE,
       '"command": "sh", "args": ["${CLAUDE_PROJECT_DIR}/hook.sh"]',
@@ -303,9 +305,12 @@ Deno.test("every check has a fault to find", () => {
   );
 });
 
+/** Windows has no execute bit, and only Git Bash can place the program on a `#!` line. */
+const UNIX_FAULTS = ["not-executable", "bad-shebang", "program-not-found 2"];
+
 for (const [check, faults] of Object.entries(FAULTS)) {
   faults.forEach(([severity, tree, needle, file = PROJECT_FILE, fix], index) => {
-    posixTest(
+    test(
       `${check} finds fault ${index + 1} at its line, and nothing else is reported`,
       async () => {
         using box = sandbox(tree);
@@ -316,6 +321,7 @@ for (const [check, faults] of Object.entries(FAULTS)) {
         );
         if (fix) assert.equal(box.json(["list", findings[0].hook]).findings[0].fix, fix);
       },
+      isPosix || !UNIX_FAULTS.some((one) => `${check} ${index + 1}`.startsWith(one)),
     );
   });
 }
@@ -423,7 +429,7 @@ const HEALTHY = {
 };
 
 for (const [what, tree] of Object.entries(HEALTHY)) {
-  posixTest(`doctor has nothing to say about ${what}`, async () => {
+  test(`doctor has nothing to say about ${what}`, async () => {
     using box = sandbox(tree);
     assert.deepEqual((await diagnose({ ...box.options, skip: TESTED_ELSEWHERE })).findings, []);
   });

@@ -5,18 +5,18 @@ import { Machine } from "../src/inventory/machine.ts";
 import { perform } from "../src/change/operation.ts";
 import { ALL, machine, STOP } from "./support/amplihack.ts";
 import { watchedHost } from "./support/hosts.ts";
-import { diagnose as doctorOperation } from "../src/features/doctor.ts";
 import {
   command,
   group,
   on,
-  posixTest,
+  OWN_BINARY,
   PROJECT_FILE,
   sandbox,
-  SCRIPT,
+  test,
   unwrapped,
   USER,
 } from "./support/sandbox.ts";
+import { diagnose as doctorOperation } from "../src/features/doctor.ts";
 
 const FOUND = "✓ amplihack hooks installed";
 const NOT_FOUND =
@@ -43,11 +43,9 @@ for (const [situation, [global, project, line, code]] of Object.entries(FIRST_LI
 }
 
 Deno.test("a healthy setup gives a few calm lines", () => {
+  const binary = `bin/${OWN_BINARY.name}`;
   using box = sandbox(
-    machine(undefined, ALL, {
-      files: { "bin/hookwarden": SCRIPT },
-      executable: ["bin/hookwarden"],
-    }),
+    machine(undefined, ALL, { files: { [binary]: OWN_BINARY.content }, executable: [binary] }),
   );
   box.run(["install", "--binary", "../bin/hookwarden"]);
   const stdout =
@@ -55,11 +53,13 @@ Deno.test("a healthy setup gives a few calm lines", () => {
   assert.deepEqual(box.run(["doctor", "--strict"]), { code: 0, stdout, stderr: "" });
 });
 
-posixTest("five planted faults give five findings, and a dropped file says what it costs", () => {
+test("five planted faults give five findings, and a dropped file says what it costs", () => {
   const hooks = {
     PreToolUse: [group("bash", "true"), { hooks: [{ type: "command" }] }],
     Stopp: [group(undefined, "true")],
-    Stop: [group(undefined, "/gone.sh", command("true", { timeout: 5000 }), "echo a", "echo b")],
+    Stop: [
+      group(undefined, "@ROOT@/gone.sh", command("true", { timeout: 5000 }), "echo a", "echo b"),
+    ],
   };
   using box = sandbox(machine(ALL, { hooks }));
   const faults = box.json(["doctor"]).findings.filter(({ severity }) => severity !== "note");

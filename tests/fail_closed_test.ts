@@ -10,10 +10,10 @@ import {
   LOCAL,
   on,
   page,
-  posixTest,
   PROJECT_FILE,
   sandbox,
   SCRIPT,
+  test,
 } from "./support/sandbox.ts";
 
 const SKILL = "project/.claude/skills/s/SKILL.md";
@@ -89,7 +89,7 @@ const COUNTED = {
 };
 
 for (const [what, [files, kind, fact]] of Object.entries(COUNTED)) {
-  posixTest(`audit counts ${what}`, async () => {
+  test(`audit counts ${what}`, async () => {
     using box = sandbox({ files });
     const [item] = (await audit(box.options)).items.filter(({ wouldRun }) => wouldRun);
     assert.equal(item?.kind, kind);
@@ -129,7 +129,7 @@ Deno.test("an ordinary repository passes in silence", () => {
 
 for (const name of readdirSync(`${PROJECT}/tests/grants`)) {
   const recorded = readCase(`${PROJECT}/tests/grants/${name}`);
-  posixTest(`audit shows the grant, and counts it if the client obeys it: ${name}`, async () => {
+  test(`audit shows the grant, and counts it if the client obeys it: ${name}`, async () => {
     using box = sandbox(recorded);
     const [grant] = (await audit(box.options)).items.filter(({ kind }) => kind === "grant");
     const isObeyed = recorded.fired.some((line) => /:(Bash|Write) /.test(line));
@@ -140,7 +140,7 @@ for (const name of readdirSync(`${PROJECT}/tests/grants`)) {
 
 for (const name of readdirSync(`${PROJECT}/tests/misses`)) {
   const recorded = readCase(`${PROJECT}/tests/misses/${name}`);
-  posixTest(`audit fails where the client ran ${recorded.about}`, () => {
+  test(`audit fails where the client ran ${recorded.about}`, () => {
     assert.notDeepEqual(recorded.fired, []);
     using box = sandbox(recorded);
     assert.equal(box.run(["audit"]).code, 1);

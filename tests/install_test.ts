@@ -2,22 +2,21 @@ import assert from "node:assert/strict";
 import {
   command,
   group,
+  isPosix,
   LOCAL,
   on,
+  OWN_BINARY,
   posixTest,
   program,
   PROJECT_FILE,
   sandbox,
-  SCRIPT,
+  test,
   USER,
 } from "./support/sandbox.ts";
-import { WINDOWS_PROGRAM } from "./support/git_bash.ts";
-import { isPosix, test } from "./support/sandbox.ts";
 
-const [NAME, CONTENT] = isPosix ? ["hookwarden", SCRIPT] : ["hookwarden.exe", WINDOWS_PROGRAM];
-const BINARY = `bin/${NAME}`;
+const BINARY = `bin/${OWN_BINARY.name}`;
 const withBinary = (files = {}) => ({
-  files: { [BINARY]: CONTENT, ...files },
+  files: { [BINARY]: OWN_BINARY.content, ...files },
   executable: [BINARY],
 });
 const INSTALL = ["install", "--binary", "@ROOT@/bin/hookwarden"];
@@ -109,7 +108,7 @@ posixTest("the registered command runs in a shell, whatever the path holds", () 
 });
 
 Deno.test("doctor notices a moved binary, and install points the entry at the new one", () => {
-  using box = sandbox(withBinary({ [`old/${NAME}`]: CONTENT }));
+  using box = sandbox(withBinary({ [`old/${OWN_BINARY.name}`]: OWN_BINARY.content }));
   const findings = () =>
     box.json(["doctor", "--skip", "hooks-installed"]).findings.map(({ check, severity }) =>
       `${check} ${severity}`

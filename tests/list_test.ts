@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { inventory } from "../mod.ts";
 import { denoHost } from "../src/host/deno_host.ts";
+import { widthOf } from "../src/text/layout.ts";
 import { EVENTS } from "../src/client/events.ts";
 import { takeInventory } from "../src/inventory/inventory.ts";
-import { widthOf } from "../src/text/layout.ts";
 import { CASES_DIR, readCase } from "../scripts/recorder/case.ts";
 import {
   command,
@@ -11,6 +11,7 @@ import {
   group,
   has,
   installedPlugins,
+  isPosix,
   lineOf,
   LOCAL,
   MANAGED,
@@ -47,6 +48,8 @@ Deno.test("list --json follows the contract, down to the line", () => {
   using box = sandbox({ files: { ...plugins, [USER]: enabling("guard") } });
   const { schema, hooks: [hook] } = box.json(["list"]);
   assert.equal(schema, 1);
+  // A policy may be in the registry.
+  if (!isPosix) delete hook.uncertain;
   assert.deepEqual(hook, {
     name: "guard.sh",
     id: "ff35fd4",

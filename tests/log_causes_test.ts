@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { PROJECT } from "../scripts/lib/process.ts";
-import { posixTest, sandbox, unwrapped } from "./support/sandbox.ts";
+import { sandbox, test, unwrapped } from "./support/sandbox.ts";
 
 /** Cut-down records of the real client, each with the files that it ran on. */
 const recorded = (name) =>
@@ -93,7 +93,7 @@ const EXPECTED = [
 ];
 
 for (const [name, sources, expected] of EXPECTED) {
-  posixTest(`log gives each run its outcome and cause: ${name}, from ${sources}`, () => {
+  test(`log gives each run its outcome and cause: ${name}, from ${sources}`, () => {
     for (const records of sources.split(" ")) {
       using box = planted(recorded(name), records);
       const { runs, sessions, loops } = box.json(["log"]);
@@ -104,7 +104,7 @@ for (const [name, sources, expected] of EXPECTED) {
   });
 }
 
-posixTest("--failed and --stats count a success whose output was lost", () => {
+test("--failed and --stats count a success whose output was lost", () => {
   using box = planted(recorded("results"));
   assert.deepEqual(
     tallied(box.json(["log", "--failed"]).runs),
@@ -115,7 +115,7 @@ posixTest("--failed and --stats count a success whose output was lost", () => {
   assert.match(unwrapped(box.run(["log"]).stdout), /Exit 1 does not block; exit 2 does\. Exit 2,/);
 });
 
-posixTest("the text names a hook that loops", () => {
+test("the text names a hook that loops", () => {
   using box = planted(recorded("loop"));
   assert.match(
     unwrapped(box.run(["log"]).stdout),
@@ -123,7 +123,7 @@ posixTest("the text names a hook that loops", () => {
   );
 });
 
-posixTest("--event and --match narrow the runs, and a misspelt event is refused", () => {
+test("--event and --match narrow the runs, and a misspelt event is refused", () => {
   using box = planted(recorded("unstarted"));
   const events = (...args) => box.json(["log", ...args]).runs.map(({ event }) => event);
   assert.deepEqual(events("--event", "Stop"), ["Stop", "Stop"]);
@@ -135,7 +135,7 @@ posixTest("--event and --match narrow the runs, and a misspelt event is refused"
   assert.deepEqual([code, stderr.includes("PreToolUse")], [2, true]);
 });
 
-posixTest("only --verbose shows stderr, which is bounded, masked and escaped", () => {
+test("only --verbose shows stderr, which is bounded, masked and escaped", () => {
   const said = `oops \\u001b[31m API_TOKEN=hunter2hunter2 ${"long ".repeat(5000)}`;
   const { files, debug, transcript } = recorded("results");
   const louder = (lines) => lines.map((line) => line.replace("oops", said));
@@ -150,7 +150,7 @@ posixTest("only --verbose shows stderr, which is bounded, masked and escaped", (
   }
 });
 
-posixTest("a long session's runs are each counted once, even if they share one timestamp", () => {
+test("a long session's runs are each counted once, even if they share one timestamp", () => {
   for (const step of [0, 10]) {
     const times = Array.from({ length: 5000 }, (_, at) => new Date(1e12 + at * step).toISOString());
     const attachment = { type: "hook_success", hookName: "Stop", command: "h0", exitCode: 0 };

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import { readHistory } from "../src/features/log/history.ts";
 import { PROJECT } from "../scripts/lib/process.ts";
 import { CASES_DIR, readCase } from "../scripts/recorder/case.ts";
-import { readHistory } from "../src/features/log/history.ts";
 import { watchedHost } from "./support/hosts.ts";
-import { on, posixTest, PROJECT_FILE, sandbox, unwrapped } from "./support/sandbox.ts";
+import { on, PROJECT_FILE, sandbox, test, unwrapped } from "./support/sandbox.ts";
 
 const FIXTURES = `${PROJECT}/tests/fixtures`;
 const ARTICLE = { ...readCase(`${CASES_DIR}/article-four-declared-nine-ran.json`), git: [] };
@@ -49,7 +49,7 @@ function session(box, id, time, { folder = "project", command = id, durations = 
 
 const commandsIn = (box, ...args) => box.json(["log", ...args]).runs.map(({ command }) => command);
 
-posixTest("log names the nine hooks that the client ran, each once and with its source", () => {
+test("log names the nine hooks that the client ran, each once and with its source", () => {
   using box = sandbox(ARTICLE);
   plant(box, "nine-ran");
   const { runs, sessions } = box.json(["log"]);
@@ -63,7 +63,7 @@ posixTest("log names the nine hooks that the client ran, each once and with its 
   assert.ok(stdout.endsWith("9 hooks ran; this project declares 4\n") && !stdout.includes(HINT));
 });
 
-posixTest("the two hooks that disable stops are the two that the client did not run", () => {
+test("the two hooks that disable stops are the two that the client did not run", () => {
   using box = sandbox(ARTICLE);
   for (const name of ["notes-index", "block-rm"]) box.run(["disable", box.idOf(name)]);
   plant(box, "two-disabled");
@@ -74,7 +74,7 @@ posixTest("the two hooks that disable stops are the two that the client did not 
   assert.equal(commandsIn(box).length, 7);
 });
 
-posixTest("a transcript alone is partial, and says how to get a complete session", () => {
+test("a transcript alone is partial, and says how to get a complete session", () => {
   using box = sandbox(ARTICLE);
   assert.ok(box.run(["log"]).stdout.includes(HINT));
   plant(box, "nine-ran", { debug: false });
@@ -82,7 +82,7 @@ posixTest("a transcript alone is partial, and says how to get a complete session
   assert.match(unwrapped(box.run(["log"]).stdout), /partial .* claude --debug/);
 });
 
-posixTest(
+test(
   "every kind of outcome is read and joined, from both records or from the transcript",
   () => {
     for (const [debug, count] of [[true, 25], [false, 20]]) {
@@ -107,7 +107,7 @@ posixTest(
   },
 );
 
-posixTest("--file reads a --debug-file, and finds the transcript that goes with it", () => {
+test("--file reads a --debug-file, and finds the transcript that goes with it", () => {
   using box = sandbox(EVERY_OUTCOME);
   box.write("debug.log", fixture("every-outcome/debug.txt"));
   assert.equal(commandsIn(box, "--file", "../debug.log").length, 23);
@@ -118,7 +118,7 @@ posixTest("--file reads a --debug-file, and finds the transcript that goes with 
   assert.match(box.run(["log", "--file", "gone.log"]).stderr, /gone\.log: it does not exist/);
 });
 
-posixTest(
+test(
   "a session that kept no transcript is found by its debug log, in its own folder only",
   () => {
     using box = sandbox(ARTICLE);
@@ -128,7 +128,7 @@ posixTest(
   },
 );
 
-posixTest("a session that was resumed without --debug is partial", () => {
+test("a session that was resumed without --debug is partial", () => {
   using box = sandbox(ARTICLE);
   plant(box, "nine-ran");
   const transcript = fixture("nine-ran/transcript.jsonl");
@@ -210,7 +210,7 @@ Deno.test("--stats sums up each hook, slowest first, with its share", () => {
   assert.match(box.run(["log", "--stats", "--all-folders"]).stdout, /█{9}░ +90%[^]*█░{9} +10%/);
 });
 
-posixTest("no prompt, tool input or hook output is printed, and damaged lines are counted", () => {
+test("no prompt, tool input or hook output is printed, and damaged lines are counted", () => {
   using box = sandbox(EVERY_OUTCOME);
   const leaky = fixture("every-outcome/transcript.jsonl")
     .replace(/"(stdout|stderr|content)":"(?!PreToolUse)/g, '"$1":"PRIVATE ').replace(

@@ -1,15 +1,6 @@
 import assert from "node:assert/strict";
 import { ALL, machine, REMOVED, STOP } from "./support/amplihack.ts";
-import {
-  LOCAL,
-  on,
-  posixTest,
-  PROJECT_FILE,
-  sandbox,
-  SCRIPT,
-  STATE,
-  USER,
-} from "./support/sandbox.ts";
+import { LOCAL, on, PROJECT_FILE, sandbox, SCRIPT, STATE, test, USER } from "./support/sandbox.ts";
 
 const LOST = /^⚠️ This project no longer has a working copy of (\d+) .*hookwarden undo (\d+)$/;
 const { Stop: _, ...WITHOUT_STOP } = ALL.hooks;
@@ -36,7 +27,7 @@ for (const [loss, [count, lose]] of Object.entries(LOSSES)) {
   });
 }
 
-posixTest("a project is told when the program that its copy starts has gone", () => {
+test("a project is told when the program that its copy starts has gone", () => {
   const more = {
     files: { "project/amplihack-hooks": SCRIPT },
     executable: ["project/amplihack-hooks"],

@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import { boundedError } from "../src/text/escape.ts";
 import { maskText, maskValue } from "../src/text/mask.ts";
 import { ALL, machine, STOP } from "./support/amplihack.ts";
-import { command, group, on, page, posixTest, PROJECT_FILE, sandbox } from "./support/sandbox.ts";
+import {
+  command,
+  group,
+  on,
+  page,
+  posixTest,
+  PROJECT_FILE,
+  sandbox,
+  test,
+} from "./support/sandbox.ts";
 
 const MASKED = {
   "API_KEY=hunter2 run": "API_KEY=*** run",
@@ -71,7 +80,7 @@ function allOutput(box) {
   return results.map(({ stdout, stderr }) => stdout + stderr).join("") + box.text("baseline.json");
 }
 
-posixTest("no command prints a token, a header value or another setting's value", () => {
+test("no command prints a token, a header value or another setting's value", () => {
   const leaky = [
     `${STOP} --token hunter2`,
     { type: "http", url: "https://a.test/?key=hunter2", headers: { "X-Id": "hunter2" } },

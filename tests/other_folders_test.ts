@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { ALL, machine, REMOVED, STOP } from "./support/amplihack.ts";
-import { has, on, posixTest, sandbox, USER } from "./support/sandbox.ts";
+import { has, on, posixTest, sandbox, test, USER } from "./support/sandbox.ts";
 
 const opened = (...folders) => ({
   "home/.claude.json": {
@@ -177,11 +177,11 @@ Deno.test("cleanup names every folder that relies on the hooks, and those that a
   );
 });
 
-posixTest("the Kept notice says whether a hook really runs twice here", () => {
+test("the Kept notice says whether a hook really runs twice here", () => {
   const copies = {
     [STOP]: "None runs twice here.",
     [STOP.replaceAll('"', "")]: "1 hook will run twice here.",
-    "/gone/amplihack-hooks stop": "None runs twice here.",
+    "@ROOT@/gone/amplihack-hooks stop": "None runs twice here.",
   };
   for (const [copy, sentence] of Object.entries(copies)) {
     using box = sandbox(machine(on("Stop", STOP), on("Stop", copy), { files: opened("home") }));

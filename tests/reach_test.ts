@@ -4,7 +4,7 @@ import { denoHost } from "../src/host/deno_host.ts";
 import { LIMITS } from "../src/host/limits.ts";
 import { OPEN } from "../src/shell/reach/model.ts";
 import { reachFinder } from "../src/inventory/runnables/reach.ts";
-import { posixTest, sandbox } from "./support/sandbox.ts";
+import { canLayOut, posixTest, sandbox, test } from "./support/sandbox.ts";
 
 const HERE = '"$CLAUDE_PROJECT_DIR"';
 const SH = "#!/bin/sh\n";
@@ -216,8 +216,9 @@ const WAYS = {
   "a value that is options": ["t/b.js", value("--require=./t/b.js")],
 };
 
-posixTest("a file is reached however it is named", () => {
+test("a file is reached however it is named", () => {
   const missed = Object.entries(WAYS).filter(([, [target, command, files, options]]) => {
+    if (!canLayOut(options)) return false;
     const { paths, isIncomplete } = reachOf(command, { [target]: "", ...files }, options);
     return !paths.includes(target) || isIncomplete;
   });
@@ -261,14 +262,14 @@ const APART = {
   "a plain value": [value("production")],
 };
 
-posixTest("the rest of the repository is left out", () => {
+test("the rest of the repository is left out", () => {
   const dragged = Object.entries(APART).filter(([, [command, files]]) =>
     reachOf(command, { ...ELSEWHERE, ...files }).paths.some((path) => path in ELSEWHERE)
   );
   assert.deepEqual(dragged.map(([name]) => name), []);
 });
 
-posixTest("reach is open unless all that runs is known", () => {
+test("reach is open unless all that runs is known", () => {
   const cases = [
     [[], "jq -r .a | grep -q x && echo hi"],
     [[], ...py("import json, sys")],
@@ -297,7 +298,7 @@ posixTest("reach is open unless all that runs is known", () => {
   }
 });
 
-posixTest("what is surely started comes first", () => {
+test("what is surely started comes first", () => {
   const files = { "a.txt": "", "h/a.py": "import b", "h/b.py": "", "h/c.py": "" };
   const { paths, started } = reachOf("cat a.txt; python3 h/a.py; ./gone.sh", files);
   assert.deepEqual(started, ["h/a.py", "gone.sh", "h/b.py"]);
@@ -330,7 +331,7 @@ posixTest("nothing out of bounds is opened or named", () => {
   assert.deepEqual([...read, ...listed].filter((path) => !path.endsWith("/project")), []);
 });
 
-posixTest("a plugin's scripts are read once, and its state and the home are left alone", () => {
+test("a plugin's scripts are read once, and its state and the home are left alone", () => {
   const { host, read, listed } = watched();
   const files = {
     "/p/a.sh": SH + 'cat ~/notes.txt ~/* "$CLAUDE_PLUGIN_ROOT/state.json"; "$X/b.sh"; /bin/ls',
@@ -346,14 +347,14 @@ posixTest("a plugin's scripts are read once, and its state and the home are left
   assert.deepEqual(listed.filter((path) => path.endsWith("/home")), []);
 });
 
-posixTest("a plugin that works out its own folder is followed, and not into the project", () => {
+test("a plugin that works out its own folder is followed, and not into the project", () => {
   const files = { "/p/s/a.js": 'spawn("index.js")', "index.js": "" };
   for (const command of ['node "$(locate)/s/a.js"', `node -e "require(join(r, 's', 'a.js'))"`]) {
     assert.deepEqual(reachOf(command, files, { isBounded: false, root: "p" }).paths, ["/p/s/a.js"]);
   }
 });
 
-posixTest("reach past its limit is incomplete, and a loop ends", () => {
+test("reach past its limit is incomplete, and a loop ends", () => {
   const many = Array.from({ length: LIMITS.reachFiles + 1 }, (_, index) => [`t/${index}.txt`, ""]);
   assert.equal(reachOf("cat t/*", Object.fromEntries(many)).isIncomplete, true);
   for (const word of ["eval ", "find -exec ", "$W "]) {
@@ -366,7 +367,7 @@ posixTest("reach past its limit is incomplete, and a loop ends", () => {
   assert.deepEqual([loop.paths, loop.isIncomplete], [["a.sh", "b.sh"], false]);
 });
 
-posixTest("git's own files are reached only when they are started", () => {
+test("git's own files are reached only when they are started", () => {
   const files = { ".git/config": "[core]", ".git/packed-refs": "", ".git/hooks/pre-push": SH };
   const mentions = [
     "cat .git/config .git/* .git/hooks/pre-push",
@@ -385,7 +386,7 @@ posixTest("git's own files are reached only when they are started", () => {
   assert.notDeepEqual(reachOf('for one in .git/hooks/*; do "$one"; done', files).open, []);
 });
 
-posixTest("a variable that a server is given is not taken for a program", () => {
+test("a variable that a server is given is not taken for a program", () => {
   const files = { "t/b.sh": SH };
   for (
     const text of ["${TOKEN}", "${KEY:-}", "Bearer ${TOKEN}", "${A}:${B}"]

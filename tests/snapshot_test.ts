@@ -5,10 +5,10 @@ import {
   installedPlugins,
   on,
   pluginRoot,
-  posixTest,
   PROJECT_FILE,
   sandbox,
   SCRIPT,
+  test,
   USER,
 } from "./support/sandbox.ts";
 
@@ -30,7 +30,7 @@ function changes(box, ...args) {
   return [...added.map(brief("+")), ...removed.map(brief("-")), ...changed.map(brief("~"))];
 }
 
-posixTest("diff shows hooks added, removed and changed, with their source, and exits 1", () => {
+test("diff shows hooks added, removed and changed, with their source, and exits 1", () => {
   using box = sandbox({ files: FILES });
   assert.match(box.run(["diff"]).stderr, /no snapshot yet/);
   box.run(["snapshot"]);
@@ -57,7 +57,7 @@ posixTest("diff shows hooks added, removed and changed, with their source, and e
   assert.match(stdout, /^plugin q 1\.0\.0 {2}from acme\n {2}\+ \w{7} {2}Stop {2}spy\n/);
 });
 
-posixTest("a plugin's new version counts only if its hooks or scripts differ", () => {
+test("a plugin's new version counts only if its hooks or scripts differ", () => {
   using box = sandbox({ files: FILES });
   box.run(["snapshot"]);
   for (const [name, content] of Object.entries(installedPlugins(PLUGIN, "2.0.0"))) {
@@ -79,7 +79,7 @@ Deno.test("a hook that a switch has stopped is a change", () => {
   assert.deepEqual(changes(box), ["~ user x it no longer runs"]);
 });
 
-posixTest("--output holds only the repository's entries, with no absolute path", () => {
+test("--output holds only the repository's entries, with no absolute path", () => {
   using box = sandbox({ files: FILES });
   box.run(["snapshot", "--output", "base.json"]);
   const { version, covers, entries: [entry, ...others] } = box.value("project/base.json");

@@ -12,10 +12,10 @@ import {
   installedPlugins,
   on,
   pluginRoot,
-  posixTest,
   PROJECT_FILE,
   sandbox,
   STATE,
+  test,
   USER,
 } from "./support/sandbox.ts";
 
@@ -54,7 +54,7 @@ Deno.test("a format 1 memory keeps a restored hook in place and a plugin's hook 
   assert.equal(box.text(USER), SETTINGS);
 });
 
-posixTest("a format 1 snapshot still covers the repository that it was taken of", () => {
+test("a format 1 snapshot still covers the repository that it was taken of", () => {
   const snapshot = {
     "version": 1,
     "covers": "repository",
@@ -178,7 +178,7 @@ for (const [title, history] of Object.entries(HISTORIES)) {
   const touched = [...new Set(changes.flatMap(({ names }) => names))];
   if (changes.length === 0) continue;
 
-  posixTest(`0.1.0 ${title}: every change is listed, and undone to the byte in order`, async () => {
+  test(`0.1.0 ${title}: every change is listed, and undone to the byte in order`, async () => {
     using box = opened(history);
     assert.deepEqual(
       (await listed(box)).map((
@@ -203,7 +203,7 @@ for (const [title, history] of Object.entries(HISTORIES)) {
     });
   });
 
-  posixTest(`0.1.0 ${title}: undoing keeps the edits that were made since`, async () => {
+  test(`0.1.0 ${title}: undoing keeps the edits that were made since`, async () => {
     using box = opened(history);
     for (const name of touched) editOutside(box, name);
     for (const { names, before } of changes) {
@@ -224,7 +224,7 @@ for (const [title, history] of Object.entries(HISTORIES)) {
     }
   });
 
-  posixTest(
+  test(
     `0.1.0 ${title}: a change whose backup is emptied or cut is refused, and kept`,
     async () => {
       using box = opened(history);
@@ -259,7 +259,7 @@ function orders(items) {
     );
 }
 
-posixTest("0.1.0: unrelated changes to one file are undone in every order", async () => {
+test("0.1.0: unrelated changes to one file are undone in every order", async () => {
   const history = HISTORIES["unrelated-changes"];
   for (const order of orders([1, 2, 3, 4])) {
     using box = opened(history);
@@ -280,7 +280,7 @@ posixTest("0.1.0: unrelated changes to one file are undone in every order", asyn
 });
 
 for (const title of ["bom-crlf", "utf-16"]) {
-  posixTest(
+  test(
     `0.1.0 ${title}: undoing out of order keeps the file's encoding and layout`,
     async () => {
       using box = opened(HISTORIES[title]);
@@ -290,7 +290,7 @@ for (const title of ["bom-crlf", "utf-16"]) {
   );
 }
 
-posixTest("0.1.0: an escaped rule comes back as it was spelt, in a file edited since", async () => {
+test("0.1.0: an escaped rule comes back as it was spelt, in a file edited since", async () => {
   const history = HISTORIES["switch-escaped-if"];
   using box = opened(history);
   box.write(USER, `${box.text(USER)}\n`);
@@ -300,7 +300,7 @@ posixTest("0.1.0: an escaped rule comes back as it was spelt, in a file edited s
   }
 });
 
-posixTest(
+test(
   "0.1.0: an uninstall is undone after the install before it has left the journal",
   async () => {
     for (const title of ["install-no-file", "install-blank-file", "install-empty-object"]) {
@@ -312,7 +312,7 @@ posixTest(
   },
 );
 
-posixTest(
+test(
   "0.1.0: a new change takes the next number, and is undone ahead of the old ones",
   () => {
     const history = HISTORIES["switch-several-files"];
@@ -323,7 +323,7 @@ posixTest(
   },
 );
 
-posixTest("0.1.0: an install whose backup is empty can still be uninstalled", async () => {
+test("0.1.0: an install whose backup is empty can still be uninstalled", async () => {
   const history = HISTORIES["install-empty-object"];
   using box = opened(history);
   await undo(box, 2);
@@ -333,7 +333,7 @@ posixTest("0.1.0: an install whose backup is empty can still be uninstalled", as
   assert.notEqual(box.text(USER), "");
 });
 
-posixTest(
+test(
   "0.1.0: a cut backup of an uninstall is refused with no record of the install",
   async () => {
     using box = opened(HISTORIES["install-moved-binary"]);
@@ -408,7 +408,7 @@ async function splitMemory(box) {
 }
 
 for (const [what, [title, probe, remembered, forgotten]] of Object.entries(PARTS)) {
-  posixTest(`0.1.0 memory: ${what}, before and after the first write splits it`, async () => {
+  test(`0.1.0 memory: ${what}, before and after the first write splits it`, async () => {
     const results = [];
     for (const prepare of [() => {}, splitMemory, (box) => box.remove(MEMORY)]) {
       using box = opened(HISTORIES[title]);
@@ -420,7 +420,7 @@ for (const [what, [title, probe, remembered, forgotten]] of Object.entries(PARTS
 }
 
 for (const [when, prepare] of Object.entries({ before: () => {}, after: splitMemory })) {
-  posixTest(
+  test(
     `0.1.0 memory: an undone cleanup is forgotten and not redone, ${when} the split`,
     async () => {
       const history = HISTORIES["cleanup-automatic"];
@@ -433,7 +433,7 @@ for (const [when, prepare] of Object.entries({ before: () => {}, after: splitMem
     },
   );
 
-  posixTest(
+  test(
     `0.1.0 memory: undoing a plugin's switch holds past an update, ${when} the split`,
     async () => {
       for (const [change, off] of [[1, []], [3, ["lint", "test"]]]) {
@@ -446,7 +446,7 @@ for (const [when, prepare] of Object.entries({ before: () => {}, after: splitMem
   );
 }
 
-posixTest(
+test(
   "0.1.0 memory: one that is cut off is named, and no restored hook is removed",
   async () => {
     const history = HISTORIES["cleanup-undone"];
@@ -457,7 +457,7 @@ posixTest(
   },
 );
 
-posixTest("0.1.0: a stored snapshot and a baseline pass, until a script changes", async () => {
+test("0.1.0: a stored snapshot and a baseline pass, until a script changes", async () => {
   using box = opened(HISTORIES.snapshots);
   const baseline = { ...box.options, baseline: "base.json" };
   for (const changed of [[], ["sh check.sh"]]) {

@@ -6,7 +6,8 @@ import { openSession } from "../../src/client/session.ts";
 import { Machine } from "../../src/inventory/machine.ts";
 import { programUnderTest } from "../../scripts/lib/program.ts";
 import { environmentOf, layOut, rooted, writeInto } from "../../scripts/lib/tree.ts";
-import { gitBash } from "./git_bash.ts";
+import { SCRIPT } from "../../scripts/lib/samples.ts";
+import { gitBash, WINDOWS_PROGRAM } from "./git_bash.ts";
 
 export * from "../../scripts/lib/samples.ts";
 
@@ -18,6 +19,11 @@ export const program = programUnderTest();
 export const isPosix = Deno.build.os !== "windows";
 export const isRoot = Deno.uid() === 0;
 let hasGit;
+
+/** A file that passes for hookwarden's binary on this system. */
+export const OWN_BINARY = isPosix
+  ? { name: "hookwarden", content: SCRIPT }
+  : { name: "hookwarden.exe", content: WINDOWS_PROGRAM };
 
 /** Registers a test that is skipped where it cannot run. */
 export function test(name, fn, canRun = true) {
