@@ -47,7 +47,7 @@ async function measure(subject: Subject, rounds: number): Promise<void> {
 }
 
 await main(async () => {
-  const { values, positionals: [rounds = "41"] } = parseArgs({
+  const { values, positionals: [rounds = "11"] } = parseArgs({
     args: Deno.args,
     allowPositionals: true,
     options: { only: { type: "string" }, prepared: { type: "boolean" } },

@@ -133,6 +133,10 @@ const WAYS = {
     "h/a.py": 'subprocess.run(["npm", "run", "x"])',
     "package.json": scripts({ x: "node t/b.js" }),
   }],
+  "npm-run-all from Python": ["t/b.js", "python3 h/a.py", {
+    "h/a.py": 'subprocess.run(["npm-run-all", "x"])',
+    "package.json": scripts({ x: "node t/b.js" }),
+  }],
   "uv run": ["h/u/b.py", "uv run --with rich h/a.py", { "h/a.py": "import u.b" }],
   "Ruby": ["h/lib/b.rb", "ruby h/a.rb", { "h/a.rb": 'require_relative "lib/b"' }],
   "Perl": ["h/lib/B.pm", "perl h/a.pl", { "h/a.pl": 'use lib "h/lib";\nuse B;' }],

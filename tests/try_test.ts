@@ -299,3 +299,19 @@ Deno.test("every command but try has given up starting programs before it does a
   }
   assert.match(left("list", "try"), /none$/);
 });
+
+posixTest("a deny rule that cannot be decided is said to be so", () => {
+  using box = withHooks({ ...on("PreToolUse", "true"), permissions: { deny: ["Read(.env)"] } });
+  const notesFor = (match, tool_input) =>
+    box.json([
+      "try",
+      "--event",
+      "PreToolUse",
+      "--match",
+      match,
+      "--input",
+      JSON.stringify({ tool_input }),
+    ]).notes.join();
+  assert.match(notesFor("Bash", { command: "cat .env" }), /deny rule .* could not be decided/);
+  assert.equal(notesFor("Read", { file_path: `${box.root}/project/a.txt` }), "");
+});

@@ -3,7 +3,7 @@ import * as library from "../../mod.ts";
 import { group, USER } from "../lib/samples.ts";
 import { environmentOf, layOut, writeInto } from "../lib/tree.ts";
 import { peakMemory, runOnce, timeAll, timeCall, type Trial } from "./measure.ts";
-import { setupOf, type Size, userSettings } from "./setups.ts";
+import { setupOf, type Size, SIZES, userSettings } from "./setups.ts";
 
 export interface Programs {
   hookwarden: string;
@@ -122,7 +122,9 @@ export async function measureSetup(
     trial("cleanup", /Removed redundant/, reset(doubled)),
   ];
   const times = timeAll(trials, rounds, where);
-  const megabytes = new Map(trials.map((one) => [one.name, peakMemory(one, where)]));
+  // The report gives memory for the typical setup alone.
+  const memoryOf = (one: Trial) => size === SIZES.typical ? peakMemory(one, where) : NaN;
+  const megabytes = new Map(trials.map((one) => [one.name, memoryOf(one)]));
 
   // These need a machine that no other trial disturbs. Their ratio to the empty program is kept.
   const apart = (...group: Trial[]) => {
@@ -130,7 +132,7 @@ export async function measureSetup(
     const scale = (times.get(NAMES.empty) ?? NaN) / (beside.get(NAMES.empty) ?? NaN);
     for (const one of group) {
       times.set(one.name, (beside.get(one.name) ?? NaN) * scale);
-      megabytes.set(one.name, peakMemory(one, where));
+      megabytes.set(one.name, memoryOf(one));
     }
   };
   const asItIs = () => {};

@@ -39,11 +39,15 @@ const MESSAGE_CHARS = 100_000;
 /** Stands for the temporary folder in a dry run, which makes none. */
 const NO_SCRATCH = "/TEMPORARY";
 
+const UNDECIDED_RULE =
+  "A deny rule in the settings could not be decided for this input, so the client may refuse the call.";
+
 /** Returns a function that says which of the settings' rules stops an input of the call, if any. */
 async function ruleFinderFor(
   inventory: Inventory,
   call: ToolUse | undefined,
   event: string,
+  onDoubt: () => void,
 ): Promise<RuleFinder | undefined> {
   const { configDir, cwd } = inventory.session;
   const rulesOf = (name: RuleList["name"]) =>
@@ -65,7 +69,9 @@ async function ruleFinderFor(
   return (input) => {
     const fits = ({ rule, list }: (typeof deny)[number]) =>
       ruleHolds(rule, { ...call, input }, list);
-    return deny.some(fits) ? "deny" : !isAnswerable && ask.some(fits) ? "ask" : undefined;
+    if (deny.some(fits)) return "deny";
+    if (deny.some((rule) => fits(rule) === undefined)) onDoubt();
+    return !isAnswerable && ask.some(fits) ? "ask" : undefined;
   };
 }
 
@@ -173,10 +179,14 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
   const hooks = chosen.map((one) => prepare(inventory, permit, one, scratch));
   const isRefused = notTried.some(({ code }) => code === "refused");
   const report = { schema: 1, dryRun, event, match: value } as const;
+  const doubts = new Set<string>();
   const closing = (effect?: Effect) => ({
     notTried,
     payload: { ...asObject(maskValue(payload)), ...sampleIds(payload) },
-    notes: notesOn(inventory, permit, event, payload, effect),
+    notes: [
+      ...notesOn(inventory, permit, event, payload, effect),
+      ...effect?.blocked ? [] : doubts,
+    ],
   });
   if (dryRun) {
     const verdict = `${counted(hooks.length, "hook")} would run.`;
@@ -195,7 +205,8 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
     throw new Failure("Interrupted. The hooks, and all that they started, were ended");
   }
   const results = ran.filter(({ counts }) => counts).map(({ result }) => result);
-  const effect = combine(event, payload, results, await ruleFinderFor(inventory, call, event));
+  const findRule = await ruleFinderFor(inventory, call, event, () => doubts.add(UNDECIDED_RULE));
+  const effect = combine(event, payload, results, findRule);
   const isSound = effect.blockedBy !== "invalid-input" &&
     ran.every(({ result, problems }) =>
       !result.isFailure && problems.every(({ isMinor }) => isMinor)

@@ -63,8 +63,6 @@ const LISTS = /\b(r?glob|listdir|scandir|iterdir|walk|iter_modules|readdir|Get-C
 /** How many strings in a row are joined to one path, and how many words a task call has. */
 const MAX_RUN = 8;
 
-const MAX_RUNNER_NAME = 8;
-
 function importsIn(language: CodeLanguage, text: string): string[] {
   if (language === "node") return Array.from(text.matchAll(NODE_IMPORT), ([, name = ""]) => name);
   if (language === "other") return [];
@@ -79,7 +77,7 @@ function importsIn(language: CodeLanguage, text: string): string[] {
 
 /** Each task runner's name, with the words that follow it up to the next such name. */
 function tasksIn(text: string): string[][] {
-  const starts = [...text.matchAll(RUNNER_WORD)].filter(([name]) => name.length <= MAX_RUNNER_NAME);
+  const starts = [...text.matchAll(RUNNER_WORD)];
   return starts.map(({ index }, place) => {
     const next = starts[place + 1];
     const task: string[] = [];
