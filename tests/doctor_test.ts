@@ -52,8 +52,6 @@ Deno.test("a healthy setup gives a few calm lines", () => {
   const stdout =
     `${FOUND}\n✓ hookwarden's session-start hook is registered\n\n10 hooks checked: no problems.\n`;
   const result = box.run(["doctor", "--strict"]);
-  // There the stand-in is no script, so doctor cannot read it.
-  if (!isPosix) result.stdout = result.stdout.replace(/^Doctor could not read.*\n/m, "");
   assert.deepEqual(result, { code: 0, stdout, stderr: "" });
 });
 

@@ -99,12 +99,14 @@ Deno.test("list --all-folders gives a shared hook once, and each other with its 
     ["shared", undefined],
     ["own.sh", ["a"]],
   ]);
-  assert.deepEqual(report.notes.map(({ code, folders }) => [code, namesIn(box, folders)]), [
+  // On Windows every folder also has the note that a policy in the registry is not read.
+  const notes = report.notes.filter(({ code }) => code !== "outside-policy");
+  assert.deepEqual(notes.map(({ code, folders }) => [code, namesIn(box, folders)]), [
     ["untrusted", ["c"]],
   ]);
   assert.match(
     box.run(["list", "--all-folders"]).stdout,
-    /^== In every folder\nStop\n.*shared\n\n== In \S+\/a\n[^]*\n2 hooks will run in 4 folders;/,
+    /^== In every folder\nStop\n.*shared\n\n(Note: [^=]*)?== In \S+\/a\n[^]*\n2 hooks will run in 4 folders;/,
   );
 });
 

@@ -24,6 +24,7 @@ export const NAMES = {
   empty: "empty program",
   peer: "cclint settings",
   idle: "session-start, nothing to do",
+  unwatched: "session-start, with the watch off",
   keeping: "session-start, keeping for another folder",
   removing: "session-start, removing 8 hooks",
   trying: "try, one trivial hook",
@@ -138,6 +139,10 @@ export async function measureSetup(
   const asItIs = () => {};
   reset(clean, "session-start")();
   apart(trial("session-start", /^$/, asItIs, NAMES.idle), trial("session-end", /^$/, asItIs));
+  const config = "home/.config/hookwarden/config.json";
+  writeInto(root, config, { watch: false });
+  apart(trial("session-start", /^$/, asItIs, NAMES.unwatched));
+  writeInto(root, config, {});
   const plugin = ["--plugin", "plugin-0"];
   apart(
     trial(

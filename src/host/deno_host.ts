@@ -74,5 +74,8 @@ export function withEnvironment(
     Object.fromEntries(
       Object.entries(env).flatMap(([name, value]) => value === undefined ? [] : [[name, value]]),
     );
-  return { ...host, env: (name) => env[name], variables };
+  // Windows ignores the case of a name, and spells `Path` so.
+  const fold = (name: string) => host.platform === "windows" ? name.toUpperCase() : name;
+  const values = new Map(Object.entries(env).map(([name, value]) => [fold(name), value]));
+  return { ...host, env: (name) => values.get(fold(name)), variables };
 }
