@@ -10,6 +10,7 @@ import {
   enabling,
   group,
   installedPlugins,
+  isPosix,
   LOCAL,
   MANAGED,
   on,
@@ -19,6 +20,7 @@ import {
   PROJECT_FILE,
   sandbox,
   SCRIPT,
+  test,
   USER,
 } from "./support/sandbox.ts";
 
@@ -32,7 +34,7 @@ const UNQUOTED = "$CLAUDE_PROJECT_DIR/hook.sh";
 /** The bytes and mode of every file but hookwarden's own state. */
 function filesOf({ root }) {
   return Object.fromEntries(
-    readdirSync(root, { recursive: true }).filter((name) => !name.includes(".local/state")).sort()
+    readdirSync(root, { recursive: true }).filter((name) => !/\.local.state/.test(name)).sort()
       .map((name) => [name, Deno.statSync(`${root}/${name}`)]).filter(([, { isFile }]) => isFile)
       .map(([name, { mode }]) => [name, [mode, Deno.readFileSync(`${root}/${name}`).join()]]),
   );
@@ -77,7 +79,9 @@ const FORMS = {
 
 for (const [check, rows] of Object.entries(MENDABLE)) {
   for (const { name, safety, tree, mended } of rows) {
-    posixTest(
+    // These need an execute bit, `sh` on the PATH, or a backslash that is no separator.
+    const register = /execute bit|with args|backslashes/.test(name) ? posixTest : test;
+    register(
       `${check}: the fix for ${name} mends it, and is undone, in any form of file`,
       async () => {
         const settings = tree.files[PROJECT_FILE];
@@ -104,7 +108,7 @@ for (const [check, rows] of Object.entries(MENDABLE)) {
 
     const { hooks } = tree.files[PROJECT_FILE];
     if (!hooks) continue;
-    posixTest(`${check}: the fix for ${name} works in a skill's frontmatter`, async () => {
+    register(`${check}: the fix for ${name} works in a skill's frontmatter`, async () => {
       const file = "project/.claude/skills/s/SKILL.md";
       const skill = page("s", undefined, `# kept\n${dump(plain({ hooks }))}`);
       using box = sandbox({ ...tree, files: { ...tree.files, [PROJECT_FILE]: {}, [file]: skill } });
@@ -127,7 +131,7 @@ posixTest("many faults of one hook go in one change", async () => {
   assert.equal(fixed.length, 7);
 });
 
-posixTest("every event can be misspelt at once", async () => {
+test("every event can be misspelt at once", async () => {
   const events = [...EVENTS.keys()].filter((event) => event !== "WorktreeCreate");
   const spelled = (spell) =>
     Object.fromEntries(events.map((event) => [spell(event), [group("*", RUN)]]));
@@ -157,7 +161,7 @@ const TWINS = {
 };
 
 for (const [where, [faulty, mended]] of Object.entries(TWINS)) {
-  posixTest(`identical twins ${where} are all mended`, async () => {
+  test(`identical twins ${where} are all mended`, async () => {
     using box = sandbox(project(faulty));
     await assertMends(box, () => assert.deepEqual(box.value(PROJECT_FILE), plain(mended)));
   });
@@ -194,7 +198,7 @@ const COPIES = {
 };
 
 for (const [when, [files, safety]] of Object.entries(COPIES)) {
-  posixTest(`a respelling is ${safety} when ${when}`, async () => {
+  test(`a respelling is ${safety} when ${when}`, async () => {
     using box = sandbox(project(onBash(UNQUOTED), files));
     const statuses = () => box.hooks().map(({ status }) => status);
     const earlier = statuses();
@@ -211,7 +215,7 @@ for (const [when, [files, safety]] of Object.entries(COPIES)) {
   });
 }
 
-posixTest(
+test(
   "a file that cannot take its fix is named, and its hook's copy is left alone",
   async () => {
     using box = sandbox(project(onBash(UNQUOTED, "./hook.sh x")));
@@ -223,7 +227,7 @@ posixTest(
   },
 );
 
-posixTest("a fix that wakes a hook is not safe", async () => {
+test("a fix that wakes a hook is not safe", async () => {
   using spaced = sandbox({
     cwd: "my app",
     files: { "my app/.claude/settings.json": onBash(UNQUOTED), "my app/hook.sh": SCRIPT },
@@ -238,7 +242,7 @@ posixTest("a fix that wakes a hook is not safe", async () => {
   assert.deepEqual(box.value("mine/hooks/hooks.json"), onBash('sh "$CLAUDE_PLUGIN_ROOT"/x.sh'));
 });
 
-posixTest("a path is respelled where it runs, and not in a message", async () => {
+test("a path is respelled where it runs, and not in a message", async () => {
   const message = `echo "run ./hook.sh now" 'or ./hook.sh later' >> "$HOME/log"`;
   using box = sandbox(project(onBash(`${message}; ./hook.sh`)));
   await doctor(box, { fix: true });
@@ -281,10 +285,10 @@ const NOT_OURS = {
 };
 
 for (const [what, [tree, ...checks]] of Object.entries(NOT_OURS)) {
-  posixTest(`--fix never touches ${what}`, async () => {
+  test(`--fix never touches ${what}`, async () => {
     using box = sandbox(tree);
     await assertUntouched(box, checks.map((check) => `${check} undefined`));
-  });
+  }, isPosix || !/link|script/.test(what));
 }
 
 posixTest("--fix never touches a read-only file", async () => {
@@ -329,7 +333,7 @@ const UNCLEAR = {
 };
 
 for (const [check, samples] of Object.entries(UNCLEAR)) {
-  posixTest(`${check} makes no guess`, async () => {
+  test(`${check} makes no guess`, async () => {
     for (const settings of samples) {
       using box = sandbox(project(settings));
       assert.deepEqual(
@@ -341,7 +345,7 @@ for (const [check, samples] of Object.entries(UNCLEAR)) {
   });
 }
 
-posixTest(
+test(
   "round minutes, hours and days are seconds, and round seconds are milliseconds",
   async () => {
     const seconds = [600, 1200, 1800, 3600, 7200, 18000, 36000, 43200, 86400, 432000, 604800];
@@ -372,7 +376,7 @@ const SILENCED = {
 };
 
 for (const [what, settings] of Object.entries(SILENCED)) {
-  posixTest(
+  test(
     `a silenced finding is not fixed, and stays silent after a fix to ${what}`,
     async () => {
       using box = sandbox(project(settings));
@@ -387,13 +391,13 @@ for (const [what, settings] of Object.entries(SILENCED)) {
   );
 }
 
-posixTest("a fix that a silenced finding shares is not applied", async () => {
+test("a fix that a silenced finding shares is not applied", async () => {
   using box = sandbox(project(before(group("bash", `${RUN} a`, `${RUN} b`))));
   box.write(CONFIG, { ignore: [{ check: "dead-matcher", hook: box.idOf("sh a") }] });
   await assertUntouched(box, ["dead-matcher undefined"]);
 });
 
-posixTest("a thousand faulty hooks in one group are mended in one change", async () => {
+test("a thousand faulty hooks in one group are mended in one change", async () => {
   const many = Array.from(
     { length: 1000 },
     (_, n) => command(`${UNQUOTED} ${n}`, { timeout: 5000 }),

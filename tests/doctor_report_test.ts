@@ -22,6 +22,7 @@ import {
   PROJECT_FILE,
   sandbox,
   SCRIPT,
+  test,
   unwrapped,
   USER,
 } from "./support/sandbox.ts";
@@ -85,7 +86,7 @@ const PLACEMENT = {
 
 for (const [check, machines] of Object.entries(PLACEMENT)) {
   machines.forEach(([tree, file = PROJECT_FILE], index) => {
-    posixTest(
+    test(
       `${check} finds misplacement ${index + 1}, and nothing else is reported`,
       async () => {
         using box = sandbox(tree);
@@ -157,13 +158,13 @@ const IN_PLACE = {
 };
 
 for (const [what, tree] of Object.entries(IN_PLACE)) {
-  posixTest(`doctor finds nothing out of place in ${what}`, async () => {
+  test(`doctor finds nothing out of place in ${what}`, async () => {
     using box = sandbox(tree);
     assert.deepEqual(await findingsIn(box), []);
   });
 }
 
-posixTest(
+test(
   "the summary counts the findings that each flag mends, and a fix may uncover more",
   () => {
     const tree = project(
@@ -202,7 +203,7 @@ const secretive = () =>
   }, { ...UPDATED_PLUGIN, "project/.claude/hooks.json": on("Stop", `PRIVATE ${SECRET}`) });
 
 for (const format of ["text", "json", "sarif"]) {
-  posixTest(`${format} holds no value from settings, and with --verbose no secret`, () => {
+  test(`${format} holds no value from settings, and with --verbose no secret`, () => {
     using box = sandbox(secretive());
     const show = (...args) => doctor(box, "--format", format, ...args);
     assert.match(show(), /dead-matcher/);
@@ -225,7 +226,7 @@ posixTest("--verbose shows the text of every fix", async () => {
   }
 });
 
-posixTest("an installed plugin's fault is reported once, with what its user can do", async () => {
+test("an installed plugin's fault is reported once, with what its user can do", async () => {
   const hooks =
     before(group("bash", "true", "echo a"), group("Edit", command("true", { timeout: 5000 })))
       .hooks;
@@ -240,7 +241,7 @@ posixTest("an installed plugin's fault is reported once, with what its user can 
   assert.ok(one.remedy.includes(`\`hookwarden disable ${one.hook}\` stops the hook`));
 });
 
-posixTest("with --plugin-dir, the author gets each finding and its fix", () => {
+test("with --plugin-dir, the author gets each finding and its fix", () => {
   using box = sandbox({
     files: {
       "project/hooks/hooks.json": before(group("bash", "true", "echo a")),

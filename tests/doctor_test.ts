@@ -5,7 +5,6 @@ import { Machine } from "../src/inventory/machine.ts";
 import { perform } from "../src/change/operation.ts";
 import { ALL, machine, STOP } from "./support/amplihack.ts";
 import { watchedHost } from "./support/hosts.ts";
-import { isPosix } from "./support/sandbox.ts";
 import {
   command,
   group,

@@ -8,6 +8,7 @@ import {
   PROJECT_FILE,
   sandbox,
   SCRIPT,
+  test,
   USER,
 } from "./support/sandbox.ts";
 
@@ -182,23 +183,26 @@ const HEALTHY = [
   ["Stop", 'powershell.exe -File "C:\\Tools\\chime.ps1"'],
 ];
 
+/** Where a `PATH` leads in Git Bash is unknown, and a script cannot stand in for an `.exe`. */
+const UNIX_ONLY = /^PATH="\$HOME|powershell\.exe/;
+
 for (const [form, place] of Object.entries(FORMS)) {
   for (const [check, faults] of Object.entries(FAULTS)) {
     for (const [when, code] of faults) {
-      posixTest(`${check} finds, ${form}: ${code}`, async () => {
+      test(`${check} finds, ${form}: ${code}`, async () => {
         const [tree, file] = place(when, code);
         const { findings } = await examine(tree);
         assert.deepEqual(findings.map((one) => [one.check, one.file]), [[check, file]]);
         if (file !== PROJECT_FILE && check !== "syntax-error") assert.equal(findings[0].line, 3);
-      });
+      }, isPosix || !UNIX_ONLY.test(code));
     }
   }
   for (const [when, code] of HEALTHY) {
-    posixTest(`doctor spares, ${form}: ${code}`, async () => {
+    test(`doctor spares, ${form}: ${code}`, async () => {
       assert.deepEqual(await checksOf(place(when, code)[0]), []);
-    });
+    }, isPosix || !UNIX_ONLY.test(code));
   }
-  posixTest(`an async guard and a silent WorktreeCreate hook are found ${form}`, async () => {
+  test(`an async guard and a silent WorktreeCreate hook are found ${form}`, async () => {
     const guard = "grep -q rm && exit 2; exit 0";
     assert.deepEqual(await checksOf(place(BASH, guard, { async: true })[0]), ["cannot-block"]);
     assert.deepEqual(await checksOf(place(BASH, guard, { asyncRewake: true })[0]), []);
@@ -296,7 +300,7 @@ for (const [check, when, python, node] of OTHER_LANGUAGES) {
       NODE + node,
     ]]
   ) {
-    posixTest(
+    test(
       `${check ?? "nothing"} is found in ${text.slice(text.indexOf("\n", 40)).trim()}`,
       async () => {
         const { findings } = await examine(
@@ -393,7 +397,11 @@ const TREES = {
 };
 
 for (const [what, [checks, tree]] of Object.entries(TREES)) {
-  posixTest(`doctor judges ${what}`, async () => assert.deepEqual(await checksOf(tree), checks));
+  test(
+    `doctor judges ${what}`,
+    async () => assert.deepEqual(await checksOf(tree), checks),
+    isPosix || !what.startsWith("CRLF"),
+  );
 }
 
 posixTest("a missing program is named only when it is well known", async () => {
@@ -403,7 +411,7 @@ posixTest("a missing program is named only when it is well known", async () => {
   assert.doesNotMatch(await messageFor("acme-secret"), /acme/);
 });
 
-posixTest("the report lists the hooks whose code was not read through", async () => {
+test("the report lists the hooks whose code was not read through", async () => {
   const count = async (text, files) => (await examine(runs(text, files))).unexamined.length;
   assert.equal(await count(`sh ${HERE}/a`, { "project/a": CHIME }), 0);
   assert.equal(await count(`python3 ${HERE}/a.py`, { "project/a.py": PYTHON }), 1);
