@@ -6,7 +6,7 @@ import { membersOf } from "../src/text/json.ts";
 import { parseJson } from "../src/text/json_text.ts";
 import { fit, widthOf, wrap } from "../src/text/layout.ts";
 import { findFrontmatter } from "../src/client/frontmatter.ts";
-import { analyse, obstacleTo } from "../src/shell/analysis.ts";
+import { analyseAsWritten, obstacleTo } from "../src/shell/analysis.ts";
 import { quoted } from "../src/shell/quote.ts";
 import { Machine } from "../src/inventory/machine.ts";
 import { parsePage } from "../src/inventory/pages.ts";
@@ -197,14 +197,16 @@ const SHELL_TOKENS = [
 
 Deno.test("the command reader takes any text, and finds nothing runnable where nothing exists", () =>
   holdsFor(2000, fc.array(fc.constantFrom(...SHELL_TOKENS), { maxLength: 12 }), (tokens) => {
-    for (const { targets } of analyse({ command: tokens.join("") }, context)?.starts ?? []) {
+    for (
+      const { targets } of analyseAsWritten({ command: tokens.join("") }, context)?.starts ?? []
+    ) {
       for (const target of targets) assert.ok(obstacleTo(target, context));
     }
   }));
 
 Deno.test("whatever is quoted for the shell is read back as one word", () =>
   holdsFor(500, fc.string({ unit: fc.constantFrom(...SHELL_TOKENS, "é", "!") }), (text) => {
-    const { isSimple, calls } = analyse({ command: `x ${quoted(text)}` }, context);
+    const { isSimple, calls } = analyseAsWritten({ command: `x ${quoted(text)}` }, context);
     assert.deepEqual([isSimple, calls[0].words.map(({ value }) => value)], [true, ["x", text]]);
   }));
 
