@@ -1,6 +1,6 @@
 import { counted } from "../text/words.ts";
 import { splitPluginId } from "../client/plugin_rules.ts";
-import type { Difference, PluginVersions } from "../state/differences.ts";
+import { type Difference, pluginHeading, type PluginVersions } from "../state/differences.ts";
 import { diff, type DiffReport, type DiffRequest } from "../features/diff/diff.ts";
 import { type CommonFlags, exitCode, present } from "./common.ts";
 import { sourceLabel } from "./hook_lines.ts";
@@ -20,8 +20,7 @@ function drawHeading(screen: Screen, { source }: Difference, versions?: PluginVe
     ]);
   }
   const { name, marketplace } = splitPluginId(versions.plugin);
-  const numbers = [...new Set([versions.from, versions.to])].filter(Boolean).join(" → ");
-  screen.line(["bold", `plugin ${name} ${numbers}`.trimEnd()], ["dim", `  from ${marketplace}`]);
+  screen.line(["bold", pluginHeading(name, versions)], ["dim", `  from ${marketplace}`]);
 }
 
 function drawDifference(screen: Screen, mark: Span, difference: Difference): void {

@@ -42,3 +42,11 @@ export function entriesOf(host: Host, folder: string): Listed[] {
   const entries = listFolder(host, folder);
   return Array.isArray(entries) ? entries : [];
 }
+
+/** The entries of a folder that are neither `spared` nor among the newest `kept` of the others. */
+export function oldestIn(host: Host, folder: string, kept: number, spared: string): string[] {
+  const others = entriesOf(host, folder).map(({ path }) => path).filter((path) => path !== spared);
+  if (others.length <= kept) return [];
+  const timeOf = (path: string) => statOf(host, path)?.mtime?.getTime() ?? 0;
+  return others.sort((a, b) => timeOf(b) - timeOf(a)).slice(kept);
+}

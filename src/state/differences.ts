@@ -41,3 +41,12 @@ export interface Differences {
   /** The plugins that those belong to. */
   plugins: PluginVersions[];
 }
+
+export function differs({ added, removed, changed }: Differences): boolean {
+  return added.length + removed.length + changed.length > 0;
+}
+
+/** As in `plugin lint 1.0.0 → 2.0.0`. */
+export function pluginHeading(name: string, { from, to }: PluginVersions): string {
+  return `plugin ${name} ${[...new Set([from, to])].filter(Boolean).join(" → ")}`.trimEnd();
+}

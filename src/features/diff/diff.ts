@@ -1,7 +1,7 @@
 import { Failure, UsageError } from "../../host/errors.ts";
 import { isMissing } from "../../host/files.ts";
 import { fromCwd, type Session } from "../../client/session.ts";
-import type { Differences } from "../../state/differences.ts";
+import { type Differences, differs } from "../../state/differences.ts";
 import type { BaselineRequest } from "../../state/snapshots/format.ts";
 import { readStore } from "../../state/store.ts";
 import { KEPT_MS, viewKeys, VIEWS } from "../../state/watch.ts";
@@ -66,7 +66,5 @@ async function findingsFor(session: Session, { baseline, latest }: DiffRequest):
 /** Compares the folder with its snapshot or a baseline, or repeats what the session hook found. */
 export const diff: Operation<DiffRequest, DiffReport> = async ({ session }, request) => {
   const findings = await findingsFor(session, request);
-  const { added, removed, changed } = findings;
-  const passed = added.length + removed.length + changed.length === 0;
-  return answer({ schema: 1, folder: session.cwd, passed, ...findings });
+  return answer({ schema: 1, folder: session.cwd, passed: !differs(findings), ...findings });
 };

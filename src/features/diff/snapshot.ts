@@ -1,6 +1,6 @@
 import { attempt, Failure } from "../../host/errors.ts";
 import { isMissing, statOf } from "../../host/files.ts";
-import { entriesOf } from "../../host/folders.ts";
+import { oldestIn } from "../../host/folders.ts";
 import { child, parent } from "../../host/paths.ts";
 import { printableJson } from "../../text/escape.ts";
 import { fingerprint } from "../../text/hash.ts";
@@ -37,15 +37,6 @@ export function storedSnapshotPath(session: Session): string {
   return child(stateDir(session), `snapshots/${fingerprint(session.cwd)}.json`);
 }
 
-/** The stored snapshots that must go to make room for `file`. */
-function oldestSnapshots({ host }: Session, file: string): string[] {
-  const others = entriesOf(host, parent(file)).map(({ path }) => path).filter((path) =>
-    path !== file
-  );
-  const timeOf = (path: string) => statOf(host, path)?.mtime?.getTime() ?? 0;
-  return others.sort((a, b) => timeOf(b) - timeOf(a)).slice(MAX_FOLDERS - 1);
-}
-
 /** There is no backup of an output file, so only an earlier snapshot is ever overwritten. */
 function assertOverwritable({ host }: Session, path: string): void {
   const info = statOf(host, path);
@@ -64,7 +55,11 @@ export const takeSnapshot: Operation<SnapshotRequest, SnapshotReport> = async (
   if (output !== undefined) assertOverwritable(session, file);
   const snapshot = snapshotOf(covers, await captureFolder(session, covers));
   const outputs = new Map<string, string | null>([[file, `${printableJson(snapshot, 2)}\n`]]);
-  for (const path of output === undefined ? oldestSnapshots(session, file) : []) {
+  for (
+    const path of output === undefined
+      ? oldestIn(session.host, parent(file), MAX_FOLDERS - 1, file)
+      : []
+  ) {
     outputs.set(path, null);
   }
   return { changes: [], outputs, report: ({ dryRun }) => ({ schema: 1, dryRun, file, snapshot }) };

@@ -64,7 +64,3 @@ export function compareSource(
     gone,
   };
 }
-
-export function differs({ added, removed, changed }: Differences): boolean {
-  return added.length + removed.length + changed.length > 0;
-}

@@ -1,7 +1,7 @@
 import { printable } from "../../text/escape.ts";
 import { counted } from "../../text/words.ts";
 import { splitPluginId } from "../../client/plugin_rules.ts";
-import type { Differences } from "../../state/differences.ts";
+import { type Differences, pluginHeading } from "../../state/differences.ts";
 
 const MOST_LINES = 3;
 const MOST_NAME_CHARS = 40;
@@ -12,9 +12,8 @@ const SUBJECTS: Readonly<Record<string, string>> = { skill: "skills", agent: "ag
 function subjectOf({ plugins: [plugin], added, removed, changed }: Differences): string {
   const scope = (added[0] ?? removed[0] ?? changed[0])?.source.scope ?? "";
   if (!plugin) return SUBJECTS[scope] ?? `${scope} settings`;
-  const versions = [...new Set([plugin.from, plugin.to])].filter(Boolean).join(" → ");
   const name = splitPluginId(plugin.plugin).name.slice(0, MOST_NAME_CHARS);
-  return printable(`plugin ${name} ${versions}`.trimEnd());
+  return printable(pluginHeading(name, plugin));
 }
 
 function countsOf(sources: readonly Differences[]): string {

@@ -1,7 +1,6 @@
 /** Keeps the watch's record within its bounds. */
 
-import { statOf } from "../../host/files.ts";
-import { entriesOf } from "../../host/folders.ts";
+import { oldestIn } from "../../host/folders.ts";
 import type { Session } from "../../client/session.ts";
 import { readStore, storeFile } from "../../state/store.ts";
 import {
@@ -62,14 +61,8 @@ export function changesTo(session: Session, { sources, views }: WatchRecord): Re
 
 /** Deletes other folders' evidence, all but the newest `kept`. */
 export function droppedEvidence(session: Session, kept: number): [string, null][] {
-  const { host } = session;
-  const others = entriesOf(host, evidenceDir(session)).filter(({ path }) =>
-    path !== evidenceFile(session)
-  );
-  if (others.length <= kept) return [];
-  const timeOf = (path: string) => statOf(host, path)?.mtime?.getTime() ?? 0;
-  return others.sort((a, b) => timeOf(b.path) - timeOf(a.path)).slice(kept).map((
-    { path },
+  return oldestIn(session.host, evidenceDir(session), kept, evidenceFile(session)).map((
+    path,
   ) => [path, null]);
 }
 
