@@ -74,9 +74,13 @@ const FAULTS = {
     [BASH, 'x=$(no-such-pick .a); [ -n "$x" ] || exit 0'],
     [BASH, "if no-such-pick -e .a; then exit 2; fi"],
     [BASH, "pick() { no-such-pick; }; pick"],
+    [BASH, 'pick="no-such-pick -a"; sudo=""; $sudo $pick'],
     [BASH, 'PATH="$HOME/bin:$PATH"; no-such-pick'],
   ],
-  "missing-script": [[BASH, `. ${HERE}/gone`], [BASH, `lib=${HERE}/lib; . "$lib/gone.sh"; helper`]],
+  "missing-script": [[BASH, `f() { local lib=${HERE}; . "$lib/gone"; }; f`], [
+    BASH,
+    `. ${HERE}/gone`,
+  ], [BASH, `lib=${HERE}/lib; . "$lib/gone.sh"; helper`]],
   "syntax-error": [[BASH, "echo 'it's' >&2"], [BASH, "if true; then exit 2"], [BASH, "true; fi"]],
   "ignored-output": [
     [BASH, `echo '{"decision":"deny"}'`],
@@ -114,7 +118,10 @@ const FAULTS = {
     [BASH, 'f="${CLAUDE_FILE_PATH:-}"; [ -z "$f" ] && exit 0'],
     [BASH, 'echo "$INPUT" | jq . >> log'],
   ],
-  "stop-loop": [["Stop", BLOCK], ["SubagentStop", "cat >/dev/null; echo More >&2; exit 2"]],
+  "stop-loop": [["Stop", BLOCK], ["Stop", `set -e; if [ -f a ]; then touch b; fi; ${BLOCK}`], [
+    "SubagentStop",
+    "cat >/dev/null; echo More >&2; exit 2",
+  ]],
   "starts-claude": [["Stop", 'claude -p "Sum up" >> log'], [
     "SessionStart",
     "nohup claude --print hi >log &",
@@ -180,6 +187,21 @@ const HEALTHY = [
   ["Stop", "claude --version >log"],
   ["SessionStart compact", "claude -p hi"],
   ["WorktreeCreate", 'd=/tmp/$(jq -r .name); mkdir "$d"; echo "$d"'],
+  [BASH, `d=${HERE}; f() { local d=/gone; }; f; . "$d/../bin/jq"`],
+  [BASH, `d=${HERE}; f() { local d; d=/gone; }; f; . "$d/../bin/jq"`],
+  [BASH, `d=/gone; f() { . "$d/../bin/jq"; }; d=${HERE} f`],
+  [BASH, 'f() { true; }; f /gone; . "$1/etc/profile"'],
+  [BASH, 'd=/gone; f() { if [ -d a ]; then d=$(cat a); return; fi; }; f; . "$d/lib"'],
+  [BASH, 'd=""; for one in *; do if grep -q a "$one"; then d=$one; break; fi; done; . "$d/lib"'],
+  [BASH, `d=""; : "\${d:=$CLAUDE_PROJECT_DIR}"; . "$d/../bin/jq"`],
+  [BASH, `command cd ${HERE}/../bin; . ./jq`],
+  [BASH, 'pick="jq -r"; $pick .cwd >> log'],
+  [BASH, "if [ -d /Library ]; then f() { jq . >log; }; else f() { no-such-pick; }; fi; f"],
+  ["Stop", `set -o errexit; grep -q TODO notes; ${BLOCK}`],
+  ["Stop", `set -u -e; [ -f todo ]; ${BLOCK}`],
+  ["Stop", `: "\${WANTED:?}"; ${BLOCK}`],
+  ["Stop", `n=0; : $((n += 1)); [ "$n" = 1 ] && exit 0; ${BLOCK}`],
+  ["Stop", `seen=no; for one in *; do [ "$seen" = yes ] && exit 0; seen=yes; done; ${BLOCK}`],
   ["Stop", 'powershell.exe -File "C:\\Tools\\chime.ps1"'],
 ];
 
@@ -290,6 +312,24 @@ const OTHER_LANGUAGES = [
     'if data: print(json.dumps({"decision": "block", "reason": "More"}))',
     "if (data) process.exit(2);",
   ],
+  [
+    undefined,
+    "PostToolUse",
+    'BLOCK = 2; print("Remember the tests", file=sys.stderr); sys.exit(BLOCK)',
+    'console.error("Remember the tests"); process.exitCode = 2;',
+  ],
+  [
+    undefined,
+    "UserPromptSubmit",
+    `print('{"decision": "%s", "reason": "a"}' % data)`,
+    `console.log('{"decision": "%s", "reason": "a"}', data);`,
+  ],
+  [
+    undefined,
+    "UserPromptSubmit",
+    `print('{\\t"decision": "bl', end=""); sys.stdout.write('ock", "reason": "a"}')`,
+    `process.stdout.write('{"decision": "block", "reason": "a"}' + "\\n");`,
+  ],
 ];
 
 for (const [check, when, python, node] of OTHER_LANGUAGES) {
@@ -318,6 +358,7 @@ for (const [check, when, python, node] of OTHER_LANGUAGES) {
 const MODULE = { "project/package.json": { type: "module" } };
 const CRLF = "#!/bin/sh\r\nif true; then\r\n  exit 0\r\nfi\r\n";
 const CHIME = "#!/bin/sh\ndate >> log\n";
+const UNLESS_DONE = "grep -q TODO notes\necho More >&2\nexit 2\n";
 const runs = (text, files) => project("Stop", text, files);
 const twins = (own, other) =>
   runs(`${HERE}/hook.sh`, {
@@ -387,6 +428,19 @@ const TREES = {
   "a relative path at startup and after compaction": [
     ["relative-path"],
     project("SessionStart startup|compact", "sh a", { "project/a": CHIME }),
+  ],
+  "a stop that -e on the #! line lets through": [
+    [],
+    runs(`${HERE}/hook.sh`, { "project/hook.sh": `#!/bin/sh -e\n${UNLESS_DONE}` }),
+  ],
+  "a stop that sh -e lets through": [[], runs(`sh -e ${HERE}/a`, { "project/a": UNLESS_DONE })],
+  "a stop that the caller's set -e does not let through": [
+    ["stop-loop"],
+    runs(`set -e; sh ${HERE}/a -e`, { "project/a": UNLESS_DONE }),
+  ],
+  "a stop that falls through a case": [
+    [],
+    runs(`bash ${HERE}/a`, { "project/a": `case a in a) true;& b) exit 0;; esac; ${BLOCK}` }),
   ],
   "identical scripts at two paths": [["runs-twice"], twins(CHIME, CHIME)],
   "different scripts of one name": [[], twins(CHIME, `${CHIME}date >> other\n`)],

@@ -1,17 +1,19 @@
-import type { Assignment, Command, Redirection } from "unbash";
+import type { Assignment, Command, Redirection, Word } from "unbash";
 import { isFolder } from "../../host/files.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { absolute, baseName, isAbsolute } from "../../host/paths.ts";
 import { isBuiltIn } from "../launch.ts";
 import { expand, noteDialect } from "./expansion.ts";
-import { type Guarded, HOLE, INPUT, isKnown, type Route } from "./model.ts";
+import { type Guarded, HOLE, INPUT, isKnown } from "./model.ts";
 import { outputOf } from "./printing.ts";
 import { startProgram } from "./starts.ts";
 import {
   assign,
   inFrame,
   loadUnknown,
+  mayFail,
   type Position,
+  runUnknown,
   setStatus,
   type Shell,
   type Sink,
@@ -22,7 +24,15 @@ import {
 } from "./state.ts";
 
 const DECLARES = /^(export|local|declare|typeset|readonly)$/;
+const DECLARES_LOCAL = /^(local|declare|typeset)$/;
 const SETS_NAMES = /^(read|mapfile|readarray|getopts|unset|let)$/;
+const STREAM_FILES = new Map([["/dev/stdout", "1"], ["/dev/stderr", "2"]]);
+const ARGUMENTS = [..."123456789"];
+
+/** Whether these options of a shell, or of `set`, make it stop at the first error. */
+export function hasErrexit(options: readonly string[]): boolean {
+  return options.some((option) => /^-[a-z]*e[a-z]*$|^errexit$/i.test(option));
+}
 
 /** The status of a test that compares two known texts. */
 export function testStatus([left = HOLE, operator = "", right = HOLE, ...more]: readonly string[]) {
@@ -43,9 +53,7 @@ export function redirected(trace: Trace, redirects: readonly Redirection[], posi
       result.stdin = node.type === "Redirect" ? HOLE : target;
       continue;
     }
-    const copied = node.operator === ">&"
-      ? target
-      : { "/dev/stdout": "1", "/dev/stderr": "2" }[target];
+    const copied = node.operator === ">&" ? target : STREAM_FILES.get(target);
     const sink: Sink = copied === "1" ? result.stdout : copied === "2" ? result.stderr : "lost";
     // A further descriptor may lead back to stdout.
     if (copied && sink === "lost") write(trace, "stdout", spotOf(trace, position, node.pos));
@@ -66,46 +74,70 @@ function valueOf(trace: Trace, node: Assignment, position: Position): string {
 /** Sets `$1` and those after it. One that is not given is empty, unless an argument may split. */
 export function setArguments({ variables }: Shell, args: readonly string[]): void {
   const open = args.findIndex((arg) => arg === HOLE);
-  for (let index = 0; index < 9; index++) {
-    variables.set(String(index + 1), open >= 0 && index >= open ? HOLE : args[index] ?? "");
+  for (const [index, name] of ARGUMENTS.entries()) {
+    variables.set(name, open >= 0 && index >= open ? HOLE : args[index] ?? "");
   }
 }
 
-function callFunction(trace: Trace, name: string, args: readonly string[], position: Position) {
+/** `given` has the variables that are set for this call alone. */
+function callFunction(
+  trace: Trace,
+  [name = "", ...args]: readonly string[],
+  given: ReadonlyMap<string, string>,
+  position: Position,
+): boolean {
   const definition = trace.shell.functions.get(name);
   if (!definition) return false;
-  const outer = [...trace.shell.variables].filter(([key]) => /^[1-9]$/.test(key));
-  setArguments(trace.shell, args);
-  if (position.depth >= LIMITS.scriptDepth) loadUnknown(trace);
-  else {
-    const inner = { ...position, code: definition.code, depth: position.depth + 1 };
-    inFrame(trace, inner, "returned", (within) => trace.visit(definition.body, within));
+  const { body, code } = definition;
+  if (!body || position.depth >= LIMITS.scriptDepth) {
+    runUnknown(trace, position);
+    return true;
   }
-  for (const [key, value] of outer) trace.shell.variables.set(key, value);
+  const outer = new Map(trace.shell.variables);
+  const locals = new Set([...ARGUMENTS, ...given.keys()]);
+  setArguments(trace.shell, args);
+  for (const [key, value] of given) assign(trace, key, value);
+  const inner = { ...position, code, locals, depth: position.depth + 1 };
+  inFrame(trace, inner, "returned", (within) => trace.visit(body, within));
+  for (const key of locals) trace.shell.variables.set(key, outer.get(key) ?? HOLE);
   return true;
 }
 
-function leave(trace: Trace, into: Route[], spot: Guarded, code?: string): void {
+function leave(trace: Trace, into: Shell[], spot: Guarded, code?: string): void {
   if (code !== undefined) {
     setStatus(trace, /^\d+$/.test(code) ? Number(code) % 256 : undefined, spot);
   }
-  into.push(...trace.shell.routes);
+  into.push({ ...trace.shell });
   trace.shell.routes = [];
 }
 
+/** Notes the outcome of a test. */
+export function endTest(trace: Trace, { isTested }: Position, status: number | undefined): void {
+  if (!isTested && status !== 0) mayFail(trace);
+  setStatus(trace, status);
+}
+
 /** Does what a built-in does to the shell. */
-function runBuiltIn(trace: Trace, node: Command, words: readonly string[], position: Position) {
+function runBuiltIn(
+  trace: Trace,
+  node: Command,
+  words: readonly string[],
+  position: Position,
+): void {
   const { shell, conduct, context: { host: { platform } } } = trace;
   const [name = "", ...args] = words;
   const spot = spotOf(trace, position, node.pos);
   const [first] = args;
+  if (/^(command|builtin)$/.test(name) && /^(cd|echo|printf|exit)$/.test(first ?? "")) {
+    return runBuiltIn(trace, node, args, position);
+  }
   if (name === "exit" || name === "return") {
-    const code = node.args[0]?.text === "$?" ? undefined : first;
+    const code = node.args.at(-1)?.text === "$?" ? undefined : first;
     return leave(trace, name === "exit" ? position.exited : position.returned, spot, code);
   }
   if (name === "break" || name === "continue") return leave(trace, position.broken, spot);
-  if (name === "[" || name === "test") return setStatus(trace, testStatus(args));
-  if (name === "false") return setStatus(trace, 1);
+  if (name === "[" || name === "test") return endTest(trace, position, testStatus(args));
+  if (name === "false") return endTest(trace, position, 1);
   if (name === "cd" || name === "pushd" || name === "popd") {
     const path = args.find((arg) => arg !== "--") ?? HOLE;
     const from = workingFolder(trace);
@@ -119,7 +151,7 @@ function runBuiltIn(trace: Trace, node: Command, words: readonly string[], posit
   }
   if (name === "eval" || name === "alias") loadUnknown(trace);
   if (name === "trap") conduct.hasOtherRoutes = true;
-  if (name === "set" && /^-[a-z]*e/.test(first ?? "")) shell.stopsOnError = true;
+  if (name === "set" && hasErrexit(args)) shell.stopsOnError = true;
   if (name === "shift" || (name === "set" && first === "--")) setArguments(shell, [HOLE]);
   if (SETS_NAMES.test(name) || DECLARES.test(name) || first === "-v" && name === "printf") {
     const isInput = name === "read" && position.stdin === INPUT;
@@ -134,14 +166,29 @@ function runBuiltIn(trace: Trace, node: Command, words: readonly string[], posit
   setStatus(trace, /^(echo|printf|true|:|set|export)$/.test(name) ? 0 : undefined);
 }
 
+/** The words that an expansion with no quotes around it falls into. */
+function fieldsOf(trace: Trace, word: Word, position: Position): { text: string; value: string }[] {
+  const value = expand(trace, word, position);
+  const isBare = word.parts?.length === 1 && word.parts[0]?.type.endsWith("Expansion");
+  if (!isBare || /^\S+$/.test(value)) return [{ text: word.text, value }];
+  const fields = value.match(/\S+/g) ?? [];
+  trace.budget -= fields.length;
+  return fields.map((value) => ({ text: value, value }));
+}
+
 /** Follows one simple command. */
 export function runCommand(trace: Trace, node: Command, outer: Position): void {
   const isTest = /^(\[|test)$/.test(node.name?.text ?? "");
   const inWords = { ...outer, isTested: isTest };
   const given: { text: string; value: string }[] = [];
   for (const word of node.name ? [node.name, ...node.args] : node.args) {
-    if (word.type === "Word") given.push({ text: word.text, value: expand(trace, word, inWords) });
+    if (word.type === "Word") given.push(...fieldsOf(trace, word, inWords));
     else assign(trace, word.name, valueOf(trace, word, outer));
+  }
+  if (
+    DECLARES_LOCAL.test(node.name?.text ?? "") && !given.some(({ value }) => /^-\w*g/.test(value))
+  ) {
+    for (const arg of node.args) outer.locals?.add(arg.type === "Word" ? arg.value : arg.name);
   }
   const own = new Map<string, string>();
   if (!node.name) setStatus(trace, 0);
@@ -154,7 +201,7 @@ export function runCommand(trace: Trace, node: Command, outer: Position): void {
   const position = redirected(trace, node.redirects, outer);
   const words = given.map(({ value }) => value);
   const [name, ...args] = words;
-  if (name === undefined || callFunction(trace, name, args, position)) return;
+  if (name === undefined || callFunction(trace, words, own, position)) return;
   if (name === "exec" && args.length === 0) {
     // The streams of all that follows are moved.
     Object.assign(outer, position);

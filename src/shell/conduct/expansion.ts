@@ -1,7 +1,9 @@
 import { forEachChild, type ParameterExpansionPart, type SyntaxNode } from "unbash";
 import { bashOnly } from "./dialect.ts";
 import { HOLE, isKnown, type Spot, type VariableRead } from "./model.ts";
-import { assign, captured, type Position, type Trace } from "./state.ts";
+import { assign, captured, forgetNames, type Position, type Trace } from "./state.ts";
+
+const ASSIGNS = /[^=!<>]=[^=]|\+\+|--/;
 
 export function noteDialect(trace: Trace, node: SyntaxNode, position: Position): void {
   const what = position.isDash && bashOnly(trace.context.host, node, position);
@@ -28,8 +30,9 @@ function parameter(trace: Trace, node: ParameterExpansionPart, position: Positio
       spot,
       /^["']*$/.test(operand.text) ? "empty-default" : "default",
     );
-    if (operator.endsWith("=") && !trace.shell.variables.has(name)) assign(trace, name, HOLE);
     const isSet = value !== "" && value !== HOLE && !operator.endsWith("+");
+    if (!isSet && operator.endsWith("=")) assign(trace, name, HOLE);
+    if (!isSet && operator.endsWith("?")) trace.conduct.hasOtherRoutes = true;
     if (isSet && !prefix) return value;
     const { length } = trace.conduct.variables;
     const fallback = expand(trace, operand, { ...position, isCaught: true });
@@ -81,6 +84,9 @@ export function expand(trace: Trace, node: SyntaxNode, position: Position): stri
     }
     default:
       forEachChild(node, (member) => void expand(trace, member, position));
+      if (node.type === "ArithmeticExpansion" && ASSIGNS.test(node.text)) {
+        forgetNames(trace, node.text);
+      }
       return HOLE;
   }
 }

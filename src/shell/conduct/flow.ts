@@ -1,12 +1,13 @@
 import type { AndOr, Case, Elif, If, ParsedScript, Pipeline, SyntaxNode } from "unbash";
 import { lastCatchIn } from "../parse.ts";
-import { redirected, runCommand, testStatus } from "./commands.ts";
+import { endTest, redirected, runCommand, testStatus } from "./commands.ts";
 import { expand, noteDialect } from "./expansion.ts";
 import { type Guard, HOLE, isKnown } from "./model.ts";
 import {
   assign,
   type Branch,
   captured,
+  forgetNames,
   fork,
   inFrame,
   inProcess,
@@ -87,6 +88,8 @@ function choice(trace: Trace, { word, items }: Case, position: Position): void {
     if (fits || !isPlain) branches.push({ routes, run: () => trace.visit(body, position) });
     return fits;
   });
+  // A branch that falls through to the next is followed alone.
+  trace.conduct.hasOtherRoutes ||= items.some(({ terminator }) => terminator?.endsWith("&"));
   const text = `case ${guard.text}`;
   fork(trace, position, { ...guard, text }, isSettled ? branches : [...branches, { routes }]);
 }
@@ -110,9 +113,12 @@ function loop(trace: Trace, head: SyntaxNode, body: SyntaxNode, position: Positi
   const guard = guardOf(trace, head, position, () => {
     if (head.type === "CompoundList") trace.visit(head, { ...position, isTested: true });
   });
-  const { routes } = trace.shell;
+  const { routes, variables } = trace.shell;
   const run = () => {
     inFrame(trace, position, "broken", (inner) => trace.visit(body, inner));
+    // Only the first round is followed. With other values, the next may go another way.
+    trace.conduct.hasOtherRoutes ||= [...variables]
+      .some(([name, value]) => value !== HOLE && trace.shell.variables.get(name) !== value);
     // What it prints may come any number of times.
     const printed = new Set(routes.map(({ prints }) => prints));
     trace.shell.routes = trace.shell.routes
@@ -166,9 +172,16 @@ export function visit(trace: Trace, node: SyntaxNode, position: Position): void 
       return inProcess(trace, position, (inner) => visit(trace, node.body, inner));
     case "Redirected":
       return visit(trace, node.command, redirected(trace, node.redirects, position));
-    case "Function":
-      trace.shell.functions.set(node.name.value, { body: node.body, code: position.code });
+    case "Function": {
+      const { functions, guards } = trace.shell;
+      const earlier = functions.get(node.name.value) ?? node;
+      const isRival = earlier.body !== node.body && guards.some(({ isEnclosing }) => isEnclosing);
+      functions.set(node.name.value, {
+        body: isRival ? undefined : node.body,
+        code: position.code,
+      });
       return setStatus(trace, 0);
+    }
     case "While":
       return loop(trace, node.clause, node.body, position);
     case "For":
@@ -185,15 +198,13 @@ export function visit(trace: Trace, node: SyntaxNode, position: Position): void 
         !test.right.parts?.some(({ type }) => /Glob/.test(type));
       if (isPlain) {
         const [left, right] = [expand(trace, test.left, inner), expand(trace, test.right, inner)];
-        return setStatus(trace, testStatus([left, test.operator, right]));
+        return endTest(trace, position, testStatus([left, test.operator, right]));
       }
       expand(trace, test, inner);
-      return setStatus(trace, undefined);
+      return endTest(trace, position, undefined);
     }
     default:
-      for (const name of position.code.text.slice(node.pos, node.end).match(/\w+/g) ?? []) {
-        assign(trace, name, HOLE);
-      }
-      return setStatus(trace, undefined);
+      forgetNames(trace, position.code.text.slice(node.pos, node.end));
+      return endTest(trace, position, undefined);
   }
 }

@@ -23,6 +23,11 @@ import { distinct, type Position, setStatus, type Trace, write } from "./state.t
 const BRANCHES =
   /\b(if(?! __name__)|try|while|for|switch|match|return|assert|raise|throw|or|and)\b|\?|&&|\|\|/;
 
+const FUNCTIONS = /\bdef (?!main)|\bfunction\b|=>/;
+
+/** An exit whose status is not written out in the call. */
+const COMPUTED_EXIT = /\bexit\((?!\d*\)|main\(\))|\b_exit\(|\bexitCode\b/;
+
 /** A test that nothing more is known of. */
 const SOME_TEST: Guard = { text: "", isEnclosing: true, readsEnvironment: false };
 
@@ -59,9 +64,14 @@ function printedAt({ code: { text }, bare, phrases }: Scanned, offset: number, s
   if (!literal) return undefined;
   const isWhole = name
     ? /^[\s;]*$/.test(bare.slice(literal.end, offset)) && literal.end <= offset
-    : /^\s*[,)]/.test(bare.slice(literal.end, literal.end + 80));
+    : (isJson ? /^\s*[,)]/ : /^\s*(,\s*)?(\)|\w+=)/).test(
+      bare.slice(literal.end, literal.end + 80),
+    );
   if (isJson) return isWhole && isObject(literal.value) ? JSON.stringify(literal.value) : undefined;
-  return typeof literal.value === "string" ? literal.value + (isWhole ? "" : HOLE) : undefined;
+  if (typeof literal.value !== "string") return undefined;
+  if (isWhole) return literal.value;
+  // What follows may be filled into it, as with `%`. Of JSON, nothing is sure then.
+  return literal.value.includes("{") ? undefined : literal.value + HOLE;
 }
 
 /** Where the call ends whose arguments start at `start`. */
@@ -98,8 +108,9 @@ function routesIn(text: Scanned, guards: readonly Guard[], isStraight: boolean):
     const isElsewhere = stream === "stdout" && /file\s*=|^json\.dump\(/.test(call) &&
       !call.includes("stdout");
     const printed = isElsewhere ? undefined : printedAt(text, offset, start);
+    const lineEnd = /^(print|console)/.test(call) && !/\bend\s*=/.test(call) ? "\n" : "";
     if (printed === undefined) route.isOpaque = true;
-    else route.prints = [...route.prints, { ...spot, stream, text: `${printed}\n` }];
+    else route.prints = [...route.prints, { ...spot, stream, text: printed + lineEnd }];
   }
   if (!isStraight) return [...routes, { prints: [], isOpaque: true }];
   return [{ status: 0, prints: [], isOpaque: false, ...routes[0] }];
@@ -168,7 +179,7 @@ export function readForeign(
       ),
   );
   const text = { code, bare, phrases };
-  const isStraight = !BRANCHES.test(bare) && !/\bdef (?!main)|\bfunction\b|=>/.test(bare);
+  const isStraight = ![BRANCHES, FUNCTIONS, COMPUTED_EXIT].some((phrase) => phrase.test(bare));
   // What one script prints for several events or clients cannot be told apart.
   const isShared = /hook_event_name|\bargv\b|argparse|cursor|copilot|codex|gemini/i.test(code.text);
   const guards = isStraight

@@ -4,6 +4,8 @@ import { HOLE } from "./model.ts";
 
 const TOKEN = /\s*(f?"(?:[^"\\]|\\[^])*"|f?'(?:[^'\\]|\\[^])*'|`(?:[^`\\]|\\[^])*`|[\w$]+|\S)/y;
 
+export const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
+
 const CONSTANTS: Readonly<Record<string, boolean | null>> = {
   true: true,
   True: true,
@@ -14,12 +16,12 @@ const CONSTANTS: Readonly<Record<string, boolean | null>> = {
 };
 
 /** The text of a string in jq, Python or JavaScript, with a hole for each interpolation. */
-export function stringValue(token: string): string | undefined {
+function stringValue(token: string): string | undefined {
   const [, prefix, quote, body] = /^(f?)(["'`])([^]*)\2$/.exec(token) ?? [];
   const interpolation = prefix ? /\{[^{}]*\}/g : quote === "`" ? /\$\{[^{}]*\}/g : /\\\([^()]*\)/g;
   return body?.replace(interpolation, HOLE).replace(
     /\\([^])/g,
-    (_, one) => one === "n" ? "\n" : one,
+    (_, one) => ESCAPES[one] ?? one,
   );
 }
 

@@ -1,11 +1,9 @@
 import { realOrGiven } from "../../host/files.ts";
 import { absolute, parent } from "../../host/paths.ts";
 import { isObject } from "../../text/json.ts";
-import { literalAt } from "./literals.ts";
+import { ESCAPES, literalAt } from "./literals.ts";
 import { HOLE, isKnown } from "./model.ts";
 import { type Position, type Trace, workingFolder } from "./state.ts";
-
-const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
 
 function unescaped(text: string): string {
   return text.replace(

@@ -8,17 +8,19 @@ import { programObstacle } from "../obstacles.ts";
 import { findOnPath } from "../programs.ts";
 import { INERT, oneOf } from "../reach/kinds.ts";
 import { filesWrittenBy } from "../writers.ts";
-import { setArguments } from "./commands.ts";
+import { hasErrexit, setArguments } from "./commands.ts";
 import { isDash } from "./dialect.ts";
 import { readForeign } from "./foreign.ts";
 import { type Code, HOLE, INPUT, type Invocation, isKnown } from "./model.ts";
 import { jqCall, jqPaths, outputOf } from "./printing.ts";
-import { scriptAt, shebangProgram } from "./scripts.ts";
+import { scriptAt, shebangProgram, shebangWords } from "./scripts.ts";
 import {
   inFrame,
   inProcess,
   loadUnknown,
+  mayFail,
   type Position,
+  runUnknown,
   setStatus,
   spotOf,
   type Trace,
@@ -83,11 +85,7 @@ export function runShellCode(trace: Trace, code: Code, position: Position): void
 
 function source(trace: Trace, { file, args }: Invocation, position: Position): void {
   const code = file && position.depth < LIMITS.scriptDepth && scriptAt(trace.context.host, file);
-  if (!code) {
-    write(trace, position.stdout, spotOf(trace, position, 0));
-    setStatus(trace, undefined);
-    return loadUnknown(trace);
-  }
+  if (!code) return runUnknown(trace, position);
   const outer = trace.shell.variables.get("BASH_SOURCE") ?? HOLE;
   trace.shell.variables.set("BASH_SOURCE", file);
   if (args.length > 0) setArguments(trace.shell, [HOLE]);
@@ -112,10 +110,11 @@ function codeOf({ context }: Trace, step: Invocation): { code: Code; runner: str
   return { code, runner: shebangProgram(code.text) };
 }
 
-/** Follows a step into the code that it runs, if that can be read. */
+/** Follows a step into the code that it runs, if that can be read. `options` are its interpreter's. */
 function enter(
   trace: Trace,
   step: Invocation,
+  options: readonly string[],
   own: ReadonlyMap<string, string>,
   position: Position,
 ) {
@@ -127,15 +126,22 @@ function enter(
   // The parser reads neither zsh nor ksh.
   if (/^[kz]/.test(program)) return false;
   const shell = runner.includes("/") ? runner : findOnPath(host, step.searchPath ?? "", runner);
-  inProcess(trace, { ...position, isTested: false, isDash: isDash(host, shell) }, (inner) => {
-    const inherited = [...trace.shell.variables].filter(([name]) => variables.has(name));
-    const self = code.file ?? HOLE;
-    trace.shell.variables = new Map([...inherited, ...own, ["0", self], ["BASH_SOURCE", self]]);
-    trace.shell.variables.set("PATH", step.searchPath ?? HOLE);
-    trace.shell.functions = new Map(trace.shell.functions);
-    setArguments(trace.shell, code.file ? step.args.map(({ value }) => value ?? HOLE) : [HOLE]);
-    runShellCode(trace, code, inner);
-  });
+  inProcess(
+    trace,
+    { ...position, isTested: false, isDash: isDash(host, shell), locals: undefined },
+    (inner) => {
+      const inherited = [...trace.shell.variables].filter(([name]) => variables.has(name));
+      const self = code.file ?? HOLE;
+      trace.shell.variables = new Map([...inherited, ...own, ["0", self], ["BASH_SOURCE", self]]);
+      trace.shell.variables.set("PATH", step.searchPath ?? HOLE);
+      trace.shell.functions = new Map(trace.shell.functions);
+      trace.shell.stopsOnError = hasErrexit(
+        step.script || step.inline ? options : shebangWords(code.text),
+      );
+      setArguments(trace.shell, code.file ? step.args.map(({ value }) => value ?? HOLE) : [HOLE]);
+      runShellCode(trace, code, inner);
+    },
+  );
   return true;
 }
 
@@ -182,7 +188,9 @@ export function startProgram(
   const handed = step?.name === "xargs" && launchOf(commandOfXargs(step.args));
   if (handed) conduct.steps.push({ ...step, ...handed, name: handed.program.value ?? "" });
   if (step && isSourced) return source(trace, step, position);
-  if (step && enter(trace, step, own, position)) return;
+  const operand = step?.script ?? step?.inline;
+  const options = operand ? args.slice(0, words.indexOf(operand) - start - 1) : [];
+  if (step && enter(trace, step, options, own, position)) return;
   const program = baseName(name);
   for (const one of filesWrittenBy(program, args)) written.add(one);
   if (written.has("") && INSTALLS.test(args.join(" "))) shell.variables.set("PATH", HOLE);
@@ -193,10 +201,7 @@ export function startProgram(
   const isSilent = SILENT.test(program) || (program === "grep" && /^-\w*q/.test(args[0] ?? ""));
   if (!isSilent) write(trace, position.stdout, spot, text);
   setStatus(trace, text === undefined ? undefined : 0);
-  if (INERT.test(program) || UTILITY.test(program)) {
-    conduct.hasOtherRoutes ||= shell.stopsOnError && /grep|git|diff|cmp/.test(program);
-  } else {
-    conduct.isPartial = true;
-    conduct.hasOtherRoutes ||= shell.stopsOnError;
-  }
+  const isPlain = INERT.test(program) || UTILITY.test(program);
+  conduct.isPartial ||= !isPlain;
+  if (!isPlain || /grep|git|diff|cmp/.test(program)) mayFail(trace);
 }

@@ -22,16 +22,19 @@ export interface Position {
   isTested: boolean;
   /** How many scripts and functions deep it is. */
   depth: number;
-  /** Where the routes go that leave by `exit`, `return` and `break`. */
-  exited: Route[];
-  returned: Route[];
-  broken: Route[];
+  /** Collect the shell as it is at each `exit`, `return` and `break`. */
+  exited: Shell[];
+  returned: Shell[];
+  broken: Shell[];
+  /** Collects the variables that the enclosing function keeps to itself. */
+  locals?: Set<string>;
 }
 
 /** What one shell process knows at one point. */
 export interface Shell {
   variables: Map<string, string>;
-  functions: Map<string, { body: SyntaxNode; code: Code }>;
+  /** A function has no body when a test decides which of several it is. */
+  functions: Map<string, { body?: SyntaxNode; code: Code }>;
   folder?: string;
   guards: readonly Guard[];
   routes: readonly Route[];
@@ -43,7 +46,7 @@ export interface Trace {
   context: ShellContext;
   conduct: Conduct;
   shell: Shell;
-  /** The texts of earlier steps that write files. "" stands for one that may write any. */
+  /** The names of the files that earlier steps write. "" stands for any file. */
   written: Set<string>;
   /** How many more nodes may be visited. */
   budget: number;
@@ -69,9 +72,26 @@ export function assign({ shell, conduct }: Trace, name: string, value: string): 
   shell.variables.set(name, value.length > LIMITS.commandChars ? HOLE : value);
 }
 
+/** For code that may set any variable that it names, as arithmetic does. */
+export function forgetNames(trace: Trace, text: string): void {
+  for (const name of text.match(/\w+/g) ?? []) assign(trace, name, HOLE);
+}
+
 /** Notes code that is not known and runs in this shell. */
 export function loadUnknown(trace: Trace): void {
   trace.conduct.loadsUnknown = trace.conduct.hasOtherRoutes = trace.conduct.isPartial = true;
+}
+
+/** Runs such code as one command. */
+export function runUnknown(trace: Trace, position: Position): void {
+  write(trace, position.stdout, spotOf(trace, position, 0));
+  setStatus(trace, undefined);
+  loadUnknown(trace);
+}
+
+/** Notes a step that may fail, which under `set -e` ends the script there. */
+export function mayFail({ conduct, shell }: Trace): void {
+  conduct.hasOtherRoutes ||= shell.stopsOnError;
 }
 
 /** Writes to a sink. Without `text`, anything or nothing may be written. */
@@ -110,13 +130,26 @@ export function distinct({ conduct }: Trace, routes: readonly Route[]): Route[] 
   return kept;
 }
 
+/** What the shells that some route reaches agree on. It takes over the first one's variables. */
+function joined(trace: Trace, shells: readonly Shell[]): Shell {
+  const [first = trace.shell, ...others] = shells.filter(({ routes }) => routes.length > 0);
+  for (const { variables, folder } of others) {
+    for (const name of new Set([...variables.keys(), ...first.variables.keys()])) {
+      if (variables.get(name) !== first.variables.get(name)) first.variables.set(name, HOLE);
+    }
+    if (folder !== first.folder) first.folder = undefined;
+  }
+  return { ...first, routes: distinct(trace, shells.flatMap(({ routes }) => routes)) };
+}
+
 /** Runs `body` in a process of its own, of which only the output and the status remain. */
 export function inProcess(trace: Trace, position: Position, body: (inner: Position) => void): void {
   const outer = trace.shell;
-  const exited: Route[] = [];
+  const exited: Shell[] = [];
   trace.shell = { ...outer, variables: new Map(outer.variables) };
   body({ ...position, exited, returned: exited, broken: exited });
-  trace.shell = { ...outer, routes: distinct(trace, [...trace.shell.routes, ...exited]) };
+  const routes = [trace.shell, ...exited].flatMap(({ routes }) => routes);
+  trace.shell = { ...outer, routes: distinct(trace, routes) };
 }
 
 /** What `body` prints in a process of its own. */
@@ -133,10 +166,12 @@ export function inFrame(
   way: "returned" | "broken",
   body: (inner: Position) => void,
 ): void {
-  const [left, { guards }, exits] = [[] as Route[], trace.shell, position.exited.length];
+  const [left, { guards }, exits] = [[] as Shell[], trace.shell, position.exited.length];
   body({ ...position, [way]: left });
-  trace.shell.routes = distinct(trace, [...trace.shell.routes, ...left]);
-  if (position.exited.length === exits) trace.shell.guards = guards;
+  trace.shell = {
+    ...joined(trace, [trace.shell, ...left]),
+    guards: position.exited.length === exits ? guards : trace.shell.guards,
+  };
 }
 
 export interface Branch {
@@ -157,18 +192,7 @@ export function fork(trace: Trace, position: Position, guard: Guard, all: readon
     run?.();
     return trace.shell;
   });
-  const [first = before, ...others] = ends.filter(({ routes }) => routes.length > 0);
-  for (const { variables, folder } of others) {
-    for (const name of new Set([...variables.keys(), ...first.variables.keys()])) {
-      if (variables.get(name) !== first.variables.get(name)) first.variables.set(name, HOLE);
-    }
-    if (folder !== first.folder) first.folder = undefined;
-  }
   const inner = ends.flatMap(({ guards }) => guards.slice(before.guards.length + 1));
   const passed = left() === leftBefore ? [] : [{ ...guard, isEnclosing: false }, ...inner];
-  trace.shell = {
-    ...first,
-    guards: [...before.guards, ...passed],
-    routes: distinct(trace, ends.flatMap(({ routes }) => routes)),
-  };
+  trace.shell = { ...joined(trace, ends), guards: [...before.guards, ...passed] };
 }
