@@ -345,6 +345,30 @@ for (const [check, samples] of Object.entries(UNCLEAR)) {
   });
 }
 
+posixTest("a fix changes only the part of a word that is at fault", async () => {
+  const corrected = {
+    "true $CLAUDE_PROJECT_DIR/$GLOB": 'true "$CLAUDE_PROJECT_DIR"/$GLOB',
+    "true $CLAUDE_PROJECT_DIR/\\$HOME": 'true "$CLAUDE_PROJECT_DIR"/\\$HOME',
+    "true ${CLAUDE_PROJECT_DIR:-${PWD}}/a": 'true "${CLAUDE_PROJECT_DIR:-${PWD}}"/a',
+    '"$CLAUDE_PROJECT_DIR"\\my\\ hook.sh': '"$CLAUDE_PROJECT_DIR"/my\\ hook.sh',
+  };
+  using box = sandbox(project(onBash(...Object.keys(corrected)), { "project/my hook.sh": SCRIPT }));
+  await fixAll(box);
+  assert.deepEqual(box.value(PROJECT_FILE), plain(onBash(...Object.values(corrected))));
+});
+
+posixTest("no shell text is put in front of a command that has args", async () => {
+  const args = ["-c", 'echo "$CLAUDE_TOOL_NAME" >> log'];
+  using box = sandbox(project(onBash(command("/bin/sh", { args }))));
+  await assertUntouched(box, ["unset-variable undefined"]);
+});
+
+test("a group's ignored field is found while its first handler is switched off", async () => {
+  const handlers = [command("true", { if: "HookwardenOff" }), RUN];
+  using box = sandbox(project(before({ ...group("Bash", ...handlers), timeout: 5 })));
+  assert.deepEqual(ratings(await doctor(box)), ["ignored-field unsafe"]);
+});
+
 test(
   "round minutes, hours and days are seconds, and round seconds are milliseconds",
   async () => {

@@ -99,6 +99,12 @@ Deno.test("it says how far each switch reaches, and what the client offers for o
   assert.deepEqual([complete, needsInstall], [true, true]);
 });
 
+Deno.test("a switch's reach names identical twins once", () => {
+  using box = sandbox({ files: { [USER]: on("Stop", "a", "a") } });
+  const id = box.idOf("a");
+  assert.deepEqual(box.json(["disable", id]).reach.map(({ hooks }) => hooks), [[id]]);
+});
+
 Deno.test("it takes ids or a plugin, not both and not neither", () => {
   using box = sandbox({ files: { [USER]: on("Stop", "x") } });
   for (const args of [[], [box.idOf("x"), "--plugin", "p"]]) {

@@ -51,12 +51,10 @@ function reachOf(set: HookSet, direction: Direction, isLasting: boolean): Omit<R
 
 /** One entry for each different thing that there is to say. */
 export function reachesOf(hooks: readonly Hook[], direction: Direction, isWhole: boolean): Reach[] {
-  const reaches = new Map<string, Reach>();
-  for (const { id, set } of hooks) {
-    const reach = reachOf(set, direction, isWhole || !!set.plugin?.isCached);
-    const known = reaches.get(canonical(reach)) ?? { hooks: [], ...reach };
-    known.hooks.push(id);
-    reaches.set(canonical(reach), known);
-  }
-  return [...reaches.values()];
+  const said = hooks.map(({ id, set }) => (
+    { id, reach: reachOf(set, direction, isWhole || !!set.plugin?.isCached) }
+  ));
+  return [...Map.groupBy(said, ({ reach }) => canonical(reach)).values()].flatMap((same) =>
+    same[0] ? { hooks: [...new Set(same.map(({ id }) => id))], ...same[0].reach } : []
+  );
 }

@@ -49,9 +49,9 @@ async function hooksNamed(inventory: Inventory, id: string, direction: Direction
   const refusal = (hook: Hook) => refusalFor(hook, direction, pluginOf(inventory, hook));
   // A twin in a file that this session does not read is no part of the request.
   const active = twins.filter(({ set }) => !isDormant(set));
-  const [first = twins[0], ...rest] = active.length > 0 ? active : twins;
-  const allowed = [first, ...rest].filter((hook) => !refusal(hook));
+  const allowed = (active.length > 0 ? active : twins).filter((hook) => !refusal(hook));
   if (allowed.length > 0) return allowed;
+  const first = active[0] ?? twins[0];
   const { file, line } = first.place;
   throw new Failure(`Cannot ${direction} ${first.id}: ${refusal(first)} (${file}:${line})`);
 }

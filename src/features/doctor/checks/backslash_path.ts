@@ -21,7 +21,7 @@ export const backslashPath = commandCheck(ABOUT, (analysis, hook) => {
     WINDOWS_PATH.test(text) && (losesBackslashes || analysis.context.host.platform !== "windows");
   const words = unguardedTargets(analysis)
     .map(({ word }) => word).filter(isBroken);
-  const forward = (text: string) => text.replace(/\\+/g, "/").replace(/%(\w+)%/g, "$${$1}");
+  const forward = (text: string) => text.replace(/\\+(?! )/g, "/").replace(/%(\w+)%/g, "$${$1}");
   return words.length > 0 && {
     severity: "error",
     message: "A path has backslashes, which a POSIX shell (Git Bash too) removes or takes " +

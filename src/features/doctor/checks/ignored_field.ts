@@ -96,10 +96,10 @@ function observe(hook: Hook, field: string, inGroup: boolean): Finding[] {
 export const ignoredField: Check = {
   ...ABOUT,
   run: ({ hooks }) =>
-    hooks.filter(({ entry }) => entry.group).flatMap((hook) => [
-      ...unknownFields(hook.handler).flatMap((field) => observe(hook, field, false)),
-      ...hook.entry.path.at(-1) === 0
-        ? Object.keys(hook.entry.group ?? {}).flatMap((field) => observe(hook, field, true))
-        : [],
-    ]),
+    [...Map.groupBy(hooks, ({ entry }) => entry.group)].flatMap(([group, members]) =>
+      !group ? [] : members.flatMap((hook, index) => [
+        ...unknownFields(hook.handler).flatMap((field) => observe(hook, field, false)),
+        ...index === 0 ? Object.keys(group).flatMap((field) => observe(hook, field, true)) : [],
+      ])
+    ),
 };

@@ -1,4 +1,5 @@
 import { capitalised } from "../../../text/words.ts";
+import { argsOf } from "../../../client/handlers.ts";
 import { settingsVariable } from "../../../client/restrictions.ts";
 import { inventedVariable, isNameForInput } from "../../../client/variables.ts";
 import { type Conduct, mentions, type VariableRead } from "../../../shell/conduct/model.ts";
@@ -64,9 +65,8 @@ export const unsetVariable = conductCheck(ABOUT, (conduct, hook, { inventory }) 
   if (!spot) return undefined;
   const { name } = spot;
   // Stdin can be read only once, so a command that wants two fields needs more than a prefix.
-  const field = !spot.code.file && spot.code === conduct.codes[0] && others.every((one) =>
-    one.name === name
-  ) &&
+  const isInCommand = !argsOf(hook.handler) && spot.code === conduct.codes[0];
+  const field = isInCommand && others.every((one) => one.name === name) &&
     !mentions(conduct, READS_STDIN) && inventedVariable(name)?.field;
   return {
     spot,
