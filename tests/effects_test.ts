@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
-import { tryHooks } from "../mod.ts";
+import { inventory, tryHooks } from "../mod.ts";
 import { baseName } from "../src/host/paths.ts";
 import { CLIENT_VERSION } from "../src/client/events.ts";
 import { rooted } from "../scripts/lib/tree.ts";
@@ -9,18 +9,19 @@ import { tokensIn } from "../scripts/recorder/effect.ts";
 import { finished, posixTest, program, sandbox } from "./support/sandbox.ts";
 
 /** Asks the binary if there is one, and otherwise the library, which starts faster than the source. */
-async function effectIn(box, { event, match, input }, [flag, value] = []) {
-  const pluginDirs = flag === "--plugin-dir" ? [value] : [];
+async function tried(box, { try: { event, match, input }, args: [flag, value] = [], invoked }) {
+  const flags = { pluginDirs: flag === "--plugin-dir" ? [value] : [] };
+  const ids = !invoked ? [] : (await inventory({ ...box.options, flags })).hooks
+    .filter(({ source }) => invoked.includes(source.name)).map(({ id }) => id);
   if (!program.isCompiled) {
-    const request = { event, match, input, trust: true, flags: { pluginDirs } };
-    return (await tryHooks({ ...box.options, ...request })).effect;
+    return tryHooks({ ...box.options, ids, event, match, input, trust: true, flags });
   }
   const child = box.spawn([
-    ...["try", "--json", "--trust", "--event", event, "--input", JSON.stringify(input)],
+    ...["try", ...ids, "--json", "--trust", "--event", event, "--input", JSON.stringify(input)],
     ...match ? ["--match", match] : [],
-    ...pluginDirs.flatMap((folder) => [flag, folder]),
+    ...flags.pluginDirs.flatMap((folder) => [flag, folder]),
   ]);
-  return JSON.parse(finished(await child.output()).stdout).effect;
+  return JSON.parse(finished(await child.output()).stdout);
 }
 
 async function mismatchIn(path) {
@@ -28,11 +29,13 @@ async function mismatchIn(path) {
   assert.equal(saved.client, CLIENT_VERSION, path);
   using box = sandbox(saved);
   const recorded = JSON.parse(rooted(JSON.stringify(saved), box.root));
-  const { blocked, toModel, updatedInput } = await effectIn(box, recorded.try, recorded.args);
-  const predicted = { blocked, toModel: tokensIn(toModel), ...updatedInput && { updatedInput } };
-  return isDeepStrictEqual(predicted, recorded.effect)
-    ? []
-    : [{ case: baseName(path), predicted, recorded: recorded.effect }];
+  const { effect: { blocked, toModel, updatedInput }, runs } = await tried(box, recorded);
+  const predicted = {
+    effect: { blocked, toModel: tokensIn(toModel), ...updatedInput && { updatedInput } },
+    marks: runs.filter(({ action }) => action.startsWith("mark ")).length,
+  };
+  const seen = { effect: recorded.effect, marks: recorded.fired.length };
+  return isDeepStrictEqual(predicted, seen) ? [] : [{ case: baseName(path), predicted, seen }];
 }
 
 /** Many of the hooks only wait, so several cases run at a time. */

@@ -115,6 +115,7 @@ posixTest(
     const requests = [
       [],
       ["--event", "Stpo"],
+      ["--event", "PreToolUse", "--match", "Edit", "--input", '{"tool_name": "Bash"}'],
       [box.idOf("touch a"), box.idOf("touch b")],
       ...["{", "[]", "@none"].map((input) => ["--event", "Stop", "--input", input]),
     ];
@@ -314,4 +315,51 @@ posixTest("a deny rule that cannot be decided is said to be so", () => {
     ]).notes.join();
   assert.match(notesFor("Bash", { command: "cat .env" }), /deny rule .* could not be decided/);
   assert.equal(notesFor("Read", { file_path: `${box.root}/project/a.txt` }), "");
+});
+
+posixTest("a hook that a deny rule forestalls is not started, and is said not to be", () => {
+  const hooks = { ...on("PreToolUse", "touch ran").hooks, ...on("PostToolUse", "touch ran").hooks };
+  using box = withHooks({ hooks, permissions: { deny: ["Bash"] } });
+  const [before, after] = Object.keys(hooks).map((event) => box.json(["try", "--event", event]));
+  assert.match(before.verdict, /is blocked: a deny rule/);
+  assert.match(after.verdict, /never gets as far as PostToolUse: a deny rule/);
+  assert.match(before.notTried[0].message, /deny rule refuses the call/);
+  assert.deepEqual(box.json(["try", "--event", "PreToolUse", "--dry-run"]).planned, []);
+  assert.equal(box.exists("project/ran"), false);
+});
+
+posixTest("a block that cannot be, and an async hook that breaks, are failed runs", () => {
+  const outcomes = [
+    ["SessionStart", "exit 2"],
+    ["SessionStart", printing({ decision: "block" })],
+    ["SessionStart", command("exit 1", { onFailure: "block" })],
+    ["PermissionRequest", "exit 2"],
+    ["Stop", command("exit 1", { async: true })],
+  ].map(([event, hook]) => {
+    using box = withHooks(on(event, hook));
+    return box.json(["try", "--event", event]).runs[0].outcome;
+  });
+  assert.deepEqual(outcomes, Array(5).fill("failed"));
+});
+
+const frontmatterOn = (event, hook) =>
+  `---\nname: one\ndescription: d\nhooks: ${JSON.stringify(on(event, hook).hooks)}\n---\nHi\n`;
+
+posixTest("a subagent's hook is told its agent, and a skill's waits for the skill", () => {
+  using box = withHooks({}, {
+    "home/.claude/agents/one.md": frontmatterOn("PreToolUse", "true # agent"),
+    "home/.claude/skills/one/SKILL.md": frontmatterOn("SubagentStop", "true # skill"),
+  });
+  assert.equal(box.json(["try", box.idOf("# agent")]).payload.agent_type, "one");
+  assert.equal(box.json(["try", "--event", "SubagentStop"]).notTried[0].code, "not-invoked");
+});
+
+posixTest("notes say where a missing hook is, and that a test can never pass", () => {
+  using box = withHooks({ hooks: { PostToolUse: [group("Edit", "true")] } });
+  const notesOf = (...args) => box.json(["try", "--event", ...args]).notes.join();
+  assert.match(notesOf("PostToolUse"), /has 1 hook that this does not start/);
+  assert.match(notesOf("Stop"), /No Stop hook was found/);
+  assert.match(notesOf("PostToolUse", "--match", "Edit", "--expect", "block"), /never holds/);
+  box.write(PROJECT_FILE, `{"a": ${"[".repeat(200)}${"]".repeat(200)}}`);
+  assert.match(notesOf("PostToolUse", "--match", "Edit"), /past a limit/);
 });

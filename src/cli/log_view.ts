@@ -8,6 +8,7 @@ import { isFailure } from "../features/log/run.ts";
 import type { LoggedSession } from "../features/log/session_runs.ts";
 import type { HookStats } from "../features/log/stats.ts";
 import { nameAndAction, sourceIn } from "./hook_lines.ts";
+import { outcomeWord } from "./outcomes.ts";
 import type { Screen, Span } from "./screen.ts";
 import { clock, day, duration } from "./times.ts";
 
@@ -26,16 +27,10 @@ function labelIn(screen: Screen, used: number, { name, command }: RanHook): Span
 
 export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
   const eventOf = ({ event, tool }: RunReport) => tool ? `${event}:${tool}` : event;
-  const outcomeOf = ({ outcome, exitCode }: RunReport) =>
-    outcome === "failed" && exitCode
-      ? `exit ${exitCode}`
-      : outcome === "background"
-      ? "async"
-      : outcome;
   const [eventWidth = 0, sourceWidth = 0, outcomeWidth = 0] = [
     eventOf,
     (run: RunReport) => originOf(screen, run),
-    outcomeOf,
+    outcomeWord,
   ]
     .map((textOf) => widest([...new Set(runs.map(textOf))], screen.cuts ? 22 : Infinity));
   const used = 8 + eventWidth + sourceWidth + 7 + outcomeWidth + 6 + 6;
@@ -55,7 +50,7 @@ export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
       " ",
       [
         !isFailure(run) ? "green" : outcome === "ok" ? "yellow" : "red",
-        outcomeOf(run).padEnd(outcomeWidth),
+        outcomeWord(run).padEnd(outcomeWidth),
       ],
       ` ${duration(durationMs).padStart(6)} `,
       ...label,

@@ -20,6 +20,7 @@ import { tryHooks } from "../features/try/try.ts";
 import { clientFlagsOf, type GivenClientFlags } from "./client_flags.ts";
 import { exitCode, machineFor, present, type WritingFlags } from "./common.ts";
 import { nameAndAction, sourceIn } from "./hook_lines.ts";
+import { outcomeWord } from "./outcomes.ts";
 import type { Screen, Style } from "./screen.ts";
 import { duration } from "./times.ts";
 
@@ -87,18 +88,16 @@ function drawHeading(
 }
 
 function drawRun(screen: Screen, run: TriedRun, heard: readonly string[]): void {
-  const { outcome, exitCode, durationMs, problems } = run;
-  const word = outcome === "failed" && exitCode
-    ? `exit ${exitCode}`
-    : outcome === "background"
-    ? "async"
-    : outcome;
+  const { outcome, durationMs, problems } = run;
   const style = problems.length > 0
     ? "yellow"
     : outcome === "ok" || outcome === "blocked"
     ? "green"
     : "red";
-  drawHeading(screen, run, [style, `${word.padEnd(9)}${duration(durationMs).padStart(6)}`]);
+  drawHeading(screen, run, [
+    style,
+    `${outcomeWord(run).padEnd(9)}${duration(durationMs).padStart(6)}`,
+  ]);
   for (const stream of ["stdout", "stderr"] as const) {
     const text = run[stream].trim();
     if (text && !heard.includes(text)) drawText(screen, `${INDENT}${stream}: `, text);
@@ -136,8 +135,13 @@ function drawEffect(screen: Screen, { toModel, toUser, updatedInput }: Effect): 
   for (const text of toUser) drawText(screen, "The user sees:  ", text);
 }
 
+function drawPayload(screen: Screen, payload: JsonObject): void {
+  screen.line("Each gets on stdin:");
+  for (const line of JSON.stringify(payload, null, 2).split("\n")) screen.line(line);
+}
+
 function draw(screen: Screen, report: TryReport, expect: TryFlags["expect"]): void {
-  const { verdict, effect, runs, planned = [], notTried, notes, payload, passed } = report;
+  const { verdict, effect, runs, planned = [], notTried, notes, passed } = report;
   screen.paragraph("", verdict, "bold");
   screen.gap();
   if (runs.length + planned.length + notTried.length === 0) {
@@ -151,9 +155,7 @@ function draw(screen: Screen, report: TryReport, expect: TryFlags["expect"]): vo
   }
   screen.gap();
   if (effect) drawEffect(screen, effect);
-  else {for (
-      const line of ["Each gets on stdin:", ...JSON.stringify(payload, null, 2).split("\n")]
-    ) screen.line(line);}
+  else drawPayload(screen, report.payload);
   for (const note of notes) screen.paragraph(["yellow", "Note: "], note);
   if (expect && effect) {
     screen.line(passed ? ["green", `✓ As expected: ${expect}`] : ["red", `✗ Expected: ${expect}`]);

@@ -80,7 +80,11 @@ function guardsPath(name: string, pattern: string, use: ToolUse, list: RuleList)
       : undefined;
   }
   const pathField = own(PATH_FIELDS, tool);
-  if (!pathField) return name === "Read" && (tool === "Grep" || tool === "Glob") && undefined;
+  if (!pathField) {
+    const isSearch = name === "Read" && (tool === "Grep" || tool === "Glob");
+    // A search of a folder may come upon a file that the rule names.
+    return isSearch && (pathHolds(pattern, input.path, use, list) || undefined);
+  }
   const covers = tool === "Read" ? name === "Read" : name === "Edit" || isDenial;
   return covers && pathHolds(pattern, input[pathField], use, list);
 }
@@ -100,6 +104,11 @@ function holdsInList(rule: string, use: ToolUse, list: RuleList): boolean | unde
   if (tool === "Bash") return commandHolds(pattern, asText(input.command) ?? "", list);
   if (tool === "Skill") return pattern.replace(/[ :]\*$/, "") === input.skill || undefined;
   return undefined;
+}
+
+/** Whether the client judges this deny rule ahead of PreToolUse: one for a whole tool, or a file. */
+export function precedesHooks(rule: string, tool: string): boolean {
+  return parseCondition(rule)?.input === undefined || !!own(PATH_FIELDS, tool);
 }
 
 /** Whether a rule holds for a call, as an `if` or as an entry of `list`. Undefined when that cannot be told. */

@@ -17,7 +17,7 @@ export interface Effect {
   endsTurn: boolean;
   /** The input that the tool runs with, when that is not the one asked for. */
   updatedInput?: JsonObject;
-  /** What blocks the call when no hook does. */
+  /** What blocks the call when no hook does. After a tool, what would have kept it from running. */
   blockedBy?: "invalid-input" | "deny-rule" | "ask-rule" | "no-answer";
 }
 
@@ -62,13 +62,10 @@ function judgeCall(payload: JsonObject, rewritten: unknown, ruleFor: RuleFinder)
   };
 }
 
-/** Whether a deny rule refuses the call before any hook of this event is started. */
-function isDeniedBeforeHooks(event: string, payload: JsonObject, ruleFor: RuleFinder): boolean {
-  if (event !== "PreToolUse" && event !== "PermissionRequest") return false;
-  const asked = asObject(payload.tool_input);
-  const isJudgedFirst = event === "PermissionRequest" || "file_path" in asked;
-  // Only a rule for the whole tool holds for an empty input.
-  return ruleFor(isJudgedFirst ? asked : {}) === "deny";
+/** What comes of a call that a deny rule refuses before any hook of this event is started. */
+export function refusedEarly(event: string): Effect {
+  const blocked = !!resultRule(event).action;
+  return { blocked, blockedBy: "deny-rule", toModel: [], toUser: [], endsTurn: false };
 }
 
 function beforeTool(payload: JsonObject, results: readonly Result[], ruleFor: RuleFinder) {
@@ -134,9 +131,6 @@ export function combine(
   results: readonly Result[],
   ruleFor: RuleFinder = () => undefined,
 ): Effect {
-  if (isDeniedBeforeHooks(event, payload, ruleFor)) {
-    return { blocked: true, blockedBy: "deny-rule", toModel: [], toUser: [], endsTurn: false };
-  }
   const rule = resultRule(event);
   const context = present(results.flatMap(({ plain, specific }) => [
     rule.takesPlain && plain,

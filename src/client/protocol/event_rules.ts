@@ -70,6 +70,11 @@ export function resultRule(event: string): ResultRule {
   return own(RULES, event) ?? { isUnrecorded: true };
 }
 
+/** Whether a denial changes anything. PermissionRequest takes one only as its `decision.behavior`. */
+export function heedsDenial(event: string): boolean {
+  return !!resultRule(event).reasonTo || event === "PermissionRequest";
+}
+
 export function isStopEvent(event: string): boolean {
   return event === "Stop" || event === "SubagentStop";
 }

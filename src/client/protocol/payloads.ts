@@ -1,5 +1,5 @@
-import { baseName, child } from "../../host/paths.ts";
-import { isObject, type JsonObject, own } from "../../text/json.ts";
+import { baseName, child, driveOf } from "../../host/paths.ts";
+import { asText, isObject, type JsonObject, own } from "../../text/json.ts";
 import { isToolEvent } from "../events.ts";
 import { toolCall } from "./tool_calls.ts";
 
@@ -8,6 +8,8 @@ export interface Scene {
   cwd: string;
   /** A folder that holds nothing of the user's, for the files that a payload names. */
   scratch: string;
+  /** The subagent in which it takes place, if any. */
+  agent?: string;
   absolutePath(path: string): string;
 }
 
@@ -53,7 +55,9 @@ export function isInModelTurn(event: string): boolean {
   return IN_A_MODEL_TURN.test(event);
 }
 
-function commonFields(event: string, match: string, { cwd, scratch }: Scene): JsonObject {
+function commonFields(event: string, match: string, scene: Scene): JsonObject {
+  const { cwd, scratch } = scene;
+  const agent = event.startsWith("Subagent") ? match : scene.agent;
   const hasMode = event.startsWith("UserPrompt") ||
     (isInModelTurn(event) && event !== "StopFailure");
   const isBeforePrompt = ["Setup", "SessionStart", "InstructionsLoaded"].includes(event);
@@ -63,7 +67,7 @@ function commonFields(event: string, match: string, { cwd, scratch }: Scene): Js
     cwd,
     ...!isBeforePrompt && { prompt_id: SAMPLE_SESSION },
     ...hasMode && { permission_mode: "default" },
-    ...event.startsWith("Subagent") && { agent_id: "a0000000000000000", agent_type: match },
+    ...agent !== undefined && { agent_id: "a0000000000000000", agent_type: agent },
     ...isInModelTurn(event) &&
       {
         effort: { level: "medium" },
@@ -184,6 +188,17 @@ export function samplePayload(
   const fields = isCall ? toolFields(event, match, given, scene) : otherFields(event, match, scene);
   const completed = isCall && isObject(given.tool_input) && { tool_input: fields.tool_input };
   return { ...commonFields(event, match, scene), ...fields, ...given, ...completed };
+}
+
+/** The Windows client spells a payload's paths as the system does, which trips many a hook. */
+export function withBackslashes(payload: JsonObject): JsonObject {
+  return JSON.parse(
+    JSON.stringify(payload),
+    (name, value) =>
+      /(path|cwd|directory)$/i.test(name) && driveOf(asText(value) ?? "")
+        ? value.replaceAll("/", "\\")
+        : value,
+  );
 }
 
 /** The lines of a transcript in which one prompt was answered. */

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../text/json.ts";
-import { isWellKnownProgram } from "../well_known.ts";
+import { breakageIn } from "./breakages.ts";
 import { resultRule } from "./event_rules.ts";
 import { outputProblems } from "./output_problems.ts";
 import { type Finished, isDistrusted, readResult, type Result, type Speaker } from "./result.ts";
@@ -69,89 +69,6 @@ export const STATED_PROBLEMS = {
   },
 } as const satisfies Record<string, Problem>;
 
-/** How sh, bash, zsh and env say that they found no such program. */
-const NOT_FOUND =
-  /(?:^|: )([^\s:]{1,200}): (?:command )?not found$|command not found: (\S{1,200})$|env: ['‘]?([^\s'’]{1,200})['’]?: No such file/m;
-
-const STDERR_CHARS = 8000;
-
-/** Why a hook broke, by what its shell or interpreter said. The first that fits is the cause. */
-const BREAKAGES: readonly (Problem & { sign: RegExp })[] = [
-  {
-    sign: /\r: |\\r['’]|\^M/,
-    code: "crlf",
-    message: "The script has CRLF line ends",
-    remedy: "Save it with LF line ends.",
-  },
-  {
-    sign:
-      /(\d+: |sh: (-c: )?)(line \d+: )?(syntax error|unexpected EOF|bad substitution)|SyntaxError/i,
-    code: "syntax-error",
-    message: "The command or its script has a syntax error",
-    remedy: "Correct it. The client runs a command with /bin/sh, which need not be bash.",
-  },
-  {
-    sign:
-      /can't open file|cannot open .*No such file|Cannot find module|No module named|: No such file or directory$/im,
-    code: "missing-file",
-    message: "A script, module or file that it needs does not exist",
-    remedy: "Restore it, or correct the path.",
-  },
-  {
-    sign: /: Permission denied$/m,
-    code: "not-executable",
-    message: "A file that it starts or opens is not permitted to it",
-    remedy: "Run `chmod +x` on the script, or put its interpreter in front of it.",
-  },
-  {
-    sign: /^Traceback \(most recent call last\)|^ {4}at .*:\d+:\d+\)?$/m,
-    code: "crashed",
-    message: "The script ended with an uncaught error",
-    remedy: "Its stderr has the trace.",
-  },
-];
-
-function notFound(stderr: string): FullProblem | undefined {
-  const name = NOT_FOUND.exec(stderr)?.slice(1).find(Boolean);
-  if (!name || name.includes("\r")) return undefined;
-  if (name === "[[" || name === "source" || name === "function") {
-    return {
-      code: "syntax-error",
-      message: `\`${name}\` is bash, and the client runs a command with /bin/sh`,
-      remedy: "Start it with bash, or write POSIX shell.",
-    };
-  }
-  const isPath = name.includes("/");
-  return {
-    code: isPath ? "missing-file" : "program-not-found",
-    message: `${
-      isWellKnownProgram(name)
-        ? `\`${name}\``
-        : isPath
-        ? "A script, or its interpreter,"
-        : "A program"
-    } was not found`,
-    remedy: isPath
-      ? "Correct the path, and the script's #! line and line ends."
-      : "Install it, or name it by its full path.",
-    name: isWellKnownProgram(name) ? undefined : name,
-  };
-}
-
-function breakageIn({ stderr, exitCode }: Finished): FullProblem | undefined {
-  if (stderr === "") return undefined;
-  const said = stderr.slice(0, STDERR_CHARS);
-  // A hook that exits 0 or blocks may well pass on such words from a linter. Only the shell's own count.
-  const isShells = (sign: RegExp) =>
-    said.split("\n", 3).some((line) =>
-      /^\S+: (line )?\d+: |can't open file/.test(line) && sign.test(line)
-    );
-  const isOwn = (sign: RegExp) =>
-    exitCode === 0 || exitCode === 2 ? isShells(sign) : sign.test(said);
-  const { sign: _, ...known } = BREAKAGES.find(({ sign }) => isOwn(sign)) ?? { sign: undefined };
-  return (isOwn(NOT_FOUND) ? notFound(said) : undefined) ?? ("code" in known ? known : undefined);
-}
-
 function exitProblem(
   { event, handler }: Speaker,
   finished: Finished,
@@ -190,10 +107,11 @@ function exitProblem(
   }
   if (result.decision === "deny") {
     const isAsked = result.output.kind !== "plain" && !result.isFailure;
-    return isAsked || handler.onFailure !== "block" ? undefined : STATED_PROBLEMS.onFailure;
+    if (isAsked || handler.onFailure !== "block") return undefined;
+    if (result.outcome === "blocked") return STATED_PROBLEMS.onFailure;
   }
   const remedy = "Exit 2, with the reason on stderr.";
-  const isAwaited = result.outcome !== "background";
+  const isAwaited = !result.isBackground;
   if (isAwaited && reasonTo && action) {
     return {
       code: "exit-does-not-block",
@@ -210,15 +128,27 @@ function exitProblem(
     : { code: "failed", message: `It exited with ${exitCode}`, remedy: "Exit 0 when all is well." };
 }
 
+export function ignoredBlock(event: string): Problem {
+  return event === "PermissionRequest"
+    ? {
+      code: "cannot-block",
+      message: "PermissionRequest ignores exit 2 and a top-level decision",
+      remedy: 'Print "decision": {"behavior": "deny"} inside hookSpecificOutput.',
+    }
+    : {
+      code: "cannot-block",
+      message: `Nothing can be blocked on ${event}`,
+      remedy: "Exit 0, or move the hook to an event that can block.",
+    };
+}
+
 function blockProblem(
   speaker: Speaker,
   finished: Finished,
   result: Result,
 ): FullProblem | undefined {
   const { event } = speaker;
-  const asksToBlock = finished.exitCode === 2 ||
-    (result.output.kind === "valid" && result.output.fields.decision === "block");
-  if (result.outcome === "background") {
+  if (result.isBackground) {
     const isDenial = readResult({ event, handler: {} }, {
       ...finished,
       stdout: finished.stdout.replace(/^.*"async".*/, ""),
@@ -229,24 +159,8 @@ function blockProblem(
       remedy: 'Remove "async", so that the client waits for it.',
     };
   }
-  if (isDistrusted(speaker, finished, result.output)) {
-    return STATED_PROBLEMS.heldOpen;
-  }
-  if (asksToBlock && event === "PermissionRequest" && !result.decision) {
-    return {
-      code: "cannot-block",
-      message: "PermissionRequest ignores exit 2 and a top-level decision",
-      remedy: 'Print "decision": {"behavior": "deny"} inside hookSpecificOutput.',
-    };
-  }
-  if (asksToBlock && !resultRule(event).reasonTo && event !== "PermissionRequest") {
-    return {
-      code: "cannot-block",
-      message: `Nothing can be blocked on ${event}`,
-      remedy: "Exit 0, or move the hook to an event that can block.",
-    };
-  }
-  return undefined;
+  if (isDistrusted(speaker, finished, result.output)) return STATED_PROBLEMS.heldOpen;
+  return result.isBlockIgnored ? ignoredBlock(event) : undefined;
 }
 
 /** What went wrong in one run, the cause first. A run that was cut short has no output to judge. */
@@ -272,7 +186,7 @@ export function problemsOf(
   return [
     exit ?? [],
     !isBroken && blockProblem(speaker, finished, result) || [],
-    result.outcome === "background" || isBroken && result.output.kind === "plain"
+    result.isBackground || isBroken && result.output.kind === "plain"
       ? []
       : outputProblems(speaker.event, finished, result),
   ].flat();

@@ -1,7 +1,7 @@
 import { asObject, asText, type JsonObject } from "../../text/json.ts";
 import { parseJson } from "../../text/json_text.ts";
 import { valueOf } from "../json_file.ts";
-import { isStopEvent, resultRule } from "./event_rules.ts";
+import { heedsDenial, isStopEvent, resultRule } from "./event_rules.ts";
 import { type Output, readOutput, specificFields } from "./output.ts";
 
 /** How a run of a hook ended. */
@@ -42,6 +42,10 @@ export interface Result {
   output: Output;
   /** The client counts the run as failed, even where `onFailure` turns that into a block. */
   isFailure: boolean;
+  /** The client went on without waiting for it. */
+  isBackground: boolean;
+  /** It asked for a block that its event does not take, which makes it a failed run. */
+  isBlockIgnored: boolean;
   /** A block is `deny`. */
   decision?: Decision;
   reason?: string;
@@ -164,13 +168,32 @@ function failureReason(
   return [rejected, exitCode !== 0 && stderr.trim()].filter(Boolean).join("\n");
 }
 
+function asksForBlock({ exitCode }: Finished, output: Output): boolean {
+  return exitCode === 2 || (output.kind === "valid" && output.fields.decision === "block");
+}
+
+/** What a denial comes to. Where nothing can be blocked, the hook has not done its job. */
+export function outcomeOfDenial(event: string): Outcome {
+  return heedsDenial(event) ? "blocked" : "failed";
+}
+
 export function readResult(speaker: Speaker, finished: Finished): Result {
   const { event, handler } = speaker;
   const { cutShort, exitCode, stdout } = finished;
   const output = readOutput(event, cutShort ? "" : stdout);
+  const stopped = cutShort === "unstarted" ? undefined : cutShort;
+  const hasOddExit = exitCode !== 0 && exitCode !== 2;
   if (isBackground(speaker, stdout) && cutShort !== "unstarted") {
-    const isFailure = !!cutShort || (exitCode !== 0 && exitCode !== 2);
-    return { outcome: "background", output, isFailure, fields: {}, specific: {} };
+    const isFailure = !!cutShort || hasOddExit;
+    return {
+      outcome: stopped ?? (isFailure ? "failed" : "background"),
+      output,
+      isFailure,
+      isBackground: true,
+      isBlockIgnored: false,
+      fields: {},
+      specific: {},
+    };
   }
   const blocksOnFailure = handler.onFailure === "block" && !isStopEvent(event);
   let reading = isDistrusted(speaker, finished, output)
@@ -179,19 +202,18 @@ export function readResult(speaker: Speaker, finished: Finished): Result {
   if (reading.isFailure && blocksOnFailure && !reading.decision && cutShort !== "cancelled") {
     reading = { ...reading, decision: "deny", reason: failureReason(finished, output) };
   }
+  const { decision, isFailure, fields } = reading;
+  const isBlockIgnored = asksForBlock(finished, output) &&
+    (event === "PermissionRequest" ? !decision : !heedsDenial(event));
+  const usual = isFailure || hasOddExit || isBlockIgnored ? "failed" : "ok";
   const isText = output.kind === "plain" || (output.kind === "valid" && event === "PreCompact");
-  const hasFailed = reading.isFailure || (exitCode !== 0 && exitCode !== 2);
   return {
     ...reading,
-    outcome: cutShort === "timeout" || cutShort === "cancelled"
-      ? cutShort
-      : reading.decision === "deny"
-      ? "blocked"
-      : hasFailed
-      ? "failed"
-      : "ok",
+    outcome: stopped ?? (decision === "deny" ? outcomeOfDenial(event) : usual),
     output,
-    specific: asObject(reading.fields.hookSpecificOutput),
+    isBackground: false,
+    isBlockIgnored,
+    specific: asObject(fields.hookSpecificOutput),
     plain: isText && exitCode === 0 && output.text || undefined,
   };
 }

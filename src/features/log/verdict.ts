@@ -1,7 +1,17 @@
 import { maskText } from "../../text/mask.ts";
 import { isStopEvent } from "../../client/protocol/event_rules.ts";
-import { type Problem, problemsOf, STATED_PROBLEMS } from "../../client/protocol/problems.ts";
-import { type Finished, type Outcome, readResult } from "../../client/protocol/result.ts";
+import {
+  ignoredBlock,
+  type Problem,
+  problemsOf,
+  STATED_PROBLEMS,
+} from "../../client/protocol/problems.ts";
+import {
+  type Finished,
+  type Outcome,
+  outcomeOfDenial,
+  readResult,
+} from "../../client/protocol/result.ts";
 import { detached, type Run } from "./run.ts";
 
 /** What came of a run. Unlike a `Run`, it keeps no line of a record alive. */
@@ -40,8 +50,12 @@ export function worseOf(first: Verdict, second: Verdict): Verdict {
 const SILENT_SUCCESS: Verdict = { outcome: "ok" };
 
 /** What can be said of a run that left neither an exit code nor output. */
-function statedVerdict({ stated = "unknown", problem, blocksOnFailure }: Run): Verdict {
-  if (blocksOnFailure) return { outcome: "blocked", problem: problem ?? STATED_PROBLEMS.onFailure };
+function statedVerdict({ event, stated = "unknown", problem, blocksOnFailure }: Run): Verdict {
+  if (blocksOnFailure || stated === "blocked") {
+    const outcome = outcomeOfDenial(event);
+    const cause = blocksOnFailure ? STATED_PROBLEMS.onFailure : undefined;
+    return { outcome, problem: problem ?? (outcome === "blocked" ? cause : ignoredBlock(event)) };
+  }
   const usual = stated === "failed" || stated === "cancelled" ? STATED_PROBLEMS[stated] : undefined;
   return { outcome: stated, problem: problem ?? usual };
 }
@@ -67,14 +81,12 @@ function readRun(run: Run): Verdict {
   const found = cutShort && !timeoutMs
     ? STATED_PROBLEMS.timeout
     : problemsOf(speaker, finished, result).find(({ isMinor }) => !isMinor);
-  const hasFailed = result.outcome === "background"
-    ? result.isFailure
-    : found?.code === "cannot-block" || (stated === "failed" && result.outcome === "ok");
-  const outcome = hasFailed ? "failed" : result.outcome;
+  const recorded = stated === "blocked" ? outcomeOfDenial(event) : stated === "failed" && stated;
+  const outcome = result.outcome === "ok" && recorded || result.outcome;
   const problem = found ?? run.problem ??
     (outcome === "failed" ? STATED_PROBLEMS.failed : undefined);
   return {
-    outcome: stated === "blocked" && outcome === "ok" ? stated : outcome,
+    outcome,
     problem: problem && { code: problem.code, message: problem.message, remedy: problem.remedy },
     holdsTurn: result.fields.continue === false
       ? false

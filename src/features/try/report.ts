@@ -1,12 +1,9 @@
 import type { JsonObject } from "../../text/json.ts";
-import { maskText, maskValue } from "../../text/mask.ts";
 import type { Effect } from "../../client/protocol/effect.ts";
-import type { FullProblem, Problem } from "../../client/protocol/problems.ts";
+import type { Problem } from "../../client/protocol/problems.ts";
 import type { Outcome } from "../../client/protocol/result.ts";
-import type { Hook } from "../../inventory/model.ts";
 import type { ListRequest } from "../../inventory/occurrence.ts";
-import { nameOf } from "../../inventory/names.ts";
-import { type HookReport, maskedAction, sourceOf } from "../../inventory/report.ts";
+import type { HookReport } from "../../inventory/report.ts";
 
 /** Options of `try`. */
 export interface TryRequest extends ListRequest {
@@ -54,7 +51,7 @@ export interface TriedRun extends TriedHook {
 
 /** A hook that was not run. */
 export interface UntriedHook extends TriedHook {
-  /** `refused` fails the command. */
+  /** `refused` fails the command. `not-triggered` is by its matcher, its `if` or a deny rule. */
   code: "refused" | "not-a-command" | "not-triggered" | "not-invoked";
   /** Why, and what to do about it. */
   message: string;
@@ -98,32 +95,4 @@ export interface TryReport {
   notes: string[];
   /** No hook was refused, and the effect is as expected; or, with no `expect`, no hook failed or lost output. */
   passed: boolean;
-}
-
-export function triedHook(hook: Hook): TriedHook {
-  return {
-    hook: hook.id,
-    name: nameOf(hook.entry),
-    action: maskedAction(hook.handler),
-    source: sourceOf(hook),
-  };
-}
-
-/** Text from a hook, masked and cut to `most` characters. */
-export function shown(text: string, most: number): string {
-  // Masking first could cost megabytes of work; a margin keeps a secret that the cut would split whole.
-  const masked = maskText(text.slice(0, most * 2));
-  return text.length <= most
-    ? masked
-    : `${masked.slice(0, most)}… [${text.length} characters in all]`;
-}
-
-export function problemReport({ code, message, remedy, name, corrected }: FullProblem): Problem {
-  return {
-    code,
-    message: name ? `${message}: ${shown(name, 200)}` : message,
-    remedy: corrected
-      ? `${remedy} Corrected: ${shown(JSON.stringify(maskValue(corrected)), 4000)}`
-      : remedy,
-  };
 }

@@ -6,6 +6,7 @@ import { inMebibytes, LIMITS } from "../../host/limits.ts";
 import { absolute, ancestors, child } from "../../host/paths.ts";
 import { OWN_PID, runProcess, writeScratchFile } from "../../host/processes.ts";
 import type { JsonObject } from "../../text/json.ts";
+import { shellsOf, variableForHooks } from "../../client/hook_shell.ts";
 import {
   SAMPLE_FILE,
   SAMPLE_SESSION,
@@ -30,14 +31,13 @@ import {
   windowsVariables,
 } from "../../client/protocol/start.ts";
 import { SAMPLE_TEXT } from "../../client/protocol/tool_calls.ts";
-import { shellsOf, variableForHooks } from "../../client/hook_shell.ts";
-import type { Located } from "../../shell/windows_exec.ts";
 import type { Session } from "../../client/session.ts";
 import { findOnPath } from "../../shell/programs.ts";
+import type { Located } from "../../shell/windows_exec.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import { pluginsDirOf } from "../../inventory/plugins/plugins.ts";
 import type { Chosen } from "./choose.ts";
-import { shown } from "./report.ts";
+import { shown } from "./shown.ts";
 import type { Permit } from "./trust.ts";
 
 /** Everything that starting one hook takes. */
@@ -63,7 +63,9 @@ export function prepare(
   scratch: string,
 ): Prepared {
   const { event, handler, set } = chosen.hook;
-  const id = set.plugin?.id;
+  const isPlugin = set.scope === "plugin";
+  // A hook in a plugin's skill gets the plugin's root, but neither its data nor its options.
+  const id = isPlugin ? set.plugin?.id : undefined;
   const plugin = id === undefined
     ? undefined
     : { data: pluginDataDir(pluginsDirOf(inventory), id), options: pluginOptions(layers, id) };
@@ -83,7 +85,7 @@ export function prepare(
   }
   return {
     ...chosen,
-    speaker: { event, handler, isPlugin: set.scope === "plugin" },
+    speaker: { event, handler, isPlugin },
     startup: startupOf(handler, owner, variables, shells, layers),
     variables,
     searchPath,
@@ -143,11 +145,7 @@ async function runOne(
   const { speaker, startup, variables } = prepared;
   if ("refusal" in startup) return unstarted(prepared, startup.refusal);
   const env = { ...session.host.variables(), ...variables };
-  const { file, refusal } = await locate(
-    session,
-    startup,
-    prepared.searchPath,
-  );
+  const { file, refusal } = await locate(session, startup, prepared.searchPath);
   if (!file) return unstarted(prepared, refusal ?? "");
   const timeoutMs = timeoutOf(speaker) * 1000;
   try {
@@ -186,22 +184,25 @@ function makeDataFolders(host: Host, hooks: readonly Prepared[]): string[] {
   }).sort((a, b) => b.length - a.length);
 }
 
-/** Runs the hooks side by side on one payload, and gives them in the order in which they finished. */
+/** Runs the hooks side by side on one payload. `finish` counts the order in which they ended. */
 export async function runAll(
   session: Session,
   hooks: readonly Prepared[],
   payload: JsonObject,
   scratch: string,
   signal?: AbortSignal,
-): Promise<Ran[]> {
+): Promise<(Ran & { finish: number })[]> {
   const host = uncached(session.host);
   const files = { [SAMPLE_FILE]: SAMPLE_TEXT, [SAMPLE_TRANSCRIPT]: sampleTranscript(session.cwd) };
   for (const [name, text] of Object.entries(files)) writeScratchFile(child(scratch, name), text);
   const made = makeDataFolders(host, hooks);
   const stdin = `${JSON.stringify(payload)}\n`;
-  const ran: Ran[] = [];
-  await Promise.all(
-    hooks.map(async (hook) => ran.push(await runOne(session, hook, stdin, signal))),
+  let finishes = 0;
+  const ran = await Promise.all(
+    hooks.map(async (hook) => ({
+      ...await runOne(session, hook, stdin, signal),
+      finish: finishes++,
+    })),
   );
   // One that a hook has put something into is that hook's, and cannot be removed.
   for (const folder of made) attempt(() => host.files.remove(folder));

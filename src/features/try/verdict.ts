@@ -22,6 +22,9 @@ export function verdictOn(event: string, match: string | undefined, effect: Effe
     return blocked ? "The stop is refused, and the turn goes on." : "The turn ends.";
   }
   const ending = endsTurn && !resultRule(event).blockEndsTurn ? " The turn then ends." : "";
+  if (!action && blockedBy) {
+    return `The ${match} call never gets as far as ${event}: ${CAUSES[blockedBy]}.`;
+  }
   if (!action) {
     const heard = toModel.length > 0
       ? "The model is told something"

@@ -1,0 +1,62 @@
+import type { JsonObject } from "../../text/json.ts";
+import { counted } from "../../text/words.ts";
+import type { Effect } from "../../client/protocol/effect.ts";
+import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
+import type { Inventory } from "../../inventory/inventory.ts";
+import type { SettingsFile } from "../../inventory/model.ts";
+import type { Trial } from "./occurrence.ts";
+import type { TryRequest } from "./report.ts";
+import type { Ruling } from "./rules.ts";
+import type { Permit } from "./trust.ts";
+
+/** What the notes draw on. */
+interface Findings extends Trial {
+  inventory: Inventory;
+  permit: Permit;
+  ruling: Ruling;
+  request: TryRequest;
+  /** No hook is run, or listed as left out. */
+  isEmpty: boolean;
+}
+
+function withEnv(layers: readonly SettingsFile[]): number {
+  return layers.filter(({ settings }) => settings.env).length;
+}
+
+/** Where to look when the hook that one meant to try does not turn up. */
+function whereTheyAre({ hooks }: Inventory, event: string): string {
+  const count = hooks.filter((hook) => hook.event === event).length;
+  return count > 0
+    ? `${event} has ${
+      counted(count, "hook")
+    } that this does not start. See \`hookwarden list --event ${event}\`.`
+    : `No ${event} hook was found. If there should be one, see \`hookwarden doctor\`.`;
+}
+
+function loopAdvice(payload: JsonObject): string {
+  return payload.stop_hook_active
+    ? "It refuses the stop although stop_hook_active is true, so it may do so again and again."
+    : `To see whether it then lets go, add: --input '{"stop_hook_active": true}'`;
+}
+
+/** What bears on the whole answer. A dry run has no effect. */
+export function notesOn(findings: Findings, effect?: Effect): string[] {
+  const { inventory, permit, ruling, request, event, payload, call, isEmpty } = findings;
+  const { action, isUnrecorded } = resultRule(event);
+  return [
+    isEmpty && whereTheyAre(inventory, event),
+    inventory.sets.some(({ overLimit }) => overLimit) &&
+    "A file is past a limit, so hooks may be missing. See `hookwarden doctor`.",
+    withEnv(permit.layers) < withEnv(inventory.layers) &&
+    "This folder is not trusted, so its env was not applied.",
+    isUnrecorded &&
+    `What the client does with a result on ${event} is from its documentation, not a recording.`,
+    request.expect === "block" && !action &&
+    `Nothing can be prevented on ${event}, so --expect block never holds.`,
+    isStopEvent(event) && effect?.blocked && loopAdvice(payload),
+    ...inventory.notes.filter(({ code }) => code === "mod").map(({ message }) => message),
+    !!action && call && effect?.blocked === false &&
+    ruling.isInDoubt(effect.updatedInput ?? call.input) &&
+    "A deny rule in the settings could not be decided for this input, so the client may refuse the call.",
+  ].flatMap((note) => note || []);
+}

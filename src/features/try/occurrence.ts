@@ -1,0 +1,102 @@
+import { Failure, UsageError } from "../../host/errors.ts";
+import { baseName } from "../../host/paths.ts";
+import { asObject, asText, type JsonObject } from "../../text/json.ts";
+import { maskText } from "../../text/mask.ts";
+import { earlierRule, parseCondition } from "../../client/conditions.ts";
+import { EVENTS, isToolEvent } from "../../client/events.ts";
+import { matches, parseMatcher } from "../../client/matchers.ts";
+import { samplePayload, subjectOf, withBackslashes } from "../../client/protocol/payloads.ts";
+import { fromCwd, type Session } from "../../client/session.ts";
+import { KNOWN_TOOLS, miscasedTool } from "../../client/tools.ts";
+import type { ToolUse } from "../../shell/permission_rules.ts";
+import { type Hook, isLive } from "../../inventory/model.ts";
+import type { TryRequest } from "./report.ts";
+
+/** The values that a hook's matcher and `if` might both let through, the likeliest first. */
+function likelyValues({ event, matcher: text, handler, set }: Hook, usual: string): string[] {
+  const matcher = parseMatcher(event, text);
+  const rule = isToolEvent(event)
+    ? parseCondition(String(earlierRule(handler.if) ?? ""))
+    : undefined;
+  const agent = set.invokedAs === "agent" && event === "SubagentStop" ? set.name : undefined;
+  const named = rule?.tool ?? agent;
+  const others = isToolEvent(event)
+    ? ["Edit", "Write", "Read", ...KNOWN_TOOLS]
+    : EVENTS.get(event)?.values ?? [];
+  const values = named
+    ? [named]
+    : matcher.kind === "names"
+    ? [...matcher.names]
+    : [usual, ...others];
+  // A name such as `bash` is never the value, so trying it would hide that the matcher is dead.
+  return values.map((value) => isToolEvent(event) && miscasedTool(value) || value);
+}
+
+/** The event, and the value for matchers, that a request comes to. */
+function occurrenceFor(
+  named: readonly Hook[],
+  request: TryRequest,
+): { event: string; value?: string } {
+  const events = new Set([
+    ...request.event ? [request.event] : [],
+    ...named.map(({ event }) => event),
+  ]);
+  const [event, another] = events;
+  if (event === undefined) {
+    throw new UsageError("try runs hooks, so it needs a hook's id or --event");
+  }
+  if (!EVENTS.has(event)) {
+    throw new Failure(
+      "Cannot try it: the client knows no event of that name. See: hookwarden doctor",
+    );
+  }
+  if (another) {
+    throw new UsageError(`try takes one event at a time, not ${event} and ${maskText(another)}`);
+  }
+  const [field, usual] = subjectOf(event) ?? [];
+  if (!field || !usual) return { event };
+  const inInput = asText(request.input?.[field]);
+  const given = request.match ?? inInput;
+  if (isToolEvent(event) && given !== (inInput ?? given)) {
+    throw new UsageError("--match names another tool than the tool_name in --input");
+  }
+  if (given !== undefined) {
+    return { event, value: event === "FileChanged" ? baseName(given) : given };
+  }
+  const values = named.flatMap((hook) => likelyValues(hook, usual));
+  const fits = (value: string) =>
+    named.every((hook) => matches(event, parseMatcher(event, hook.matcher), value));
+  const value = values.find(fits) ??
+    (named.some(isLive) && named.length === 1 ? undefined : values[0] ?? usual);
+  if (value === undefined) {
+    throw new UsageError(`Say with --match what ${named[0]?.id} is to be tried on`);
+  }
+  return { event, value };
+}
+
+/** The one firing of an event that is tried. */
+export interface Trial {
+  event: string;
+  /** What matchers see. */
+  value?: string;
+  payload: JsonObject;
+  call?: ToolUse;
+}
+
+export function trialOf(
+  session: Session,
+  named: readonly Hook[],
+  request: TryRequest,
+  scratch: string,
+): Trial {
+  const { cwd, home, host } = session;
+  const { event, value } = occurrenceFor(named, request);
+  const agent = named.find(({ set }) => set.invokedAs === "agent")?.set.name;
+  const scene = { cwd, scratch, agent, absolutePath: (path: string) => fromCwd(session, path) };
+  const sample = samplePayload(event, value ?? "", request.input ?? {}, scene);
+  const payload = host.platform === "windows" ? withBackslashes(sample) : sample;
+  const call = isToolEvent(event)
+    ? { tool: value ?? "", input: asObject(payload.tool_input), cwd, home }
+    : undefined;
+  return { event, value, payload, call };
+}

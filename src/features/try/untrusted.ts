@@ -1,0 +1,48 @@
+import { realOrGiven } from "../../host/files.ts";
+import { isWithin } from "../../host/paths.ts";
+import { OPEN, type Reach } from "../../shell/reach/model.ts";
+import type { Inventory } from "../../inventory/inventory.ts";
+import { hookItem } from "../../inventory/runnables/item.ts";
+import { reachFinder } from "../../inventory/runnables/reach.ts";
+import type { Permit } from "./trust.ts";
+
+const RUNS_THE_FOLDER: readonly string[] = [OPEN.tests, OPEN.build, OPEN.packages];
+
+/** A hook of the user's can run a repository's code as surely as one of the repository's own. */
+export function untrustedPermit(inventory: Inventory): Permit {
+  const { session: { host, cwd, configDir, home }, repository } = inventory;
+  const top = repository?.top ?? cwd;
+  // A start at home, or above it, must not make the user's own files a stranger's.
+  const holdsHome = isWithin(host.platform, top, realOrGiven(host, home));
+  const isInFolder = (path: string) =>
+    [path, realOrGiven(host, path)].some((one) => isWithin(host.platform, top, one)) &&
+    !(holdsHome && isWithin(host.platform, configDir, path));
+  const layers = inventory.layers.filter((layer) =>
+    !layer.isFromProject && !isInFolder(layer.document.file)
+  );
+  const finders = [
+    reachFinder({ ...inventory, layers }),
+    reachFinder({ ...inventory, layers }, top),
+  ];
+  return {
+    layers,
+    refusalOf(hook) {
+      if (hook.set.isFromProject || isInFolder(hook.place.file)) {
+        return "It comes from this folder, which the client does not trust";
+      }
+      const reaches = finders.map((reachOf) => reachOf(hookItem(hook)));
+      if (
+        reaches.some(({ scripts }) =>
+          scripts.some(({ path, isMissing }) => !isMissing && isInFolder(path))
+        )
+      ) {
+        return "It reaches a file in this folder, which the client does not trust";
+      }
+      const runsOwnCode = ({ open }: Reach) =>
+        open.some((cause) => RUNS_THE_FOLDER.includes(cause));
+      return reaches.some((reach) => reach.isIncomplete || runsOwnCode(reach))
+        ? "It may reach a file in this folder, which the client does not trust"
+        : undefined;
+    },
+  };
+}
