@@ -1,7 +1,8 @@
 /** Builds the download for every platform with this Deno's own runtimes, or none at all. */
 
 import { ARCHIVES, writeDownloads } from "./lib/archive.ts";
-import { bundle, compile, RuntimeUnavailable } from "./lib/compile.ts";
+import { bundle } from "./lib/bundle.ts";
+import { compile, RuntimeUnavailable } from "./lib/compile.ts";
 import { inTempFolder, main, PROJECT, say } from "./lib/process.ts";
 
 await main(() =>

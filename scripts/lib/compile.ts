@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import manifest from "../../deno.json" with { type: "json" };
+import { bundle } from "./bundle.ts";
 import { EXE, inTempFolder, mustRun, PROJECT, say } from "./process.ts";
 
 /** No network or FFI. Every command but `try` gives up starting programs before it reads a file. */
@@ -30,24 +30,6 @@ const PLAIN = { NO_COLOR: "1", RUST_BACKTRACE: "0" };
 
 /** `deno compile` could not fetch the runtime that it embeds. */
 export class RuntimeUnavailable extends Error {}
-
-/** Bundles the program into `folder` as `main.js` and one chunk for each lazy import. */
-export async function bundle(folder: string): Promise<void> {
-  // jsonc-parser's entry point also builds its formatter's tables, a millisecond on every run.
-  // Its parser module alone has what we use, but only a bundler can load that.
-  const { imports } = manifest;
-  const parser = `${imports["jsonc-parser"]}/lib/esm/impl/parser.js`;
-  const importMap = `${folder}/imports.json`;
-  await Deno.writeTextFile(
-    importMap,
-    JSON.stringify({ imports: { ...imports, "jsonc-parser": parser } }),
-  );
-  const options = ["--minify", "--code-splitting", "--import-map", importMap, "--outdir", folder];
-  await mustRun(Deno.execPath(), ["bundle", ...options, "src/main.ts"], {
-    cwd: PROJECT,
-    env: PLAIN,
-  });
-}
 
 /** Compiles `folder/main.js` with this Deno, for the host or for `target`. */
 export async function compile(folder: string, output: string, target?: string): Promise<void> {

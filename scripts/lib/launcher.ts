@@ -1,7 +1,8 @@
 /** The nearest thing to a release where its runtime cannot be compiled in: `deno run`. */
 
 import { rmSync } from "node:fs";
-import { bundle, releaseFlags } from "./compile.ts";
+import { bundle } from "./bundle.ts";
+import { releaseFlags } from "./compile.ts";
 import { PROJECT } from "./process.ts";
 
 export const LAUNCHER = `${PROJECT}/dist/bundle/hookwarden`;

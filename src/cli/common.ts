@@ -1,10 +1,8 @@
 import { denoHost } from "../host/deno_host.ts";
 import { Failure } from "../host/errors.ts";
 import type { ClientFlags, Session } from "../client/session.ts";
-import { AmbiguousId } from "../inventory/lookup.ts";
 import { Machine } from "../inventory/machine.ts";
 import { type Operation, perform } from "../change/operation.ts";
-import { drawHookBriefly } from "./hook_lines.ts";
 import { type Screen, show, showJson } from "./screen.ts";
 
 export interface CommonFlags {
@@ -42,14 +40,17 @@ export async function present<Request extends object, Report>(
   clientFlags?: ClientFlags,
 ): Promise<Report> {
   const machine = await machineFor(request, clientFlags);
-  const report = await perform<Request, Report>(machine, operation, request).catch((error) => {
-    if (!(error instanceof AmbiguousId)) throw error;
-    show(machine.session, (screen) => {
-      screen.line(`hookwarden: ${error.message}:`);
-      for (const hook of error.candidates) drawHookBriefly(screen, hook);
-    }, "stderr");
-    throw new Failure("Give more of the id");
-  });
+  const report = await perform<Request, Report>(machine, operation, request).catch(
+    async (error) => {
+      if (!(error instanceof (await import("../inventory/lookup.ts")).AmbiguousId)) throw error;
+      const { drawHookBriefly } = await import("./hook_lines.ts");
+      show(machine.session, (screen) => {
+        screen.line(`hookwarden: ${error.message}:`);
+        for (const hook of error.candidates) drawHookBriefly(screen, hook);
+      }, "stderr");
+      throw new Failure("Give more of the id");
+    },
+  );
   if (request.json) showJson(report);
   else show(machine.session, (screen) => draw(screen, report, machine.session));
   return report;

@@ -37,7 +37,7 @@ const TAGGED_TYPES: ReadonlyMap<string | undefined, string> = new Map([
 /** To the client no tag is an error: one that is unknown or does not fit leaves the text as text. */
 function scalarValue(source: string, event: ScalarEvent): unknown {
   const text = getScalarValue(source, event);
-  if (/\p{Surrogate}/u.test(text)) {
+  if (!text.isWellFormed()) {
     YAMLException.throwAt(source, event.valueStart, "half a character");
   }
   if (event.style !== SCALAR_STYLE.PLAIN) return text;

@@ -1,0 +1,38 @@
+import { build, type OutputChunk } from "rolldown";
+import { mustRun, PROJECT } from "./process.ts";
+
+/**
+ * Modules that load together. Each row makes one chunk with all that it imports and no earlier row
+ * has taken. Left to itself, the bundler would cut the hook alone into thirty.
+ */
+const CHUNKS: Readonly<Record<string, readonly string[]>> = {
+  hook: ["cli/session_start.ts"],
+  settings: ["inventory/settings.ts", "inventory/resolve.ts"],
+  inventory: ["inventory/inventory.ts", "inventory/defects.ts"],
+  screen: ["cli/common.ts"],
+  mask: ["text/mask.ts"],
+  launch: ["shell/launch.ts"],
+  report: ["inventory/report.ts", "inventory/lookup.ts", "inventory/occurrence.ts"],
+  analysis: ["shell/analysis.ts", "inventory/analyses.ts"],
+};
+
+/** Bundles the program into `folder` as `main.js` and the chunks that it loads on demand. */
+export async function bundle(folder: string): Promise<OutputChunk[]> {
+  // The bundler looks for libraries in node_modules, which Deno itself does not need.
+  const install = ["install", "--frozen", "--quiet", "--node-modules-dir=auto"];
+  await mustRun(Deno.execPath(), install, { cwd: PROJECT });
+  const groups = Object.entries(CHUNKS).map(([name, modules]) => ({
+    name,
+    test: (id: string) => modules.some((path) => id.replaceAll("\\", "/").endsWith(`/src/${path}`)),
+  }));
+  const { output } = await build({
+    cwd: PROJECT,
+    input: "src/main.ts",
+    platform: "neutral",
+    resolve: { mainFields: ["module", "main"] },
+    treeshake: { moduleSideEffects: false },
+    preserveEntrySignatures: false,
+    output: { dir: folder, minify: true, codeSplitting: { groups } },
+  });
+  return output.filter((file) => file.type === "chunk");
+}
