@@ -23,15 +23,20 @@ Deno.test("the docs state the limits, versions and case count that the code has"
   assert.ok(read("CHANGELOG.md").includes(`## ${VERSION}\n`));
 });
 
-Deno.test("every link between pages leads to a page", () => {
+Deno.test("every link between pages leads to a page, and to its heading", () => {
   const links = PAGES.flatMap((page) =>
     Array.from(
-      read(page).matchAll(/\]\(([^)#]+)/g),
-      ([, to]) => `${page.replace(/[^/]*$/, "")}${to}`,
+      read(page).matchAll(/\]\(([^)#]*)#?([^)]*)\)/g),
+      ([, to, anchor]) => [to ? `${page.replace(/[^/]*$/, "")}${to}` : page, anchor],
     )
   );
+  const anchorsOf = (page) =>
+    read(page).toLowerCase().match(/(?<=^#+ ).*/gm)
+      .map((heading) => heading.replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  const isDead = ([page, anchor]) =>
+    !existsSync(`${PROJECT}/${page}`) || (anchor !== "" && !anchorsOf(page).includes(anchor));
   assert.ok(links.length > 10);
-  assert.deepEqual(links.filter((path) => !existsSync(`${PROJECT}/${path}`)), []);
+  assert.deepEqual(links.filter(isDead), []);
 });
 
 for (const page of PAGES) {

@@ -9,7 +9,7 @@ export const snapshotCommand = define<SnapshotFlags>({
   example: "snapshot --output hooks.lock.json",
   parameters: {
     aliases,
-    flags: { output: value("FILE", "Write the repository's own entries here"), ...writing },
+    flags: { output: value("FILE", "Write the repository's own entries to this file"), ...writing },
   },
   run: async (flags) => (await import("../snapshot.ts")).run(flags),
 });

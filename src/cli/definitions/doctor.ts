@@ -24,7 +24,7 @@ export const doctorCommand = define<DoctorFlags>({
       skip: { ...values("CHECK", "Leave out this check"), ...proposing("checks") },
       allFolders,
       format,
-      pluginDir: values("FOLDER", "Check this plugin too, as its author"),
+      pluginDir: values("FOLDER", "Check the plugin in this folder too, as its author"),
       ...writing,
     },
   },

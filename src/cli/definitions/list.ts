@@ -25,7 +25,7 @@ export const listCommand = define<ListFlags, [string?]>({
       match: value("VALUE", "Only what fires for this tool or start source"),
       plugin: { ...value("NAME", "Only this plugin's hooks"), ...proposing("plugins") },
       source: { ...value("SCOPE", "Only user, project, plugin and so on"), ...proposing("scopes") },
-      grep: value("TEXT", "Only with this in its name or action"),
+      grep: value("TEXT", "Only with this text in its name, action or matcher"),
       by: {
         ...value("GROUP", "event (the default) or source"),
         parse: buildChoiceParser(GROUPINGS),

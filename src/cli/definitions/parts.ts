@@ -79,7 +79,7 @@ export const id = {
 };
 
 export const clientFlags = {
-  settings: values("JSON|FILE", "As for claude"),
+  settings: values("JSON|FILE", "As for claude: JSON or a file"),
   settingSources: value("LIST", "As for claude: any of user,project,local"),
   pluginDir: values("FOLDER", "As for claude"),
   addDir: values("FOLDER", "As for claude"),

@@ -12,7 +12,7 @@ const registration = {
       optional: true,
       brief: "Which file, user by default",
     },
-    binary: value("PATH", "Another binary than this one"),
+    binary: value("PATH", "The path of another binary than this one"),
     ...writing,
   },
 } as const;
@@ -26,7 +26,7 @@ export const installCommand = define<InstallFlags>({
 });
 
 export const uninstallCommand = define<InstallFlags>({
-  brief: "Remove those two hooks",
+  brief: "Remove the session-start and session-end hooks",
   usage: "[--scope user|project|local]",
   example: "uninstall --scope local",
   parameters: registration,
@@ -34,7 +34,7 @@ export const uninstallCommand = define<InstallFlags>({
 });
 
 export const sessionStartCommand = define<WritingFlags>({
-  brief: "Clean up as the hook does; always exits 0",
+  brief: "The hook: clean up, keep switches off and report changes",
   usage: "[-C FOLDER]",
   example: "session-start -C ./my-project",
   parameters: { aliases, flags: writing },
@@ -42,7 +42,7 @@ export const sessionStartCommand = define<WritingFlags>({
 });
 
 export const sessionEndCommand = define<WritingFlags>({
-  brief: "Keep disabled plugin hooks off; silent, always exits 0",
+  brief: "The hook: keep disabled plugin hooks off, in silence",
   usage: "[-C FOLDER]",
   example: "session-end --dry-run",
   parameters: { aliases, flags: writing },
