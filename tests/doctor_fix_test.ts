@@ -318,7 +318,11 @@ const UNCLEAR = {
     .map((matcher) => before(group(matcher, RUN))),
   "dead-if": ["webfetch(domain:a.example)", "Agent(Explore)", "mcp__srv", "mcp__srv__ping(x)"]
     .map((rule) => before(group("*", command(RUN, { if: rule })))),
-  "relative-path": [onBash("grep -q hook.sh /dev/null; sh hook.sh")],
+  "relative-path": [
+    "grep -q hook.sh /dev/null; sh hook.sh",
+    "echo hook.sh >> log; sh hook.sh",
+    'sh -c "true; sh hook.sh ; true"',
+  ].map((text) => onBash(text)),
   "huge-timeout": [onBash(command(RUN, { timeout: 1_000_000 }))],
   "ignored-field": [
     onBash(command(RUN, { timeout_ms: 30 })),
@@ -349,12 +353,19 @@ posixTest("a fix changes only the part of a word that is at fault", async () => 
   const corrected = {
     "true $CLAUDE_PROJECT_DIR/$GLOB": 'true "$CLAUDE_PROJECT_DIR"/$GLOB',
     "true $CLAUDE_PROJECT_DIR/\\$HOME": 'true "$CLAUDE_PROJECT_DIR"/\\$HOME',
+    'true "$(cd $CLAUDE_PROJECT_DIR)"': 'true "$(cd "$CLAUDE_PROJECT_DIR")"',
     "true ${CLAUDE_PROJECT_DIR:-${PWD}}/a": 'true "${CLAUDE_PROJECT_DIR:-${PWD}}"/a',
     '"$CLAUDE_PROJECT_DIR"\\my\\ hook.sh': '"$CLAUDE_PROJECT_DIR"/my\\ hook.sh',
   };
   using box = sandbox(project(onBash(...Object.keys(corrected)), { "project/my hook.sh": SCRIPT }));
   await fixAll(box);
   assert.deepEqual(box.value(PROJECT_FILE), plain(onBash(...Object.values(corrected))));
+});
+
+test("a fix that would change nothing is not shown", async () => {
+  using box = sandbox(project(onBash("sh -c './hook.sh'")));
+  const { findings } = await doctor(box, { verbose: true });
+  assert.deepEqual(findings.map(({ check, fix }) => [check, fix]), [["relative-path", undefined]]);
 });
 
 posixTest("no shell text is put in front of a command that has args", async () => {

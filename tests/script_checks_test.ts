@@ -103,6 +103,7 @@ const FAULTS = {
   ],
   "cannot-block": [
     [BASH, "grep -q 'rm -rf' && exit 1; exit 0"],
+    [BASH, "trap 'rm -f log' EXIT; grep -q 'rm -rf' && exit 1; exit 0"],
     [BASH, 'case "$(cat)" in *sudo*) echo "Denied" >&2; exit 1;; esac'],
     ["UserPromptSubmit", 'die() { echo "$1" >&2; exit 1; }; grep -q key && die "Blocked: a key"'],
   ],
@@ -202,6 +203,11 @@ const HEALTHY = [
   ["Stop", `: "\${WANTED:?}"; ${BLOCK}`],
   ["Stop", `n=0; : $((n += 1)); [ "$n" = 1 ] && exit 0; ${BLOCK}`],
   ["Stop", `seen=no; for one in *; do [ "$seen" = yes ] && exit 0; seen=yes; done; ${BLOCK}`],
+  [BASH, `set -e -- ${HERE}; . "$1/../bin/jq"`],
+  [BASH, `cd ${HERE}/../bin; cd /gone 2>/dev/null; . ./jq`],
+  [BASH, "trap 'exit 2' EXIT; grep -q rm && { echo Blocked >&2; exit 1; }"],
+  ["PostToolUse", "tell() { exit 2; }; trap tell EXIT; echo 'Please run the tests' >&2"],
+  ["UserPromptSubmit", 'cat <<END\n{"systemMessage": "It costs \\$5"}\nEND'],
   ["Stop", 'powershell.exe -File "C:\\Tools\\chime.ps1"'],
 ];
 

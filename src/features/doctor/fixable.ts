@@ -143,7 +143,8 @@ export function rateFixes(
   const rated = findings.map((found): Found => {
     const { fix, hook } = found;
     const [change] = fix?.changes ?? [];
-    const isAllowed = change && !isIdle(change) && mayMake(change, hook) &&
+    if (!change || isIdle(change)) return { ...found, fix: undefined };
+    const isAllowed = mayMake(change, hook) &&
       !(unwanted.size > 0 && unwanted.has(fixKey(host, found)));
     return { ...found, fixable: isAllowed ? fix?.safety : undefined };
   });

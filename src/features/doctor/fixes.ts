@@ -94,8 +94,12 @@ function replaceWord(command: string, old: string, corrected: string): string {
       const isWhole = /^$|[\s;&|(`]/.test(before.slice(-1)) && /^($|[\s;&|)`<>])/.test(after);
       return before + (isWhole && isFit(before) ? corrected : old) + after;
     });
-  const bare = replaced((before) => !/["']/.test(before.replace(QUOTED, "")));
-  return bare === command ? replaced(() => true) : bare;
+  const openQuote = (before: string) => /["'][^]*/.exec(before.replace(QUOTED, ""))?.[0] ?? "";
+  const bare = replaced((before) => !openQuote(before));
+  // New double quotes would end those of `sh -c "…"`, though not those around a substitution.
+  const wouldEnd = (before: string) =>
+    corrected.includes('"') && /^"(?![^]*\$\([^)]*$)/.test(openQuote(before));
+  return bare === command ? replaced((before) => !wouldEnd(before)) : bare;
 }
 
 /** Replaces each of `words` in the hook's command line. */

@@ -34,6 +34,12 @@ export function hasErrexit(options: readonly string[]): boolean {
   return options.some((option) => /^-[a-z]*e[a-z]*$|^errexit$/i.test(option));
 }
 
+function hasOperands(args: readonly string[]): boolean {
+  return args.some((arg, index) =>
+    !/^[-+]\w/.test(arg) && !/^[-+]\w*o$/.test(args[index - 1] ?? "")
+  );
+}
+
 /** The status of a test that compares two known texts. */
 export function testStatus([left = HOLE, operator = "", right = HOLE, ...more]: readonly string[]) {
   const isSure = isKnown(left + right) && /^(==?|!=)$/.test(operator) && !/[*?[]/.test(right) &&
@@ -50,7 +56,10 @@ export function redirected(trace: Trace, redirects: readonly Redirection[], posi
     const descriptor = node.descriptor && ("value" in node.descriptor ? node.descriptor.value : -1);
     if (node.operator.startsWith("<")) {
       if (descriptor || target === "/dev/stdin") continue;
-      result.stdin = node.type === "Redirect" ? HOLE : target;
+      // The parser takes the escapes out of a here-document only if it has an expansion.
+      const hasEscapes = node.type === "HereDoc" && !node.delimiter?.quoted && !node.body?.parts;
+      const text = hasEscapes ? target.replace(/\\(?:([$`\\])|\n)/g, "$1") : target;
+      result.stdin = node.type === "Redirect" ? HOLE : text;
       continue;
     }
     const copied = node.operator === ">&" ? target : STREAM_FILES.get(target);
@@ -144,15 +153,19 @@ function runBuiltIn(
     const base = isAbsolute(platform, path) ? "/" : from;
     const isSure = base && isKnown(path) && !path.startsWith("-");
     shell.folder = isSure ? absolute(platform, base, path) : undefined;
-    return setStatus(
-      trace,
-      shell.folder && isFolder(trace.context.host, shell.folder) ? 0 : undefined,
-    );
+    const isThere = shell.folder && isFolder(trace.context.host, shell.folder);
+    // Code that hides the error means to go on from where it was.
+    if (!isThere && position.stderr === "lost") shell.folder = undefined;
+    return setStatus(trace, isThere ? 0 : undefined);
   }
   if (name === "eval" || name === "alias") loadUnknown(trace);
-  if (name === "trap") conduct.hasOtherRoutes = true;
+  if (name === "trap") {
+    conduct.hasOtherRoutes = true;
+    const { body, code } = shell.functions.get(first ?? "") ?? {};
+    shell.trapMayExit ||= /\bexit\b/.test(code?.text.slice(body?.pos, body?.end) ?? first ?? "");
+  }
   if (name === "set" && hasErrexit(args)) shell.stopsOnError = true;
-  if (name === "shift" || (name === "set" && first === "--")) setArguments(shell, [HOLE]);
+  if (name === "shift" || (name === "set" && hasOperands(args))) setArguments(shell, [HOLE]);
   if (SETS_NAMES.test(name) || DECLARES.test(name) || first === "-v" && name === "printf") {
     const isInput = name === "read" && position.stdin === INPUT;
     const names = args.flatMap((arg) => /^[a-z_]\w*/i.exec(arg) ?? []);

@@ -39,6 +39,8 @@ export interface Shell {
   guards: readonly Guard[];
   routes: readonly Route[];
   stopsOnError: boolean;
+  /** A trap may replace the status with which it ends. */
+  trapMayExit?: boolean;
 }
 
 /** Follows code in the order in which it would run. */
@@ -146,9 +148,11 @@ function joined(trace: Trace, shells: readonly Shell[]): Shell {
 export function inProcess(trace: Trace, position: Position, body: (inner: Position) => void): void {
   const outer = trace.shell;
   const exited: Shell[] = [];
-  trace.shell = { ...outer, variables: new Map(outer.variables) };
+  trace.shell = { ...outer, variables: new Map(outer.variables), trapMayExit: false };
   body({ ...position, exited, returned: exited, broken: exited });
-  const routes = [trace.shell, ...exited].flatMap(({ routes }) => routes);
+  const routes = [trace.shell, ...exited].flatMap(({ routes, trapMayExit }) =>
+    trapMayExit ? routes.map(({ prints, isOpaque }) => ({ prints, isOpaque })) : routes
+  );
   trace.shell = { ...outer, routes: distinct(trace, routes) };
 }
 

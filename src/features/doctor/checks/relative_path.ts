@@ -28,7 +28,12 @@ export const relativePath = commandCheck(ABOUT, (analysis, hook, { inventory }) 
   const hasMoved = analysis.calls.some(({ folder }) => folder !== analysis.context.cwd);
   // In `grep x.sh log && sh x.sh`, the fix could not tell the two words apart.
   const texts = new Set(words.map(({ text }) => text));
-  const isAlsoText = analysis.starts.some(({ args }) => args.some(({ text }) => texts.has(text)));
+  const isAlsoText = [
+    ...analysis.starts.flatMap(({ args }) => args),
+    ...analysis.calls.flatMap(({ words }) =>
+      /^(echo|printf)$/.test(words[0]?.text ?? "") ? words : []
+    ),
+  ].some(({ text }) => texts.has(text));
   const anchored = words.map(({ text }) =>
     [text, prefix + text.replace(/^(["']?)\.\//, "$1")] as const
   );
