@@ -4,22 +4,40 @@
  *     deno task test-wine [FILE… and options of `deno test`]
  */
 
+import { dirname } from "node:path";
 import { withinTime } from "../src/host/deno_host.ts";
 import { main, mustRun, PROJECT } from "./lib/process.ts";
-import { windowsDeno } from "./wine/programs.ts";
-import { DENO_CACHE, makePrefix, wineOptions } from "./wine/wine.ts";
+import { windowsBash, windowsDeno, windowsPowerShell } from "./wine/programs.ts";
+import { DENO_CACHE, inWine, makePrefix, wineOptions } from "./wine/wine.ts";
 
 const END_OF_OUTPUT_MS = 500;
 
+/** PowerShell does nothing without a console, which Wine makes only when it is given a terminal. */
+const WITH_CONSOLE = 'exec wine "$@" <>/dev/ptmx';
+
 await main(async () => {
   const deno = await windowsDeno();
+  const shells = {
+    WINDOWS_BASH: inWine(await windowsBash()),
+    WINEPATH: inWine(dirname(await windowsPowerShell())),
+  };
   await makePrefix();
   const env = { DENO_DIR: DENO_CACHE };
   await mustRun(Deno.execPath(), ["install", "--frozen", "--quiet"], { cwd: PROJECT, env });
   // Windows Deno cannot write to a Unix terminal or file through Wine, but it can to a pipe.
-  const tests = new Deno.Command("wine", {
-    ...wineOptions(),
-    args: [deno, "test", "-A", "--no-check", "--cached-only", ...Deno.args],
+  const tests = new Deno.Command("sh", {
+    ...wineOptions(shells),
+    args: [
+      "-c",
+      WITH_CONSOLE,
+      "sh",
+      deno,
+      "test",
+      "-A",
+      "--no-check",
+      "--cached-only",
+      ...Deno.args,
+    ],
     cwd: PROJECT,
     stdout: "piped",
     stderr: "piped",

@@ -1,11 +1,19 @@
 /** The recorder's way to the Windows client, which it runs under Wine. */
 
+import { dirname } from "node:path";
 import { denoHost } from "../../src/host/deno_host.ts";
 import { headerOf } from "../../src/shell/header.ts";
 import { capture, type Finished, mustRun, PROJECT } from "../lib/process.ts";
-import { windowsBash, windowsClient, windowsDeno } from "../wine/programs.ts";
+import { rooted } from "../lib/tree.ts";
+import { windowsBash, windowsClient, windowsDeno, windowsPowerShell } from "../wine/programs.ts";
 import { inWine, makePrefix, PREFIX, wineOptions } from "../wine/wine.ts";
 import type { Case } from "./case.ts";
+
+/** The cases' hook, for PowerShell. Each run has a file of its own, since it cannot share one. */
+const MARK = `$payload = [Console]::In.ReadToEnd() | ConvertFrom-Json
+$name = ($payload.hook_event_name, $payload.tool_name) -ne $null -join ":"
+[IO.File]::WriteAllText("@ROOT@/marks/$(New-Guid)", "$name $($args[0])\`n")
+`;
 
 /** The name would not tell: npm installs the client as `claude.exe` on every system. */
 export function isWindowsClient(client: string): boolean {
@@ -17,6 +25,7 @@ export function isWindowsClient(client: string): boolean {
 export async function prepareWindowsClient(): Promise<string> {
   await windowsDeno();
   await windowsBash();
+  await windowsPowerShell();
   await makePrefix();
   return windowsClient();
 }
@@ -38,6 +47,9 @@ export async function captureInWine(
   await Deno.mkdir(managed, { recursive: true });
   await mustRun("mount", ["--bind", `${root}/managed`, managed]);
   const native = (path: string) => inWine(path).replaceAll("/", "\\");
+  const folders = [`${root}/bin`, dirname(await windowsPowerShell())];
+  await Deno.mkdir(`${root}/marks`);
+  await Deno.writeTextFile(`${root}/bin/mark.ps1`, rooted(MARK, inWine(root)));
   const start = {
     ...options,
     program: native(client),
@@ -46,9 +58,11 @@ export async function captureInWine(
       CLAUDE_CODE_GIT_BASH_PATH: native(await windowsBash()),
       USERPROFILE: native(`${root}/home`),
       SYSTEMROOT: "C:\\windows",
+      PATHEXT: ".COM;.EXE;.BAT;.CMD",
+      POWERSHELL_TELEMETRY_OPTOUT: "1",
       TEMP: native("/tmp"),
       ...env,
-      PATH: `${native(`${root}/bin`)};C:\\windows\\system32`,
+      PATH: [...folders.map(native), "C:\\windows\\system32"].join(";"),
     },
   };
   await Deno.writeTextFile(`${root}/start.json`, JSON.stringify(start));
@@ -58,5 +72,9 @@ export async function captureInWine(
   signal?.addEventListener("abort", () => mustRun("wineserver", ["--kill"], wineOptions()));
   const finished = await capture("wine", { ...wineOptions(), args });
   if (signal?.aborted) throw new Error("The client did not finish under Wine");
+  for (const { name } of Deno.readDirSync(`${root}/marks`)) {
+    const line = Deno.readFileSync(`${root}/marks/${name}`);
+    Deno.writeFileSync(`${root}/fired.log`, line, { append: true });
+  }
   return finished;
 }

@@ -1,6 +1,6 @@
 /** The Windows programs that run under Wine: each from its variable, or else fetched once. */
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { CLIENT_VERSION } from "../../src/client/events.ts";
 import { inTempFolder, mustRun, say } from "../lib/process.ts";
@@ -36,6 +36,20 @@ function fromNpm(variable: string, name: string, file: string): Promise<string> 
     }));
 }
 
+function fromConda(name: string, folder: string): Promise<string> {
+  const create = ["create", "-y", "-q", "--platform", "win-64", "-c", "conda-forge", name];
+  return mustRun("micromamba", [...create, "-p", folder]);
+}
+
+/** Under Wine every Bash starts by printing a warning, which would pass for the hook's stderr. */
+function emptyTheWarning(runtime: string): void {
+  const bytes = readFileSync(runtime);
+  bytes[bytes.indexOf("Cygwin WARNING:\n  Couldn't compute FAST_CWD")] = 0;
+  // The file is a hard link into micromamba's cache.
+  Deno.removeSync(runtime);
+  Deno.writeFileSync(runtime, bytes, { mode: 0o755 });
+}
+
 export function windowsDeno(): Promise<string> {
   return fromNpm("WINDOWS_DENO", `@deno/win32-x64@${Deno.version.deno}`, "deno.exe");
 }
@@ -47,7 +61,13 @@ export function windowsClient(): Promise<string> {
 
 /** MSYS2's Bash, of which Git Bash is a build. */
 export function windowsBash(): Promise<string> {
-  const create = ["create", "-y", "-q", "--platform", "win-64", "-c", "conda-forge", "m2-bash"];
-  const fetchInto = (folder: string) => mustRun("micromamba", [...create, "-p", folder]);
-  return provided("WINDOWS_BASH", "m2-bash", "Library/usr/bin/bash.exe", fetchInto);
+  return provided("WINDOWS_BASH", "bash", "Library/usr/bin/bash.exe", async (folder) => {
+    await fromConda("m2-bash", folder);
+    emptyTheWarning(`${folder}/Library/usr/bin/msys-2.0.dll`);
+  });
+}
+
+export function windowsPowerShell(): Promise<string> {
+  const fetchInto = (folder: string) => fromConda("powershell", folder);
+  return provided("WINDOWS_PWSH", "powershell", "powershell/pwsh.exe", fetchInto);
 }

@@ -9,13 +9,16 @@ export const WINE_DIR: string = resolve(
 export const PREFIX = `${WINE_DIR}/prefix`;
 export const DENO_CACHE = `${WINE_DIR}/cache`;
 
+/** Wine would offer to download the first, and the second writes desktop menus. */
+const SWITCHED_OFF = "mshtml,winemenubuilder.exe=";
+
 /** Wine shows `/` as drive Z:. */
 export function inWine(path: string): string {
   return `Z:${path}`;
 }
 
 /** Options for starting `wine`. Nothing in its environment leads to the real home. */
-export function wineOptions(): Deno.CommandOptions {
+export function wineOptions(more: Record<string, string> = {}): Deno.CommandOptions {
   const passedOn = ["PATH", "NO_COLOR", "NPM_CONFIG_REGISTRY"];
   return {
     clearEnv: true,
@@ -28,10 +31,10 @@ export function wineOptions(): Deno.CommandOptions {
       LANG: "C.UTF-8",
       WINEPREFIX: PREFIX,
       WINEDEBUG: "-all",
-      // Wine would offer to download the first two, and the third writes desktop menus.
-      WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe=",
+      WINEDLLOVERRIDES: SWITCHED_OFF,
       DENO_DIR: inWine(DENO_CACHE),
       DENO_NO_UPDATE_CHECK: "1",
+      ...more,
     },
   };
 }
@@ -39,5 +42,7 @@ export function wineOptions(): Deno.CommandOptions {
 export async function makePrefix(): Promise<void> {
   if (existsSync(`${PREFIX}/system.reg`)) return;
   await Deno.mkdir(WINE_DIR, { recursive: true });
-  await mustRun("wine", ["wineboot", "--init"], wineOptions());
+  // It would offer to download Mono too. Later, PowerShell cannot load without `mscoree`.
+  const options = wineOptions({ WINEDLLOVERRIDES: `mscoree,${SWITCHED_OFF}` });
+  await mustRun("wine", ["wineboot", "--init"], options);
 }
