@@ -95,7 +95,10 @@ Deno.test("a handler type that the event refuses is off, and one never recorded 
   assert.deepEqual(refused(byEvent.Stop), []);
   assert.equal(refused(box.hooks("--event", "SessionStart", "--match", "startup")).length, 4);
   assert.deepEqual(
-    byEvent.Notification.filter(({ uncertain }) => uncertain).map(({ type }) => type).sort(),
+    // On Windows a policy in the registry casts doubt on every hook.
+    byEvent.Notification.filter(({ uncertain }) => uncertain && !/registry/.test(uncertain)).map((
+      { type },
+    ) => type).sort(),
     ["agent", "prompt"],
   );
 });

@@ -8,6 +8,7 @@ import {
   finished,
   group,
   installedPlugins,
+  isPosix,
   on,
   page,
   posixTest,
@@ -17,6 +18,7 @@ import {
   unwrapped,
   USER,
 } from "./support/sandbox.ts";
+import { SHELL, shellTest, WITH_SHELL } from "./support/shells.ts";
 
 const TRUSTED = {
   "home/.claude.json": { projects: { "@ROOT@/project": { hasTrustDialogAccepted: true } } },
@@ -26,7 +28,7 @@ const TRUSTED = {
 const withHooks = (settings, files = {}, more = {}) =>
   sandbox({
     files: { [USER]: settings, ...TRUSTED, "tmp/.keep": "", ...files },
-    env: { TMPDIR: "@ROOT@/tmp" },
+    env: { ...WITH_SHELL, TMPDIR: "@ROOT@/tmp", TMP: "@ROOT@/tmp" },
     ...more,
   });
 
@@ -66,22 +68,24 @@ const PROBLEMS = [
 ];
 
 for (const [event, hook, code, said] of PROBLEMS) {
-  posixTest(`try exits 1 and names ${code} for ${hook.command ?? hook}`, () => {
+  // Bash cannot start these programs under Wine.
+  const canRun = isPosix || !/jq|sleep|yes/.test(hook.command ?? hook);
+  shellTest(`try exits 1 and names ${code} for ${hook.command ?? hook}`, () => {
     using box = withHooks(on(event, hook));
     const { code: exit, stdout } = box.run(["try", "--event", event, "--json"]);
     const [{ problems: [problem] }] = JSON.parse(stdout).runs;
     assert.deepEqual([exit, problem.code], [1, code]);
     if (said) assert.match(`${problem.message} ${problem.remedy}`, said);
     assert.ok(stdout.length < 20_000);
-  });
+  }, canRun);
 }
 
-const GUARD = `grep -q 'rm -rf' && { echo "No deletes here" >&2; exit 2; }; exit 0`;
+const GUARD = `read -r call; case $call in *'rm -rf'*) echo "No deletes here" >&2; exit 2; esac`;
 const DELETE = JSON.stringify({ tool_input: { command: "rm -rf build" } });
 
-posixTest("try gives the verdict first, and --expect sets the exit code", () => {
+shellTest("try gives the verdict first, and --expect sets the exit code", async () => {
   using box = withHooks(on("PreToolUse", GUARD), { "project/input.json": `\ufeff${DELETE}\r\n` });
-  const id = box.idOf("grep");
+  const id = box.idOf("deletes");
   const { effect, runs: [run] } = box.json(["try", id, "--input", DELETE]);
   assert.deepEqual(effect, {
     blocked: true,
@@ -102,11 +106,12 @@ posixTest("try gives the verdict first, and --expect sets the exit code", () => 
     ],
     [0, 1, 0, 1],
   );
-  const through = ["/bin/sh", "-c", `echo '${DELETE}' | "$0" "$@"`];
-  assert.equal(box.run(["try", id, "--input", "-", "--expect", "block"], { through }).code, 0);
+  const piped = box.spawn(["try", id, "--input", "-", "--expect", "block"], { stdin: "piped" });
+  await new Response(DELETE).body.pipeTo(piped.stdin);
+  assert.equal(finished(await piped.output()).code, 0);
 });
 
-posixTest(
+shellTest(
   "try refuses a request that names nothing, two events, or input that is no object",
   () => {
     using box = withHooks({
@@ -125,7 +130,7 @@ posixTest(
   },
 );
 
-posixTest("by id, the sample fits the hook's matcher, and a hook that is off has no effect", () => {
+shellTest("by id, the sample fits the hook's matcher, and a hook that is off has no effect", () => {
   const hooks = {
     PreToolUse: [group("Edit|Write", "exit 2 # edits"), group("bash", "exit 2 # dead")],
   };
@@ -144,7 +149,7 @@ posixTest("by id, the sample fits the hook's matcher, and a hook that is off has
   );
 });
 
-posixTest("only commands that would fire are run, and merged copies once", () => {
+shellTest("only commands that would fire are run, and merged copies once", () => {
   const files = {
     [PROJECT_FILE]: on("PreToolUse", "echo x >> ran"),
     "home/.claude/skills/s/SKILL.md": page("s", "echo skill >> ran"),
@@ -159,9 +164,9 @@ posixTest("only commands that would fire are run, and merged copies once", () =>
   assert.equal(box.text("project/ran"), "x\nskill\n");
 });
 
-posixTest("hooks run side by side", () => {
+shellTest("hooks run side by side", () => {
   const meet = (mine, other) =>
-    command(`touch ${mine}; until [ -e ${other} ]; do sleep 0.02; done`, { timeout: 20 });
+    command(`true > ${mine}; until [ -e ${other} ]; do :; done`, { timeout: 20 });
   using box = withHooks(on("Stop", meet("a", "b"), meet("b", "a")));
   assert.deepEqual(box.json(["try", "--event", "Stop"]).runs.map(({ outcome }) => outcome), [
     "ok",
@@ -169,7 +174,7 @@ posixTest("hooks run side by side", () => {
   ]);
 });
 
-posixTest("a dry run shows the command, folder, variables and payload, and runs nothing", () => {
+shellTest("a dry run shows the command, folder, variables and payload, and runs nothing", () => {
   using box = withHooks({ ...on("Stop", "touch ran"), env: { API_TOKEN: "Hunter2pw" } });
   const { planned: [{ command, folder, variables }], payload } = box.json([
     "try",
@@ -177,7 +182,7 @@ posixTest("a dry run shows the command, folder, variables and payload, and runs 
     "Stop",
     "--dry-run",
   ]);
-  assert.deepEqual([command, folder], [["/bin/sh", "-c", "touch ran"], `${box.root}/project`]);
+  assert.deepEqual([command, folder], [[SHELL, "-c", "touch ran"], `${box.root}/project`]);
   assert.deepEqual([variables.API_TOKEN, variables.CLAUDE_PROJECT_DIR, payload.stop_hook_active], [
     "***",
     folder,
@@ -186,7 +191,7 @@ posixTest("a dry run shows the command, folder, variables and payload, and runs 
   assert.equal(box.exists("project/ran"), false);
 });
 
-posixTest("every event has a payload, which names no file of the user's", () => {
+shellTest("every event has a payload, which names no file of the user's", () => {
   using box = withHooks({});
   for (const event of EVENTS.keys()) {
     const scene = { cwd: "/cwd", scratch: "/scratch", absolutePath: (path) => path };
@@ -201,10 +206,11 @@ posixTest("every event has a payload, which names no file of the user's", () => 
   }
   assert.ok(
     box.json(["try", "--event", "PostToolUse", "--match", "Edit"]).payload.tool_input.file_path
-      .startsWith(`${box.root}/tmp/`),
+      .replaceAll("\\", "/").startsWith(`${box.root}/tmp/`),
   );
 });
 
+// It needs a link. try_processes_test.ts has this and the next two for every system.
 posixTest("in an untrusted folder, nothing of the folder's runs and its env is not applied", () => {
   const files = {
     [USER]: on(
@@ -263,10 +269,10 @@ posixTest("so does Ctrl-C", async () => {
   assert.deepEqual([code, survivors(box), leftIn(box)], [1, [], []]);
 });
 
-posixTest("try leaves no folder of its own, and keeps what a plugin has saved", () => {
+shellTest("try leaves no folder of its own, and keeps what a plugin has saved", () => {
   const plugins = installedPlugins({
     p: on("Stop", '[ -d "$CLAUDE_PLUGIN_DATA" ]').hooks,
-    q: on("SessionEnd", 'touch "$CLAUDE_PLUGIN_DATA/x"').hooks,
+    q: on("SessionEnd", 'true > "$CLAUDE_PLUGIN_DATA/x"').hooks,
   });
   using box = withHooks(enabling("p", "q"), plugins);
   assert.equal(box.run(["try", "--event", "Stop"]).code, 0);
@@ -279,9 +285,10 @@ posixTest("try leaves no folder of its own, and keeps what a plugin has saved", 
   assert.ok(box.exists("home/.claude/plugins/data/q-acme/x"));
 });
 
-posixTest("a hook's output is masked and escaped", () => {
+shellTest("a hook's output is masked and escaped", () => {
   using box = withHooks(on("PreToolUse", "~/hook"), {
-    "home/hook": "#!/bin/sh\nprintf 'API_TOKEN=Hunter2pw \\033[2J' | tee /dev/stderr; exit 2",
+    "home/hook":
+      "#!/bin/sh\nfor to in 1 2; do printf 'API_TOKEN=Hunter2pw \\033[2J' >&$to; done; exit 2",
   }, { executable: ["home/hook"] });
   const shown = [[], ["--json"]].map((args) =>
     box.run(["try", "--event", "PreToolUse", ...args]).stdout
@@ -301,7 +308,7 @@ Deno.test("every command but try has given up starting programs before it does a
   assert.match(left("list", "try"), /none$/);
 });
 
-posixTest("a deny rule that cannot be decided is said to be so", () => {
+shellTest("a deny rule that cannot be decided is said to be so", () => {
   using box = withHooks({ ...on("PreToolUse", "true"), permissions: { deny: ["Read(.env)"] } });
   const notesFor = (match, tool_input) =>
     box.json([
@@ -317,7 +324,7 @@ posixTest("a deny rule that cannot be decided is said to be so", () => {
   assert.equal(notesFor("Read", { file_path: `${box.root}/project/a.txt` }), "");
 });
 
-posixTest("a hook that a deny rule forestalls is not started, and is said not to be", () => {
+shellTest("a hook that a deny rule forestalls is not started, and is said not to be", () => {
   const hooks = { ...on("PreToolUse", "touch ran").hooks, ...on("PostToolUse", "touch ran").hooks };
   using box = withHooks({ hooks, permissions: { deny: ["Bash"] } });
   const [before, after] = Object.keys(hooks).map((event) => box.json(["try", "--event", event]));
@@ -328,7 +335,7 @@ posixTest("a hook that a deny rule forestalls is not started, and is said not to
   assert.equal(box.exists("project/ran"), false);
 });
 
-posixTest("a block that cannot be, and an async hook that breaks, are failed runs", () => {
+shellTest("a block that cannot be, and an async hook that breaks, are failed runs", () => {
   const outcomes = [
     ["SessionStart", "exit 2"],
     ["SessionStart", printing({ decision: "block" })],
@@ -345,7 +352,7 @@ posixTest("a block that cannot be, and an async hook that breaks, are failed run
 const frontmatterOn = (event, hook) =>
   `---\nname: one\ndescription: d\nhooks: ${JSON.stringify(on(event, hook).hooks)}\n---\nHi\n`;
 
-posixTest("a subagent's hook is told its agent, and a skill's waits for the skill", () => {
+shellTest("a subagent's hook is told its agent, and a skill's waits for the skill", () => {
   using box = withHooks({}, {
     "home/.claude/agents/one.md": frontmatterOn("PreToolUse", "true # agent"),
     "home/.claude/skills/one/SKILL.md": frontmatterOn("SubagentStop", "true # skill"),
@@ -354,7 +361,7 @@ posixTest("a subagent's hook is told its agent, and a skill's waits for the skil
   assert.equal(box.json(["try", "--event", "SubagentStop"]).notTried[0].code, "not-invoked");
 });
 
-posixTest("notes say where a missing hook is, and that a test can never pass", () => {
+shellTest("notes say where a missing hook is, and that a test can never pass", () => {
   using box = withHooks({ hooks: { PostToolUse: [group("Edit", "true")] } });
   const notesOf = (...args) => box.json(["try", "--event", ...args]).notes.join();
   assert.match(notesOf("PostToolUse"), /has 1 hook that this does not start/);

@@ -62,8 +62,10 @@ function treeOf(root: number, known: ReadonlySet<number>): Set<number> {
 /** Asks a process and all that it started to end, and a moment later makes them. */
 async function endTree(root: number): Promise<void> {
   if (denoHost.platform === "windows") {
+    // By its bare name, it could be missing from `PATH`, or be a file of the current folder.
+    const taskkill = `${denoHost.env("SYSTEMROOT") || "C:/Windows"}/System32/taskkill.exe`;
     const args = ["/T", "/F", "/PID", String(root)];
-    await new Deno.Command("taskkill", { args }).output().catch(() => {});
+    attempt(() => new Deno.Command(taskkill, { args }).outputSync());
     return void attempt(() => Deno.kill(root, "SIGKILL"));
   }
   let tree = treeOf(root, new Set());
