@@ -11,7 +11,7 @@ Where the binary goes. It defaults to $env:HOOKWARDEN_BIN_DIR, then to
 %LOCALAPPDATA%\Programs\hookwarden.
 
 .EXAMPLE
-powershell -ExecutionPolicy Bypass -File install.ps1 RELEASE
+powershell -NoProfile -ExecutionPolicy Bypass -File install.ps1 RELEASE
 #>
 param(
   [string]$Release = $env:HOOKWARDEN_RELEASE,
@@ -37,10 +37,14 @@ New-Item -ItemType Directory -Force -Path $work | Out-Null
 try {
   foreach ($name in 'SHA256SUMS', $archive) {
     $copy = Join-Path $work $name
-    if ($Release -match '^https?://') {
-      Invoke-WebRequest -UseBasicParsing -Uri "$($Release.TrimEnd('/'))/$name" -OutFile $copy
-    } else {
-      Copy-Item -LiteralPath (Join-Path $Release $name) -Destination $copy
+    try {
+      if ($Release -match '^https?://') {
+        Invoke-WebRequest -UseBasicParsing -Uri "$($Release.TrimEnd('/'))/$name" -OutFile $copy
+      } else {
+        Copy-Item -LiteralPath (Join-Path $Release $name) -Destination $copy
+      }
+    } catch {
+      throw "Cannot fetch $name from ${Release}: $($_.Exception.Message)"
     }
   }
 
@@ -50,7 +54,8 @@ try {
     throw "The checksum of $archive is wrong; nothing was installed"
   }
 
-  Expand-Archive -LiteralPath $download -DestinationPath $work
+  # The destination is read as a pattern, in which brackets must be escaped.
+  Expand-Archive -LiteralPath $download -DestinationPath ($work -replace '[][]', '`$&')
   $target = Join-Path $BinDir 'hookwarden.exe'
   Move-Item -Force -LiteralPath (Join-Path $work 'hookwarden.exe') -Destination $target
 } finally {
@@ -58,4 +63,9 @@ try {
 }
 
 Write-Output "Installed $target"
-Write-Output "To register its session hooks: & `"$target`" install"
+if (($env:PATH -split ';') -contains $BinDir) {
+  Write-Output 'To register its session hooks: hookwarden install'
+} else {
+  $quoted = $target -replace "'", "''"
+  Write-Output "That folder is not on PATH. To register its session hooks: & '$quoted' install"
+}

@@ -3,7 +3,8 @@ import { unzipSync } from "fflate";
 import { ARCHIVES, writeDownloads } from "../scripts/lib/archive.ts";
 import { sectionOf } from "../scripts/lib/changelog.ts";
 import { capture } from "../scripts/lib/process.ts";
-import { has, posixTest, sandbox } from "./support/sandbox.ts";
+import { has, posixTest, sandbox, test } from "./support/sandbox.ts";
+import { FOR_PWSH, PWSH } from "./support/shells.ts";
 
 const INSTALLED = "home/.local/bin/hookwarden";
 
@@ -19,6 +20,13 @@ async function withRelease(files = {}) {
     capture(program, { args, cwd: box.root, env: { ...box.options.env, ...env }, clearEnv: true });
   const install = (args = [], env = {}) => shell("/bin/sh", ["release/install.sh", ...args], env);
   return Object.assign(box, { shell, install });
+}
+
+function serve(box, folder) {
+  return Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+    const path = folder + new URL(url).pathname;
+    return box.exists(path) ? new Response(box.bytes(path)) : new Response(null, { status: 404 });
+  });
 }
 
 posixTest("a release has five archives, the installers, and a checksum for each", async () => {
@@ -51,10 +59,7 @@ for (const [name, target] of Object.entries(MACHINES)) {
 
 posixTest("install.sh fetches from a URL that an argument or a variable names", async () => {
   using box = await withRelease();
-  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
-    const path = `release${new URL(url).pathname}`;
-    return box.exists(path) ? new Response(box.bytes(path)) : new Response(null, { status: 404 });
-  });
+  await using server = serve(box, "release");
   const url = `http://127.0.0.1:${server.addr.port}`;
   assert.match(
     (await box.install([], { HOOKWARDEN_RELEASE: `${url}/wrong` })).stderr,
@@ -74,20 +79,54 @@ posixTest("install.sh keeps the old binary when the checksum is wrong", async ()
   ]]);
 });
 
-posixTest("install.ps1 installs from a folder, and refuses a wrong checksum", async () => {
-  using box = await withRelease();
-  const env = {
-    PATH: Deno.env.get("PATH"),
-    DOTNET_ROOT: Deno.env.get("DOTNET_ROOT") ?? "",
-    LOCALAPPDATA: `${box.root}/local`,
-    POWERSHELL_TELEMETRY_OPTOUT: "1",
-  };
-  const install = () => box.shell("pwsh", ["-NoProfile", "-File", "release/install.ps1"], env);
-  for (let time = 0; time < 2; time++) assert.equal((await install()).code, 0);
-  assert.deepEqual(box.names("local/Programs/hookwarden"), ["hookwarden.exe"]);
-  box.write("release/hookwarden-windows-x64.zip", "tampered");
-  assert.match((await install()).stderr, /checksum/);
-}, has("pwsh"));
+/** A home in which the README's line installs a release of the Windows archive alone. */
+async function withWindowsRelease() {
+  const box = sandbox({ files: { built: "new" } });
+  const binaries = new Map([["x86_64-pc-windows-msvc", `${box.root}/built`]]);
+  await writeDownloads(`${box.root}/${RELEASE}`, binaries);
+  const install = (...args) =>
+    capture(PWSH, {
+      args: ["-NoProfile", "-ExecutionPolicy", "Bypass", "-File", "install.ps1", ...args],
+      cwd: `${box.root}/${RELEASE}`,
+      env: { ...box.options.env, ...FOR_PWSH, LOCALAPPDATA: `${box.root}/${LOCAL}` },
+      clearEnv: true,
+    });
+  return Object.assign(box, { install });
+}
+
+// PowerShell reads brackets in a path as a pattern, unless it is told not to.
+const RELEASE = "release [1]";
+const LOCAL = "Zoë O'Neil [work]";
+const BIN = `${LOCAL}/Programs/hookwarden`;
+
+test("install.ps1 installs from its own folder, and over that from a named one", async () => {
+  using box = await withWindowsRelease();
+  for (const args of [[], [`../${RELEASE}`]]) {
+    const { code, stderr } = await box.install(...args);
+    assert.deepEqual([code, stderr, box.names(BIN)], [0, "", ["hookwarden.exe"]]);
+    assert.equal(box.text(`${BIN}/hookwarden.exe`), "new");
+    box.write(`${BIN}/hookwarden.exe`, "old");
+  }
+}, !!PWSH);
+
+test("install.ps1 fetches from a URL", async () => {
+  using box = await withWindowsRelease();
+  await using server = serve(box, RELEASE);
+  const url = `http://127.0.0.1:${server.addr.port}`;
+  assert.match((await box.install(`${url}/wrong`)).stderr, /Cannot fetch SHA256SUMS/);
+  assert.equal((await box.install(`${url}/`)).stderr, "");
+  assert.equal(box.text(`${BIN}/hookwarden.exe`), "new");
+}, !!PWSH);
+
+test("install.ps1 keeps the old binary when the checksum is wrong", async () => {
+  using box = await withWindowsRelease();
+  box.write(`${BIN}/hookwarden.exe`, "old");
+  box.write(`${RELEASE}/hookwarden-windows-x64.zip`, "tampered");
+  const { code, stderr } = await box.install();
+  assert.match(stderr, /checksum .* is wrong/);
+  assert.deepEqual([code, box.names(BIN)], [1, ["hookwarden.exe"]]);
+  assert.equal(box.text(`${BIN}/hookwarden.exe`), "old");
+}, !!PWSH);
 
 Deno.test("a release's notes are its own section of the changelog", () => {
   const changelog =

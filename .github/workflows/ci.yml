@@ -61,8 +61,9 @@ jobs:
       - if: runner.os != 'Windows'
         run: sh release/install.sh
       - if: runner.os == 'Windows'
-        shell: powershell
-        run: ./release/install.ps1
+        # The README's line, from the shell that a user would type it in.
+        shell: pwsh
+        run: powershell -NoProfile -ExecutionPolicy Bypass -File release/install.ps1 release
       - run: |
           bin/hookwarden --version
           bin/hookwarden list
