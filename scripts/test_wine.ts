@@ -23,7 +23,8 @@ await main(async () => {
   };
   await makePrefix();
   const env = { DENO_DIR: DENO_CACHE };
-  await mustRun(Deno.execPath(), ["install", "--frozen", "--quiet"], { cwd: PROJECT, env });
+  const install = ["install", "--frozen", "--quiet", "--os", "win32"];
+  await mustRun(Deno.execPath(), install, { cwd: PROJECT, env });
   // Windows Deno cannot write to a Unix terminal or file through Wine, but it can to a pipe.
   const tests = new Deno.Command("sh", {
     ...wineOptions(shells),

@@ -136,6 +136,7 @@ const WRITING = [
 /** A value as JSON has it, less what differs between two copies of a machine: root and clock. */
 function portable(box, value) {
   const text = JSON.stringify(value).replaceAll(box.root, "@ROOT@")
+    .replaceAll(box.root.replaceAll("/", "\\\\"), "@ROOT@")
     .replaceAll(fingerprint(box.options.folder), "@FOLDER@").replace(
       /watch\/[\w-]+\.json/g,
       "watch/@FOLDER@",
