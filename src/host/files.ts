@@ -71,7 +71,10 @@ export function isFolder(host: Host, path: string): boolean {
 
 /** Changes whenever the file at `path` is written, replaced, removed or given another mode. */
 export function stampOf(host: Host, path: string): string {
-  const info = statOf(host, path);
+  return stampFrom(statOf(host, path));
+}
+
+export function stampFrom(info: FileInfo | undefined): string {
   return info ? `${info.size} ${info.mtime?.getTime()} ${info.ino} ${info.mode}` : "";
 }
 

@@ -148,3 +148,8 @@ const DORMANT: readonly (ReasonCode | undefined)[] = [
 export function isDormant(set: HookSet): boolean {
   return DORMANT.includes(set.off?.code);
 }
+
+/** Whether the file could not be parsed, so that its hooks are not known. */
+export function isUnread({ defects }: HookSet): boolean {
+  return defects.some(({ code }) => ["invalid-json", "invalid-yaml", "unreadable"].includes(code));
+}

@@ -6,7 +6,7 @@ import { child } from "../host/paths.ts";
 import { readJsonFile } from "../client/json_file.ts";
 import { HOOKS_FILE, MANIFEST_FILE } from "../client/plugin_rules.ts";
 import type { Inventory } from "../inventory/inventory.ts";
-import type { Hook, HookSet, Settings } from "../inventory/model.ts";
+import { type Hook, isUnread, type Settings } from "../inventory/model.ts";
 import { readPlugin } from "../inventory/plugins/contents.ts";
 import { recordsFileOf, type Version, versionOf } from "../inventory/plugins/versions.ts";
 import { resolveHooks } from "../inventory/resolve.ts";
@@ -43,8 +43,6 @@ export interface Followed {
   unknown: string[];
 }
 
-const UNREAD: readonly string[] = ["invalid-json", "invalid-yaml", "unreadable"];
-
 export function skillOf({ set }: Pick<Hook, "set">): string | undefined {
   return set.scope === "skill" ? set.name : undefined;
 }
@@ -52,10 +50,6 @@ export function skillOf({ set }: Pick<Hook, "set">): string | undefined {
 /** The hooks of one source. Twins count once. */
 export function lineupOf(hooks: readonly Hook[]): Traits[] {
   return [...new Map(hooks.map((hook) => [hook.id, hook])).values()].map(traitsOf);
-}
-
-function isUnread({ defects }: HookSet): boolean {
-  return defects.some(({ code }) => UNREAD.includes(code));
 }
 
 /** The hooks that can take a mark, by the skill that declares them. */

@@ -73,8 +73,13 @@ export const VIEWS: Store<WatchedView> = {
       hasFields(value.latest, { added: "list", removed: "list", changed: "list", time: "number" })),
 };
 
+export interface ViewKeys {
+  shared: string;
+  own: string;
+}
+
 /** A user may keep several configuration folders, and each is a machine of its own. */
-export function viewKeys({ configDir, managedDir, cwd }: Session): { shared: string; own: string } {
+export function viewKeys({ configDir, managedDir, cwd }: Session): ViewKeys {
   const shared = JSON.stringify([configDir, managedDir]);
   return { shared, own: shared + cwd };
 }

@@ -1,9 +1,11 @@
 /** Compares one source's hooks with what the watch remembers of it. */
 
+import { asObject } from "../../text/json.ts";
+import { maskValue } from "../../text/mask.ts";
+import { actionText } from "../../client/handlers.ts";
 import { SETTING_SOURCES } from "../../client/session.ts";
-import { nameOf } from "../../inventory/names.ts";
 import type { Hook } from "../../inventory/model.ts";
-import { maskedAction } from "../../inventory/report.ts";
+import { nameOf } from "../../inventory/names.ts";
 import { fieldChanges, predecessors, traitsOf } from "../../inventory/succession.ts";
 import type { Difference, Differences } from "../../state/differences.ts";
 import type { WatchedHook, WatchedSource } from "../../state/watch.ts";
@@ -15,10 +17,11 @@ export function watched(hook: Hook): WatchedHook {
   const { group, index } = refTo(entry);
   const isRestorable = entry.group && !entry.defect &&
     SETTING_SOURCES.some((scope) => scope === set.scope);
+  const masked = asObject(maskValue(handler));
   return {
     traits: traitsOf(hook),
-    title: nameOf(entry),
-    action: maskedAction(handler),
+    title: nameOf(entry, masked),
+    action: actionText(masked),
     file: set.document.file,
     whole: isRestorable ? { group, handler, index } : undefined,
   };

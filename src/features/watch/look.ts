@@ -1,148 +1,74 @@
-/** The watch's slow path: reads every source, compares it with the record, and brings that up to date. */
+/** The watch's slow path: reads what has changed, and brings the record up to date. */
 
 import { cached, uncached } from "../../host/cached.ts";
-import { gatheringEvidence } from "../../host/evidence.ts";
-import { fingerprint } from "../../text/hash.ts";
-import { own } from "../../text/json.ts";
+import { attempt } from "../../host/errors.ts";
+import { type Gathering, gatheringEvidence } from "../../host/evidence.ts";
+import { ancestors } from "../../host/paths.ts";
+import { localFile, projectFile, userFile } from "../../client/session.ts";
 import type { Machine } from "../../inventory/machine.ts";
-import { type Differences, differs } from "../../state/differences.ts";
-import { evidenceFile, viewKeys, VIEWS, WATCHED, type WatchedSource } from "../../state/watch.ts";
+import { mayHaveHooks } from "../../inventory/skills.ts";
+import { evidenceFile, viewKeys, VIEWS, WATCHED } from "../../state/watch.ts";
 import type { Plan } from "../../change/operation.ts";
 import { announce, announceFailure, type Announcement } from "../step.ts";
-import { compareSource, watched, withOwnChanges } from "./compare.ts";
-import { noticeOf } from "./notice.ts";
-import { type OwnChange, ownChanges } from "./own_changes.ts";
-import { changesTo, droppedEvidence, expire, readRecord, type WatchRecord } from "./record.ts";
-import { type IsExempt, type Sight, sightOf, type Source } from "./sources.ts";
-import type { StoredEvidence } from "./step.ts";
+import { hookPrint, type LastLook, type StoredEvidence } from "./last_look.ts";
+import { isOutdated, meetings } from "./meetings.ts";
+import { changesTo, droppedEvidence, expire, readRecord } from "./record.ts";
+import { type IsExempt, pluginIdentity, type See, type Sight, sightOf } from "./sources.ts";
+import { NOTHING_KNOWN, type Unchanged, unchangedSince } from "./unchanged.ts";
 
-/** One source as it is now, beside what this folder last had for it. */
-interface Meeting {
-  identity: string;
-  now: Source;
-  old?: WatchedSource;
-  /** The view that the source belongs in. */
-  view: string;
-  /** When that view was last brought up to date. Undefined at the first sight of it. */
-  since?: number;
-}
-
-function meetings(
-  sight: Sight,
-  { sources, views }: WatchRecord,
-  keys: { shared: string; own: string },
-) {
-  const [shared, mine] = [views.get(keys.shared), views.get(keys.own)];
-  const known = { ...shared?.sources, ...mine?.sources };
-  return [...new Set([...sight.sources.keys(), ...Object.keys(known)])].flatMap(
-    (identity): Meeting[] => {
-      const present = sight.sources.get(identity);
-      const key = own(known, identity);
-      // Another folder may have recorded a source that this one has not met, such as its git root's.
-      const old = sources.get(key ?? present?.key ?? "");
-      const isShared = !own(mine?.sources ?? {}, identity);
-      const now = present ??
-        (key && old ? { key, isShared, scope: old.scope, name: old.name, hooks: [] } : undefined);
-      if (!now || sight.isInFlux(identity)) return [];
-      const view = now.isShared ? keys.shared : keys.own;
-      // A source that was pushed out of the record is met as if for the first time.
-      const isKnown = views.has(view) && (!key || !!old);
-      const isNewHere = !views.has(view) && key !== undefined && key !== now.key;
-      return [{
-        identity,
-        now,
-        old,
-        view,
-        since: isNewHere ? undefined : old?.time ?? (isKnown ? views.get(view)?.time : undefined),
-      }];
-    },
-  );
-}
-
-function idsOf(hooks: readonly { id: string }[]): string {
-  return hooks.map(({ id }) => id).sort().join();
-}
-
-function hasOtherHooks({ now, old }: Meeting): boolean {
-  return idsOf(now.hooks) !== idsOf(old?.hooks.map(({ traits }) => traits) ?? []);
-}
-
-/** Enters one source in the record, and gives what there is to tell of it. */
-function enter(
-  meeting: Meeting,
-  { sources }: WatchRecord,
-  ours: readonly OwnChange[],
-  time: number,
-): Differences[] {
-  const { identity, now: { key, scope, name, version }, old, since } = meeting;
-  const hooks = meeting.now.hooks.map(watched);
-  const earlier = since === undefined ? hooks : withOwnChanges(
-    old?.hooks ?? [],
-    ours.filter((change) => change.identity === identity && change.time >= since),
-  );
-  const { gone, ...differences } = compareSource({ ...old, hooks: earlier }, {
-    scope,
-    name,
-    version,
-    hooks,
-  });
-  const told = differs(differences)
-    ? fingerprint(
-      JSON.stringify([
-        identity,
-        old?.version,
-        version,
-        idsOf(differences.added),
-        idsOf(differences.removed),
-        idsOf(differences.changed),
-      ]),
-    )
-    : undefined;
-  // A plugin that two files enable is remembered twice, and its update is still one change.
-  const isTold = !!old &&
-    [...sources].some(([other, source]) => other !== key && source.told === told);
-  const present = new Set([...hooks, ...gone].map(({ traits }) => traits.id));
-  const vanished = (old?.vanished ?? []).filter(({ traits }) => !present.has(traits.id))
-    .concat(gone.filter(({ whole }) => whole).map((hook) => ({ ...hook, time })));
-  sources.set(key, { scope, name, version, hooks, time, told, vanished });
-  return told && !isTold ? [differences] : [];
-}
-
-function joined(all: readonly Differences[]): Differences {
+function evidenceOf(
+  gathering: Gathering,
+  { inventory, skipped, known, isInFlux }: Sight,
+  unchanged: Unchanged,
+  earlier: StoredEvidence | undefined,
+): Omit<StoredEvidence, "time" | "until" | "stores"> {
+  const { session, files, skills, agents } = inventory;
+  const pages = [...skills, ...agents];
+  const roots = new Set(skipped.map(({ root }) => root));
+  const unread = new Set(pages.map(({ file }) => file).filter((file) => unchanged.pages.has(file)));
+  const wasSkipped = (path: string) =>
+    unread.has(path) || ancestors(path).some((folder) => roots.has(folder));
+  if (earlier) gathering.adopt(earlier, wasSkipped);
+  const dropped = files.filter(({ loss }) => loss).map(({ document }) => document.file);
+  const settings = [userFile(session), projectFile(session.cwd), localFile(session.cwd)]
+    .filter((path) => !dropped.includes(path));
   return {
-    added: all.flatMap(({ added }) => added),
-    removed: all.flatMap(({ removed }) => removed),
-    changed: all.flatMap(({ changed }) => changed),
-    plugins: all.flatMap(({ plugins }) => plugins),
+    settings: Object.fromEntries(settings.map((path) => [path, hookPrint(session.host, path)])),
+    plugins: known.filter(({ id }) => !isInFlux(pluginIdentity(id))),
+    pluginPages: [
+      ...new Set([
+        ...pages.filter((page) => page.ownership.plugin && mayHaveHooks(page)).map(({ file }) =>
+          file
+        ),
+        ...earlier?.pluginPages.filter(wasSkipped) ?? [],
+      ]),
+    ],
+    ...gathering.evidence(),
   };
 }
 
-export async function look(machine: Machine, isExempt: IsExempt): Promise<Plan<Announcement>> {
+export async function look(
+  machine: Machine,
+  isExempt: IsExempt,
+  last: LastLook | undefined,
+): Promise<Plan<Announcement>> {
   const { session } = machine;
   const time = session.host.now();
   const record = readRecord(session);
   const isFirst = record.views.size === 0;
   const keys = viewKeys(session);
+  const hasViews = record.views.has(keys.shared) && record.views.has(keys.own);
+  const unchanged = (last && hasViews && attempt(() => unchangedSince(session, last, record))) ||
+    NOTHING_KNOWN;
+  const see: See = (one) => sightOf(one, isExempt, unchanged);
   const gathering = gatheringEvidence(uncached(session.host));
-  const sight = await sightOf({ ...session, host: cached(gathering.host) }, isExempt);
-  const met = meetings(sight, record, keys).filter(({ now, old }) => old || now.hooks.length > 0);
+  const sight = await see({ ...session, host: cached(gathering.host) });
+  const met = meetings(sight, record, keys);
+  const outdated = met.filter((meeting) => isOutdated(meeting, record));
+  const news = outdated.length > 0
+    ? await (await import("./news.ts")).enterAll(machine, outdated, record, see, time)
+    : undefined;
 
-  const times = met.filter(hasOtherHooks).flatMap(({ since }) => since ?? []);
-  const ours = times.length > 0
-    ? await ownChanges(machine, times.reduce((a, b) => Math.min(a, b)), isExempt)
-    : [];
-  const isStale = ({ now, old }: Meeting) =>
-    record.sources.get(now.key) !== old || old?.version !== now.version;
-  const news = met.filter((one) => hasOtherHooks(one) || isStale(one))
-    .flatMap((one) =>
-      enter(one, record, ours, time).map((differences) => ({ ...one, differences }))
-    );
-
-  const report = {
-    ...joined(news.map(({ differences }) => differences)),
-    time,
-    folder: session.cwd,
-  };
   for (const key of [keys.shared, keys.own]) {
     const view = record.views.get(key);
     const sources = Object.fromEntries(
@@ -152,12 +78,20 @@ export async function look(machine: Machine, isExempt: IsExempt): Promise<Plan<A
       if (home === key) sources[identity] = now.key;
       else if (key === keys.own) delete sources[identity];
     }
-    const hasNews = news.some((one) => one.view === key);
-    record.views.set(key, { sources, time, latest: hasNews ? report : view?.latest });
+    const latest = news?.views.includes(key)
+      ? { ...news.differences, time, folder: session.cwd }
+      : view?.latest;
+    record.views.set(key, { sources, time, latest });
   }
 
   const evidence: StoredEvidence = {
-    ...gathering.evidence(),
+    ...evidenceOf(
+      gathering,
+      sight,
+      unchanged,
+      unchanged === NOTHING_KNOWN ? undefined : last?.evidence,
+    ),
+    time,
     until: expire(record, time),
     stores: record.sources.size > 0 ? 2 : 1,
   };
@@ -168,7 +102,7 @@ export async function look(machine: Machine, isExempt: IsExempt): Promise<Plan<A
   return {
     changes: changesTo(session, record),
     outputs,
-    report: () => announce(noticeOf(news.map(({ differences }) => differences))),
+    report: () => announce(news?.lines),
     // A change that cannot be recorded would be told in every session.
     failed: announceFailure,
   };

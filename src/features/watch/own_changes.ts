@@ -2,7 +2,7 @@ import type { Machine } from "../../inventory/machine.ts";
 import type { Hook } from "../../inventory/model.ts";
 import { isReadable, type JournalRecord, readBackup, readJournal } from "../../change/journal.ts";
 import { afterEdits, stage } from "../../change/stage.ts";
-import { type IsExempt, sightOf } from "./sources.ts";
+import type { See } from "./sources.ts";
 
 /** What one of hookwarden's own changes did to one source. */
 export interface OwnChange {
@@ -24,13 +24,13 @@ function without(hooks: readonly Hook[], others: readonly Hook[]): Hook[] {
 }
 
 /** Makes a change again on its own backups, so that nobody else's edits are taken for it. */
-async function replay(machine: Machine, record: JournalRecord, isExempt: IsExempt) {
+async function replay(machine: Machine, record: JournalRecord, see: See) {
   const backups = record.rewrites.toReversed()
     .map((rewrite) => ({ file: rewrite.file, bytes: readBackup(machine.session, rewrite) }));
   const before = afterEdits(machine, backups);
   const after = afterEdits(before, await stage(before.session.host, record.changes));
-  const { sources: was } = await sightOf(before.session, isExempt);
-  const { sources: is } = await sightOf(after.session, isExempt);
+  const { sources: was } = await see(before.session);
+  const { sources: is } = await see(after.session);
   return [...new Set([...was.keys(), ...is.keys()])].map((identity): OwnChange => {
     const [old, now] = [was.get(identity)?.hooks ?? [], is.get(identity)?.hooks ?? []];
     return { time: record.time, identity, added: without(now, old), removed: without(old, now) };
@@ -41,7 +41,7 @@ async function replay(machine: Machine, record: JournalRecord, isExempt: IsExemp
 export async function ownChanges(
   machine: Machine,
   since: number,
-  isExempt: IsExempt,
+  see: See,
 ): Promise<OwnChange[]> {
   const journal = await readJournal(machine.session).catch(() => undefined) ?? [];
   const records = journal.filter(isReadable)
@@ -51,7 +51,7 @@ export async function ownChanges(
   const changes: OwnChange[][] = [];
   for (const record of records.slice(0, MOST_REPLAYED).reverse()) {
     // A change that cannot be made again is told, which is the safe side.
-    changes.push(await replay(machine, record, isExempt).catch(() => []));
+    changes.push(await replay(machine, record, see).catch(() => []));
   }
   return changes.flat();
 }

@@ -3,11 +3,11 @@
 import { statOf } from "../../host/files.ts";
 import { asText } from "../../text/json.ts";
 import type { Entry } from "../../client/hook_map.ts";
-import { ALL_TRUSTED } from "../../client/projects.ts";
 import type { Session } from "../../client/session.ts";
-import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
-import type { Hook, HookSet } from "../../inventory/model.ts";
+import type { Inventory } from "../../inventory/inventory.ts";
+import { type Hook, type HookSet, isUnread } from "../../inventory/model.ts";
 import { readChoices } from "../../inventory/plugins/enablement.ts";
+import { inventoryWithout, type PartialInventory, type Unchanged } from "./unchanged.ts";
 
 /** Hooks that another part of hookwarden answers for. */
 export type IsExempt = (entry: Entry) => boolean;
@@ -23,35 +23,38 @@ export interface Source {
   hooks: Hook[];
 }
 
-export interface Sight {
+export interface Sight extends PartialInventory {
   /** By what stays the same from one session to the next: a file's path, or a plugin's id. */
   sources: Map<string, Source>;
-  /** Whether a source may be halfway through a write, so that nothing can be said of it. */
+  /** Whether a source may be halfway through a write. */
   isInFlux(identity: string): boolean;
+  /** Whether nothing can be said of a source: it is in flux, or was not read. */
+  isUnknown(identity: string): boolean;
 }
+
+export type See = (session: Session) => Promise<Sight>;
 
 const PLUGIN = "plugin ";
 
+export function pluginIdentity(id: string): string {
+  return PLUGIN + id;
+}
+
 function identityOf({ plugin, document }: HookSet): string {
-  return plugin ? PLUGIN + plugin.id : document.file;
+  return plugin ? pluginIdentity(plugin.id) : document.file;
 }
 
-function isUnread({ defects }: HookSet): boolean {
-  return defects.some(({ code }) => ["unreadable", "invalid-json", "invalid-yaml"].includes(code));
-}
-
-function fluxIn(inventory: Inventory): Sight["isInFlux"] {
-  const { session: { host }, sets, files, skills, agents, plugins } = inventory;
+function fluxIn({ inventory, skipped }: PartialInventory): Sight["isInFlux"] {
+  const { session: { host }, sets, files, plugins } = inventory;
   const isEmpty = ({ document }: HookSet) => statOf(host, document.file)?.size === 0;
   const torn = sets.filter((set) => isUnread(set) || isEmpty(set));
-  const tornPages = [...skills, ...agents].filter(({ frontmatter }) => !frontmatter);
-  const identities = new Set([...torn.map(identityOf), ...tornPages.map(({ file }) => file)]);
+  const identities = new Set(torn.map(identityOf));
   // Settings and the client's records decide which plugins there are.
   const arePluginsUnknown = files.some(({ off }) => off?.code === "dropped") ||
     torn.some(({ scope, plugin }) => !plugin && scope !== "skill" && scope !== "agent");
-  const found = new Set(plugins.map(({ id }) => id));
+  const found = new Set([...plugins, ...skipped].map(({ id }) => id));
   for (const [id, { isOn }] of readChoices(inventory)) {
-    if (isOn && !found.has(id)) identities.add(PLUGIN + id);
+    if (isOn && !found.has(id)) identities.add(pluginIdentity(id));
   }
   return (identity) =>
     identities.has(identity) || (arePluginsUnknown && identity.startsWith(PLUGIN));
@@ -65,19 +68,24 @@ function pluginSources(inventory: Inventory): [string, Source][] {
     if (off?.code === "shadowed" || (off?.code === "plugin-off" && !chosenIn)) return [];
     const key = JSON.stringify([id, chosenIn?.document.file, isCached ? installedFor : root]);
     const isShared = !chosenIn?.isFromProject && !installedFor && !isFromProject;
-    return [[PLUGIN + id, { key, isShared, scope: "plugin", name: id, version, hooks: [] }]];
+    return [[pluginIdentity(id), { key, isShared, scope: "plugin", name: id, version, hooks: [] }]];
   });
 }
 
-/** Trust is left out of it: the file that records it changes in every session. */
-export async function sightOf(session: Session, isExempt: IsExempt): Promise<Sight> {
-  const inventory = await takeInventory(session, { trust: ALL_TRUSTED });
+export async function sightOf(
+  session: Session,
+  isExempt: IsExempt,
+  unchanged: Unchanged,
+): Promise<Sight> {
+  const partial = await inventoryWithout(session, unchanged);
+  const { inventory, skipped } = partial;
   const sources = new Map(pluginSources(inventory));
   for (const hook of inventory.hooks) {
     const { set, entry } = hook;
     const identity = identityOf(set);
     const isElsewhere = set.off?.code === "plugin-off" || set.off?.code === "not-start-folder" ||
-      (set.plugin && set.off?.code === "shadowed");
+      (set.off?.code === "shadowed" && set.plugin &&
+        (set.scope === "plugin" || !sources.has(identity)));
     if (isElsewhere || (!set.plugin && isExempt(entry))) continue;
     if (!set.plugin && !sources.has(identity)) {
       const { scope, name, isFromProject } = set;
@@ -91,5 +99,18 @@ export async function sightOf(session: Session, isExempt: IsExempt): Promise<Sig
     }
     sources.get(identity)?.hooks.push(hook);
   }
-  return { sources, isInFlux: fluxIn(inventory) };
+  const isInFlux = fluxIn(partial);
+  // A page with no frontmatter was left unread, or is still being written.
+  const unread = new Set([
+    ...skipped.map(({ id }) => pluginIdentity(id)),
+    ...[...inventory.skills, ...inventory.agents].filter(({ frontmatter }) => !frontmatter).map((
+      { file },
+    ) => file),
+  ]);
+  return {
+    ...partial,
+    sources,
+    isInFlux,
+    isUnknown: (identity) => unread.has(identity) || isInFlux(identity),
+  };
 }

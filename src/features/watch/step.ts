@@ -1,34 +1,15 @@
-import { uncached } from "../../host/cached.ts";
-import type { Evidence } from "../../host/evidence.ts";
-import { attempt } from "../../host/errors.ts";
 import { statOf } from "../../host/files.ts";
-import { isUnchanged } from "../../host/unchanged.ts";
 import { asObject } from "../../text/json.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
-import type { Session } from "../../client/session.ts";
 import { configFile } from "../../state/places.ts";
 import { storeFile } from "../../state/store.ts";
-import { readStored } from "../../state/stored.ts";
-import { evidenceFile, VIEWS, WATCHED } from "../../state/watch.ts";
+import { VIEWS, WATCHED } from "../../state/watch.ts";
 import { answer } from "../../change/operation.ts";
 import { announce, type Step } from "../step.ts";
+import { lastLook } from "./last_look.ts";
 import type { IsExempt } from "./sources.ts";
 
-export interface StoredEvidence extends Evidence {
-  /** When something in the record is next due to be forgotten. */
-  until: number;
-  /** How many files the record has. With one deleted, the watch must start afresh. */
-  stores: number;
-}
-
-/** Evidence only saves time, so any fault in it just means a look at the hooks themselves. */
-function isQuiet(session: Session, stores: number): boolean {
-  const host = uncached(session.host);
-  const stored = readStored(host, evidenceFile(session), WATCHED) as StoredEvidence | undefined;
-  return stored?.stores === stores && host.now() < stored.until && isUnchanged(host, stored);
-}
-
-/** Says what has changed since the last session. While nothing has, it reads no file with hooks. */
+/** Says what has changed since the last session. While nothing has, it reads no plugin or skill. */
 export function watchStep(loadExemption: () => Promise<IsExempt>): Step {
   return async (machine) => {
     const { session } = machine;
@@ -47,7 +28,10 @@ export function watchStep(loadExemption: () => Promise<IsExempt>): Step {
         ? (await import("./record.ts")).forgetAll(session)
         : answer(announce());
     }
-    if (attempt(() => isQuiet(session, kept.length))) return answer(announce());
-    return await (await import("./look.ts")).look(machine, await loadExemption());
+    const last = lastLook(session, kept.length);
+    if (last?.changed.length === 0 && session.host.now() < last.evidence.until) {
+      return answer(announce());
+    }
+    return await (await import("./look.ts")).look(machine, await loadExemption(), last);
   };
 }
