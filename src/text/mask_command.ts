@@ -58,7 +58,8 @@ export class CommandReader implements Reader {
 
   word(word: Word): void {
     const { text } = word;
-    this.#inAssignment = word.isRest && this.#inAssignment || /^(?:\0:)?\w+\+?=/.test(text);
+    this.#inAssignment = word.isRest && this.#inAssignment ||
+      text.includes("=") && /^(?:\0:)?\w+\+?=/.test(text);
     const isProgram = this.#program === undefined && !this.#inAssignment && text[0] !== "-";
     this.#hideIn(word, (from, to) => word.hide(from, to), isProgram);
     if (text.length < 200 && text[0] !== "-") {
@@ -89,7 +90,7 @@ export class CommandReader implements Reader {
     if (!isProgram && this.#hideAssigned(word, hide, role)) return;
     if (scan.isHelper && this.#isOperand(word, isProgram)) return hideSecret(text, hide, scan);
     // `$name="value"` and `env["NAME"]="value"`
-    if (word.quotedFrom <= 2 && /^\0?=/.test(text) && (word.isRest || text[0] !== "=")) {
+    if (word.quotedFrom <= 2 && (text.startsWith("\0=") || word.isRest && text[0] === "=")) {
       const start = text.indexOf("=") + 1;
       const name = /^\$(\w+)/.exec(this.#sourceOf(word))?.[1] ?? this.#previous;
       return hideVariable(name, text.slice(start), shifted(hide, start), scan);
@@ -157,7 +158,7 @@ export class CommandReader implements Reader {
   }
 
   #hideAssigned(word: Word, hide: Hide, role: Role | undefined): boolean {
-    const match = ASSIGNMENT.exec(word.text);
+    const match = word.text.includes("=") && ASSIGNMENT.exec(word.text);
     if (!match) return false;
     const [{ length }, isPowerShell, name = ""] = match;
     const value = word.text.slice(length);
@@ -186,7 +187,6 @@ export class CommandReader implements Reader {
   #isOperand({ text, quotedFrom, start }: Word, isProgram: boolean): boolean {
     if (/(?:^|[^<])<< ?$/.test(this.source.slice(Math.max(0, start - 4), start))) return false;
     if (this.#operator === ">" || /^-[\w-]{0,30}$|^%s(?:\\n)?$/.test(text)) return false;
-
     if (isPath(text) || isUrl(text) || /[\s(]/.test(text)) return false;
     if (!isProgram) return true;
     const isArgument = this.#operator === "(" && quotedFrom === 0;

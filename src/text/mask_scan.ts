@@ -36,8 +36,15 @@ const ODD_QUOTING = /(?:^|[\s;|&()])#|<<|\$['[]|\$\{[^{}'"]*['"{]|\bcase\s|`[^`'
 const OTHER_QUOTING = /\\["']|[\u2018-\u201e]|\b(?:cmd|ssh|iex)\b/i;
 
 function hasOddQuoting(text: string): boolean {
-  const start = text.search(ODD_QUOTING);
-  return start >= 0 && /["']/.test(text.slice(start)) || /\beval\s/.test(text);
+  if (text.includes("eval") && /\beval\s/.test(text)) return true;
+  const lastQuote = Math.max(text.lastIndexOf('"'), text.lastIndexOf("'"));
+  const start = lastQuote < 0 ? -1 : text.search(ODD_QUOTING);
+  return start >= 0 && start <= lastQuote;
+}
+
+function readsSecret(text: string): boolean {
+  return text.includes("--with-token") || text.includes("sudo -S") ||
+    text.includes("-stdin") && /--[\w-]{1,20}-stdin/.test(text);
 }
 
 /** A quote that raised a doubt stays, for the reviewer to judge. */
@@ -87,8 +94,7 @@ function scanText(text: string, hide: Hide, outer: Scan): void {
     ? CODE_STARTS
     : outer.doubt;
   const run = outer.run?.size ? outer.run : variablesRunIn(text);
-  const echoesSecret = (outer.isHelper || /--[\w-]{1,20}-stdin|--with-token|sudo -S/.test(text)) &&
-    !pipesIntoInterpreter(text);
+  const echoesSecret = (outer.isHelper || readsSecret(text)) && !pipesIntoInterpreter(text);
   const scan = { ...outer, depth: outer.depth + 1, doubt, run, echoesSecret };
   const isInTable = tablesIn(text);
   readWords(
@@ -104,7 +110,6 @@ export function hideSecret(text: string, hide: Hide, scan: Scan): void {
   const stop = scan.doubt ?? (readsAsCode ? CODE_STARTS : undefined);
   const found = stop ? text.search(stop) : -1;
   const end = found < 0 ? text.length : found;
-
   for (const { 0: part, index = 0 } of text.slice(0, end).matchAll(/[^\0]+/g)) {
     const isJoint = text[index - 1] === "\0" && /^[\s:/}.-]+$/.test(part);
     // As in `${NAME:-value}`.
@@ -124,7 +129,7 @@ export function hideInWord(text: string, hide: Hide, scan: Scan): void {
   const isText = isUrl(text) ? /[\s|`"]|\$\(/ : /[\s;|&<>()`'"]/;
   if (isText.test(text)) return hideInText(text, hide, scan);
   if (hideInUrl(text, hide)) return;
-  if (/[:=]/.test(text)) hideInPairs(text, hide);
+  if (text.includes(":") || text.includes("=")) hideInPairs(text, hide);
   hideKeys(text, hide);
 }
 

@@ -52,7 +52,9 @@ export function isScript(text: string): boolean {
 }
 
 export function isPath(text: string): boolean {
-  if (text.length > LONGEST || /[+=]/.test(text) && isOpaque(text)) return false;
+  if (text.length > LONGEST || (text.includes("+") || text.includes("=")) && isOpaque(text)) {
+    return false;
+  }
   return /^(?:\0|~|\.\.?|[A-Z]:|%\w+%|\$[A-Z_]+)?[/\\]|^(?:\.\.?|~)$|^\.[a-z]/.test(text) ||
     isFileOrHost(text) || /^[a-z\d\0_.-]+\/[\w\0./-]*$/.test(text) && !isOpaque(text);
 }

@@ -39,9 +39,14 @@ export function shifted(hide: Hide, by: number): Hide {
 function addressStart(text: string): number {
   const scheme = text.indexOf("://");
   if (scheme >= 0) return scheme + 3;
-  const hasLogin = /^[\w.%\0-]{0,128}:[^@].*@[\w\0[]/.test(text) && !/^(?:npm|jsr):/.test(text);
-  const hasHost = /^(?:[a-z\d][a-z\d.-]{0,253}\.(?:[a-z]{2,12}|\d+)|localhost)(?::\d+)?[/?]/;
-  return hasLogin || hasHost.test(text) || /^\0[\w\0/.-]{0,200}\?\w+=/.test(text) ? 0 : -1;
+  const hasLogin = text.includes("@") && /^[\w.%\0-]{0,128}:[^@].*@[\w\0[]/.test(text) &&
+    !/^(?:npm|jsr):/.test(text);
+  if (hasLogin) return 0;
+  const isAddress = text[0] === "\0"
+    ? text.includes("?") && /^\0[\w\0/.-]{0,200}\?\w+=/.test(text)
+    : (text.includes("/") || text.includes("?")) &&
+      /^(?:[a-z\d][a-z\d.-]{0,253}\.(?:[a-z]{2,12}|\d+)|localhost)(?::\d+)?[/?]/.test(text);
+  return isAddress ? 0 : -1;
 }
 
 export function isUrl(text: string): boolean {

@@ -74,7 +74,6 @@ interface Level {
   parentheses: number;
   braces: number;
   inQuotes?: boolean;
-
   inWord?: boolean;
   word?: Word;
 }
@@ -87,7 +86,7 @@ const REFERENCE =
 
 function matchAt(pattern: RegExp, text: string, at: number): string {
   pattern.lastIndex = at;
-  return pattern.exec(text)?.[0] ?? "";
+  return pattern.test(text) ? text.slice(at, pattern.lastIndex) : "";
 }
 
 export interface Reader {
@@ -139,7 +138,7 @@ export function readWords(text: string, hide: Hide, newReader: () => Reader): vo
     const followsQuote = text[at - 1] === '"' || text[at - 1] === "'";
     if (run) {
       // `{"key":value}` and `{key:"value"}`
-      if (followsQuote && /^[:=]/.test(run) && isKey()) {
+      if (followsQuote && (character === ":" || character === "=") && isKey()) {
         endWord();
         at++;
       } else {
@@ -173,7 +172,6 @@ export function readWords(text: string, hide: Hide, newReader: () => Reader): vo
       const opens = "{[".includes(character);
       const parts = opens ? /["']/.test(next) || text[at - 1] === "@" : followsQuote ||
         level.braces > 0 && /^(?:,[\s"']|\}[\s,}\])]?)$/.test(character + next);
-
       if (character === "{") level.braces++;
       if (character === "}" && level.braces > 0) level.braces--;
       if (level.word && !parts) take(1);
@@ -192,7 +190,7 @@ export function readWords(text: string, hide: Hide, newReader: () => Reader): vo
       level.inWord = false;
       if (character === "(") level.parentheses++;
       if (character === ")" && level.parentheses > 0) level.parentheses--;
-      if (character === "\n" || /\S/.test(character)) level.read.operator(character);
+      if (character === "\n" || character.trim()) level.read.operator(character);
       at++;
     }
   }
