@@ -1,10 +1,16 @@
+function hex(word: number): string {
+  // In halves, as a number past 31 bits is converted as a fraction, which is far slower.
+  return (word >>> 16 | 0x10000).toString(16).slice(1) +
+    (word & 0xffff | 0x10000).toString(16).slice(1);
+}
+
 function fnv1a(text: string, seed: number): string {
   let state = seed;
   for (let index = 0; index < text.length; index++) {
     state = Math.imul(state ^ text.charCodeAt(index), 0x01000193);
   }
   // The multiplication carries only upwards, so fold the well-mixed high bits into the low ones.
-  return ((state ^ (state >>> 16)) >>> 0).toString(16).padStart(8, "0");
+  return hex((state ^ (state >>> 16)) >>> 0);
 }
 
 /** The id that users see. Stored files hold these, so the function must never change. */
@@ -18,7 +24,12 @@ export function fingerprint(text: string): string {
 }
 
 /** For content that a stranger controls, where a collision would pass as reviewed. */
-export async function sha256(bytes: Uint8Array): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>);
-  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("");
+export async function sha256(content: Uint8Array | string): Promise<string> {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  const words = new DataView(
+    await crypto.subtle.digest("SHA-256", bytes as Uint8Array<ArrayBuffer>),
+  );
+  let digest = "";
+  for (let at = 0; at < words.byteLength; at += 4) digest += hex(words.getUint32(at));
+  return digest;
 }

@@ -6,12 +6,12 @@ import { readTrust } from "../../client/projects.ts";
 import { fromCwd, type Session } from "../../client/session.ts";
 import type { NoteReport } from "../../inventory/report.ts";
 import { type ItemKind, shownAction } from "../../inventory/runnables/item.ts";
-import { type Reached, surveyRepository } from "../../inventory/runnables/survey.ts";
+import type { Reached } from "../../inventory/runnables/reached.ts";
+import { surveyRepository } from "../../inventory/runnables/survey.ts";
 import type { Difference } from "../../state/differences.ts";
-import { removedEntry } from "../../state/snapshots/compare.ts";
 import type { BaselineRequest } from "../../state/snapshots/format.ts";
 import { answer, type Operation } from "../../change/operation.ts";
-import { checkBaseline, type Coverage } from "./baseline.ts";
+import type { Coverage } from "./baseline.ts";
 import { factsAbout, whyInactive } from "./facts.ts";
 
 const SAFE_FLAG = "--setting-sources user";
@@ -118,7 +118,11 @@ export const audit: Operation<BaselineRequest, AuditReport> = async ({ session }
   const { top, items: found } = await surveyRepository(session);
   const baseline = request.baseline === undefined
     ? undefined
-    : await checkBaseline(session, found, fromCwd(session, request.baseline));
+    : await (await import("./baseline.ts")).checkBaseline(
+      session,
+      found,
+      fromCwd(session, request.baseline),
+    );
   const trusted = readTrust(session).covers(session.cwd);
   const items = found.flatMap((item, index) => {
     const coverage = baseline?.coverage[index];
@@ -126,7 +130,7 @@ export const audit: Operation<BaselineRequest, AuditReport> = async ({ session }
       ? []
       : itemReport(session, item, trusted, coverage);
   });
-  const removed = baseline?.removed.map((entry) => removedEntry(session, entry));
+  const removed = baseline?.removed;
   return answer({
     schema: 1,
     folder: session.cwd,

@@ -1,9 +1,14 @@
 import { Failure } from "../../host/errors.ts";
 import type { Session } from "../../client/session.ts";
 import { OPEN } from "../../shell/reach/model.ts";
-import type { Reached } from "../../inventory/runnables/survey.ts";
+import type { Reached } from "../../inventory/runnables/reached.ts";
 import { capture } from "../../state/snapshots/capture.ts";
-import { compare, type Compared, outdatedAdvice } from "../../state/snapshots/compare.ts";
+import {
+  compare,
+  type Compared,
+  outdatedAdvice,
+  removedEntry,
+} from "../../state/snapshots/compare.ts";
 import { readSnapshot } from "../../state/snapshots/format.ts";
 
 /** How an item stands to a baseline. */
@@ -42,5 +47,9 @@ export async function checkBaseline(session: Session, items: readonly Reached[],
     return { inBaseline: changes.length === 0, changes };
   });
   const differs = removed.length > 0 || coverage.some(({ inBaseline }) => !inBaseline);
-  return { coverage, removed, advice: differs ? outdatedAdvice(snapshot, file) : undefined };
+  return {
+    coverage,
+    removed: removed.map((entry) => removedEntry(session, entry)),
+    advice: differs ? outdatedAdvice(snapshot, file) : undefined,
+  };
 }

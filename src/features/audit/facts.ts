@@ -6,7 +6,7 @@ import { ruleOf } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";
 import type { Note, ReasonCode } from "../../inventory/model.ts";
 import { hostOf, type Item } from "../../inventory/runnables/item.ts";
-import type { Reached } from "../../inventory/runnables/survey.ts";
+import type { Reached } from "../../inventory/runnables/reached.ts";
 
 /** Why this client does not run what is declared, where a later one might. */
 const VALIDATION: readonly ReasonCode[] = [

@@ -3,11 +3,10 @@ import { isMissing } from "../../host/files.ts";
 import { fromCwd, type Session } from "../../client/session.ts";
 import { type Differences, differs } from "../../state/differences.ts";
 import type { BaselineRequest } from "../../state/snapshots/format.ts";
+import { storedSnapshotPath } from "../../state/snapshots/place.ts";
 import { readStore } from "../../state/store.ts";
 import { KEPT_MS, viewKeys, VIEWS } from "../../state/watch.ts";
 import { answer, type Operation } from "../../change/operation.ts";
-import { sinceSnapshot } from "./since_snapshot.ts";
-import { storedSnapshotPath } from "./snapshot.ts";
 
 /** Options of `diff`. */
 export interface DiffRequest extends BaselineRequest {
@@ -45,6 +44,10 @@ function lastReported(session: Session): Findings | undefined {
   const { time, folder, ...differences } = latest;
   const notes = folder === session.cwd ? [] : [`It was reported in ${folder}.`];
   return { ...differences, reported: new Date(time).toISOString(), notes };
+}
+
+async function sinceSnapshot(session: Session, file: string): Promise<Findings> {
+  return (await import("./since_snapshot.ts")).sinceSnapshot(session, file);
 }
 
 async function findingsFor(session: Session, { baseline, latest }: DiffRequest): Promise<Findings> {

@@ -1,13 +1,12 @@
 import { attempt, Failure } from "../../host/errors.ts";
 import { isMissing, statOf } from "../../host/files.ts";
 import { oldestIn } from "../../host/folders.ts";
-import { child, parent } from "../../host/paths.ts";
+import { parent } from "../../host/paths.ts";
 import { printableJson } from "../../text/escape.ts";
-import { fingerprint } from "../../text/hash.ts";
 import { fromCwd, type Session } from "../../client/session.ts";
-import { stateDir } from "../../state/places.ts";
 import { captureFolder, snapshotOf } from "../../state/snapshots/capture.ts";
 import { readSnapshot, type Snapshot } from "../../state/snapshots/format.ts";
+import { storedSnapshotPath } from "../../state/snapshots/place.ts";
 import type { Operation } from "../../change/operation.ts";
 
 const MAX_FOLDERS = 200;
@@ -30,11 +29,6 @@ export interface SnapshotReport {
   file: string;
   /** The contents of that file. */
   snapshot: Snapshot;
-}
-
-/** Where the snapshot of the session's folder is kept. */
-export function storedSnapshotPath(session: Session): string {
-  return child(stateDir(session), `snapshots/${fingerprint(session.cwd)}.json`);
 }
 
 /** There is no backup of an output file, so only an earlier snapshot is ever overwritten. */

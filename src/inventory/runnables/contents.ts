@@ -2,7 +2,7 @@ import type { Host } from "../../host/host.ts";
 import { ancestors, child, isWithin } from "../../host/paths.ts";
 import type { Defect } from "../../client/hook_map.ts";
 import type { Inventory } from "../inventory.ts";
-import type { HookSet } from "../model.ts";
+import type { HookSet, Settings } from "../model.ts";
 import type { Page } from "../pages.ts";
 import { placeOf } from "../sets.ts";
 import { hookItem, type Item, unknownItem } from "./item.ts";
@@ -71,4 +71,14 @@ export async function projectItems(
     serverFiles.flatMap((file) => serverFileItems(host, "mcp-server", file, { needsTrust: false })),
     files.filter(isOurs).flatMap((file) => settingsItems(file, inventory)),
   ].flat();
+}
+
+/** Whether a file is the repository's, which includes a worktree's main checkout. */
+export function isInRepository(
+  { session: { host, cwd }, repository }: Settings,
+  file: string,
+): boolean {
+  return [repository?.top ?? cwd, repository?.main ?? cwd].some((folder) =>
+    isWithin(host.platform, folder, file)
+  );
 }

@@ -1,19 +1,19 @@
+import { kept } from "../../host/kept.ts";
 import { asObject, canonical } from "../../text/json.ts";
 import { settingsVariable } from "../../client/restrictions.ts";
 import { ReachFinder } from "../../shell/reach/finder.ts";
-import type { Reach, Script } from "../../shell/reach/model.ts";
-import { kept } from "../../shell/reach/tree.ts";
+import type { Reach } from "../../shell/reach/model.ts";
 import type { Settings } from "../model.ts";
 import { shellContextOf } from "../shell_context.ts";
 import { commandOf, type Item } from "./item.ts";
 
-export type { Reach, Script };
+export type Finder = (item: Item) => Reach;
 
 /**
  * Returns a function that follows an item to the files it reaches. With `bounds`, no file outside
  * that folder is opened or named.
  */
-export function reachFinder(settings: Settings, bounds?: string): (item: Item) => Reach {
+export function reachFinder(settings: Settings, bounds?: string): Finder {
   const { layers, session: { home } } = settings;
   const env = layers.flatMap((layer) => Object.keys(asObject(layer.settings.env))).flatMap(
     (name) => {

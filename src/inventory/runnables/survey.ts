@@ -1,82 +1,19 @@
 import { Failure } from "../../host/errors.ts";
-import { realOrGiven } from "../../host/files.ts";
-import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { below, child, isWithin } from "../../host/paths.ts";
-import { canonical } from "../../text/json.ts";
 import { ALL_TRUSTED } from "../../client/projects.ts";
 import type { Session } from "../../client/session.ts";
-import type { Reach } from "../../shell/reach/model.ts";
 import { type Inventory, takeInventory } from "../inventory.ts";
-import type { Settings } from "../model.ts";
 import { checkoutItems } from "./checkout.ts";
-import { projectItems } from "./contents.ts";
+import { isInRepository, projectItems } from "./contents.ts";
 import { type Item, unknownItem } from "./item.ts";
-import { reachFinder } from "./reach.ts";
+import { type Finder, reachFinder } from "./reach.ts";
+import { type Reached, withReach } from "./reached.ts";
 import { serverFileItems } from "./servers.ts";
 import { subfolderInventory } from "./subfolder.ts";
 import { walkRepository } from "./walk.ts";
 
-export type Reached = Item & { reach: Reach };
-
-/** Stands in for what a file outside the folder declares, of which nothing is shown. */
-function withheld(
-  { kind, identity, place: { file }, needsTrust, needsInstall, stopped, isInert }: Item,
-): Item {
-  return {
-    kind,
-    identity: canonical(["withheld", identity]),
-    name: "outside file",
-    when: "not shown",
-    action: { type: "rules", rules: "declared in a file outside this folder, which is not shown" },
-    place: { file, line: 1 },
-    needsTrust,
-    needsInstall,
-    stopped,
-    isInert,
-  };
-}
-
-function joined(a: Reach, b: Reach): Reach {
-  const known = new Set(a.scripts.map(({ path }) => path));
-  return {
-    ...a,
-    scripts: a.scripts.concat(b.scripts.filter(({ path }) => !known.has(path))),
-    open: [...new Set([...a.open, ...b.open])],
-    isIncomplete: a.isIncomplete || b.isIncomplete,
-  };
-}
-
-type Finder = ReturnType<typeof reachFinder>;
-
-/** Gives each item its reach inside `folder`, in each of the sessions that may run it. */
-export function withReach(
-  items: readonly Item[],
-  folder: string,
-  sessions: readonly [Settings, ...Settings[]],
-): Reached[] {
-  const finders = sessions.map((settings) => reachFinder(settings, folder));
-  return reachedBy(finders, items, sessions[0].session.host, folder);
-}
-
-function reachedBy(
-  finders: readonly Finder[],
-  items: readonly Item[],
-  host: Host,
-  folder: string,
-): Reached[] {
-  return items.map((item) => {
-    const { action, values = [], isInert, place } = item;
-    const actions = isInert
-      ? [{ type: "rules", rules: "" } as const]
-      : [action, ...values.map((value) => ({ type: "value", value } as const))];
-    const reach = finders.flatMap((reachOf) =>
-      actions.map((action) => reachOf({ ...item, action }))
-    ).reduce(joined);
-    if (isWithin(host.platform, folder, realOrGiven(host, place.file))) return { ...item, reach };
-    return { ...withheld(item), reach: { ...reach, programs: [] } };
-  });
-}
+export { isInRepository };
 
 /** A package's own settings are nobody's choice here, and no session starts among them. */
 function isStrayInPackage({ kind, isInert, place }: Item): boolean {
@@ -101,7 +38,7 @@ async function subfolderItems(
     .map((item) =>
       isWithin(host.platform, skills, item.place.file) ? item : { ...item, when: item.when + where }
     );
-  return reachedBy([reachFinder(inventory, cwd), fromRoot], items, host, cwd);
+  return withReach(root.session, items, [reachFinder(inventory, cwd), fromRoot]);
 }
 
 /** Of items that are the same and stand in the same place, the first. */
@@ -111,16 +48,6 @@ function distinct(items: readonly Reached[]): Reached[] {
     const key = `${place.file}:${place.line} ${identity}`;
     return hook || (!seen.has(key) && seen.add(key));
   });
-}
-
-/** Whether a file is the repository's, which includes a worktree's main checkout. */
-export function isInRepository(
-  { session: { host, cwd }, repository }: Settings,
-  file: string,
-): boolean {
-  return [repository?.top ?? cwd, repository?.main ?? cwd].some((folder) =>
-    isWithin(host.platform, folder, file)
-  );
 }
 
 /** Finds everything that a repository declares, whether or not this machine trusts it. It runs nothing. */
@@ -153,7 +80,7 @@ export async function surveyRepository(given: Session): Promise<{ top: string; i
   };
   assertWithinLimit(atRoot.length);
   const fromRoot = reachFinder(root, cwd);
-  const items = reachedBy([fromRoot], atRoot.map(rooted), host, cwd);
+  const items = withReach(given, atRoot.map(rooted), [fromRoot]);
   for (const folder of walk.projects) {
     for (const item of await subfolderItems(root, fromRoot, folder, checkout.roots.has(folder))) {
       items.push(item);

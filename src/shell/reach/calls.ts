@@ -24,7 +24,7 @@ export interface Plumbing {
   isPlumbed: boolean;
 }
 
-export const UNPLUMBED: Plumbing = { files: [], texts: [], isPlumbed: false };
+const UNPLUMBED: Plumbing = { files: [], texts: [], isPlumbed: false };
 
 const WRITER = oneOf("tee touch mkdir rm rmdir truncate");
 const FOLDER_OPTION = /^(-C|--(cwd|chdir|dir|directory|prefix|project|working-directory))(=|$)/;
@@ -149,10 +149,11 @@ function readProgram(
   }
   if (!isPath && hasCodeEnding(program)) scan.take(scan.search(`${UNKNOWN}/${program}`));
   const goOn = (words: readonly Values[]) => readCall(scan, words, plumbing, depth + 1);
-  if (isTaskRunner(name)) readTaskCall(scan, name, values);
+  const runsTasks = isTaskRunner(name);
+  if (runsTasks) readTaskCall(scan, name, values);
   if (interpreter) {
     // Bun and Deno run tasks as well as files.
-    const isTask = isTaskRunner(name) &&
+    const isTask = runsTasks &&
       !values.some((one) => hasCodeEnding(one) || interpreter.inline.test(one));
     if (!isTask) readInterpreter(scan, interpreter, args, plumbing);
   } else if (name === "eval" || name === "trap") {
@@ -168,7 +169,7 @@ function readProgram(
       : unwrapped(scan, args);
     if (head?.some(hasCodeEnding)) head.forEach((one) => scan.run(one));
     else if (head) goOn([head, ...rest]);
-  } else if (INERT.test(name) || isTaskRunner(name)) {
+  } else if (INERT.test(name) || runsTasks) {
     const file = /^([gm]?awk|sed|jq)$/.test(name)
       ? args.findIndex((one) => first(one) === "-f")
       : -1;

@@ -1,8 +1,8 @@
-import { uncached } from "../../host/cached.ts";
-import { isMissing, readFile, statOf } from "../../host/files.ts";
+import { isMissing, statOf } from "../../host/files.ts";
+import { kept } from "../../host/kept.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { isWithin } from "../../host/paths.ts";
-import { asText, canonical, type JsonObject } from "../../text/json.ts";
+import { asText, type JsonObject } from "../../text/json.ts";
 import { argsOf } from "../../client/handlers.ts";
 import { shellOf } from "../../client/hook_shell.ts";
 import { decode } from "../../client/json_file.ts";
@@ -16,9 +16,10 @@ import { readCode } from "./code_text.ts";
 import { languageOf } from "./kinds.ts";
 import { OPEN, type Reach, type Script, type Source, UNKNOWN } from "./model.ts";
 import { type Edge, Scan } from "./scan.ts";
+import { keptScript } from "./script_files.ts";
 import { readShell } from "./shell_text.ts";
 import { readPackage, readRecipes } from "./task_files.ts";
-import { kept, Tree } from "./tree.ts";
+import { Tree } from "./tree.ts";
 
 /** For text that is not parsed as shell, such as a Python script that calls one. */
 const PIPED_DOWNLOAD = /\b(?:curl|wget)\b[^|\n]{0,500}\|\s{0,9}(?:sudo )?(?:ba|da|z)?sh\b/;
@@ -135,7 +136,7 @@ export class ReachFinder {
       const info = this.#tree.leadsOutside(path) ? undefined : statOf(host, path);
       const isText = info?.isFile && !this.#tree.isInstalled(path) &&
         (/\.ps1$/.test(path) || headerOf(host, path, info.size).kind !== "binary");
-      const content = isText ? readFile(uncached(host), path, LIMITS.largeFileBytes) : undefined;
+      const content = isText ? keptScript(host, path) : undefined;
       const text = content?.state === "read" ? decode(content.bytes).replace(/^\ufeff/, "") : "";
       return { text, isCut: content?.state === "unreadable" };
     });
@@ -169,7 +170,17 @@ export class ReachFinder {
       ? this.#read(file)
       : { text: source.text, isCut: false };
     const language = source.language ?? languageOf(file, text);
-    const key = canonical({ ...source, language });
+    const { folder, tasks, isImported, depth, isBystander } = source;
+    const key = JSON.stringify([
+      file,
+      language,
+      folder,
+      tasks,
+      isImported,
+      depth,
+      isBystander,
+      source.text,
+    ]);
     return kept(this.#scans, key, () =>
       this.#scan(source, (scan) => {
         if (isCut) this.#tree.cuts++;

@@ -42,9 +42,9 @@ export function readImport(scan: Scan, module: string, folders: readonly string[
     : [...new Set([...folders, ...beside, ...above, ...searchPath])];
   let isLocal = false;
   for (const part of module.slice(dots).split(".").filter(Boolean)) {
-    const found = bases.flatMap((base) => tree.find(base, asGlob(part), true));
+    const found = tree.findIn(bases, [asGlob(part)], true);
     bases = found.filter(({ isFolder }) => isFolder).map(({ path }) => path);
-    const packages = bases.flatMap((base) => tree.find(base, "__init__", true));
+    const packages = tree.findIn(bases, ["__init__"], true);
     isLocal = load(scan, [...found, ...packages], PYTHON_CODE) || isLocal;
   }
   return isLocal;
@@ -70,7 +70,5 @@ export function readRequire(scan: Scan, name: string): void {
     `${name}/index`,
     `${name}/package.json`,
   ];
-  for (const base of source.text === undefined ? beside : scan.folders) {
-    load(scan, forms.flatMap((form) => tree.find(base, form, true)), /./);
-  }
+  load(scan, tree.findIn(source.text === undefined ? beside : scan.folders, forms, true), /./);
 }

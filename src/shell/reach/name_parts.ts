@@ -1,3 +1,4 @@
+import type { Platform } from "../../host/host.ts";
 import { MARK, ONE, STAR, UNKNOWN } from "./model.ts";
 
 /** Takes each run between stars at its first place, so that no pattern can make it backtrack. */
@@ -53,4 +54,17 @@ export class Part {
   get next(): Part | undefined {
     return this.isLast ? undefined : this.#next ??= new Part(this.#name, this.#end + 1);
   }
+}
+
+/** A name with a part that is empty, `.` or `..`, or with a character that ends a path. */
+const IRREGULAR = /^\.{0,2}(?:\/|$)|\/\.{0,2}(?:\/|$)|\0/;
+
+/** A name's first part, unless its meaning depends on a folder's path: it is absolute, or goes up. */
+export function firstPart(platform: Platform, name: string): Part | undefined {
+  if (platform === "windows" && /[\\:]/.test(name)) return undefined;
+  if (!IRREGULAR.test(name)) return new Part(name);
+  const parts = name.split("/").filter((part) => part !== "" && part !== ".");
+  const isOwn = parts.length > 0 && name[0] !== "/" && !name.includes("\0") &&
+    !parts.includes("..");
+  return isOwn ? new Part(parts.join("/")) : undefined;
 }

@@ -1,12 +1,13 @@
 import { realOrGiven, statOf } from "../../host/files.ts";
 import type { Listed } from "../../host/folders.ts";
+import { kept } from "../../host/kept.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { absolute, ancestors, isAbsolute, parent } from "../../host/paths.ts";
 import { headerOf } from "../header.ts";
 import type { ShellContext } from "../model.ts";
 import { hasCodeEnding, OUTPUT } from "./kinds.ts";
 import { type Language, MARK, OPEN, type Source, UNKNOWN } from "./model.ts";
-import { kept, type Tree } from "./tree.ts";
+import type { Tree } from "./tree.ts";
 
 /** The longest name that is looked up. */
 const MAX_NAME = 1024;
@@ -20,10 +21,11 @@ const MAX_MOVED_PARTS = 8;
 const SEPARATORS = /[\s"'`=,;:()<>|&{}[\]!]+/;
 
 /** The names that a piece of text holds, with an option's letter taken off as well. */
-export function namesIn(text: string): string[] {
+function namesIn(text: string): string[] {
   if (!SEPARATORS.test(text) && !/^[-@+]/.test(text)) return [text];
-  const parts = text.split(SEPARATORS).flatMap((one) => [one, one.replace(/^(-\w|[@+])/, "")]);
-  return [...new Set([text, text.slice(text.indexOf("=") + 1), ...parts])];
+  const names = new Set([text, text.slice(text.indexOf("=") + 1)]);
+  for (const part of text.split(SEPARATORS)) names.add(part).add(part.replace(/^(-\w|[@+])/, ""));
+  return [...names];
 }
 
 export interface Edge {
@@ -77,15 +79,7 @@ export class Scan {
       ? ["/"]
       : this.#basesWith(more, tail !== path);
     const forms = path === name || tail !== path ? [tail] : [tail, name];
-    let found: Map<string, Listed> | undefined;
-    for (const base of bases) {
-      for (const form of forms) {
-        const entries = tree.find(base, form, mayLackEnding);
-        if (entries.length === 0) continue;
-        for (const entry of entries) (found ??= new Map()).set(entry.path, entry);
-      }
-    }
-    return found ? [...found.values()] : [];
+    return tree.findIn(bases, forms, mayLackEnding);
   }
 
   #basesWith(more: readonly string[], isAdrift: boolean): string[] {

@@ -1,45 +1,24 @@
-import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
+import { type Command, parse, type ParsedScript, type Redirection } from "unbash";
 import { once } from "../../host/cached.ts";
 import { attempt } from "../../host/errors.ts";
+import { kept } from "../../host/kept.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { readCall } from "./calls.ts";
 import { readCode } from "./code_text.ts";
 import { asGlob, OPEN, UNKNOWN } from "./model.ts";
 import type { Scan } from "./scan.ts";
+import { type Assignments, type Outline, outlineOf, type Step, wordsOf } from "./shell_outline.ts";
 import { Expander, type Values } from "./values.ts";
-
-const READS_INTO = /^(read|mapfile|readarray|getopts)$/;
 
 class ShellReader {
   readonly #expander: Expander;
 
-  constructor(readonly scan: Scan) {
-    this.#expander = new Expander(scan);
+  constructor(readonly scan: Scan, assignments: Assignments) {
+    this.#expander = new Expander(scan, assignments);
   }
 
-  /** Notes variables and functions first, since a function may use what is set after it. */
-  declare(node: SyntaxNode): void {
-    const expander = this.#expander;
-    if (node.type === "Assignment") {
-      const words = node.value.type === "Word" ? [node.value] : node.value.elements;
-      for (const word of words) expander.assign(node.name, word);
-      if (node.append && node.value.type === "Word") expander.assign(node.name);
-    } else if (node.type === "For" || node.type === "Select") {
-      for (const word of node.wordlist ?? [undefined]) expander.assign(node.name.value, word);
-    } else if (node.type === "Function") this.scan.functions.add(node.name.value);
-    else if (node.type === "Command" && READS_INTO.test(node.name?.value ?? "")) {
-      for (const { text } of node.args) expander.assign(text);
-    }
-    forEachChild(node, (member) => void this.declare(member));
-  }
-
-  /** `isPlumbed` says that what the node prints may be used by another command. */
-  visit(node: SyntaxNode, isPlumbed: boolean): void {
+  read({ node, isPlumbed }: Step): void {
     const { scan } = this;
-    const isPipe = node.type === "Pipeline" && node.commands.length > 1;
-    const isInner = isPipe || node.type === "CommandExpansion" ||
-      node.type === "ProcessSubstitution";
-    forEachChild(node, (member) => void this.visit(member, isPlumbed || isInner));
     if (node.type === "Command") this.#command(node, isPlumbed);
     else if (node.type === "Redirected") {
       const { files } = this.#inputs(node.redirects);
@@ -47,17 +26,14 @@ class ShellReader {
       // A loop that runs what it reads, as in `while read step; do "$step"; done < steps`.
       const lists = scan.open.has(OPEN.named) ? files.flatMap((one) => scan.find(one)) : [];
       for (const { path } of lists) scan.follow({ file: path, language: "other" }, false);
-    } else if (node.type === "For" || node.type === "Select") {
-      this.#name(node.wordlist?.flatMap((word) => this.#expander.word(word)) ?? []);
     } else if (node.type === "Assignment") {
-      const words = node.value.type === "Word" ? [node.value] : node.value.elements;
-      for (const value of words.flatMap((word) => this.#expander.word(word))) {
+      for (const value of wordsOf(node).flatMap((word) => this.#expander.word(word))) {
         // An unquoted use of the variable expands a glob that it holds.
         scan.name(/^\S*\/\S*$/.test(value) ? asGlob(value) : value);
         if (/^\w*PATH$/.test(node.name) && !/FILE/.test(node.name)) scan.searchPath(value);
         if (node.name === "PYTHONPATH") value.split(":").forEach((one) => scan.enter(one));
       }
-    }
+    } else this.#name(node.wordlist?.flatMap((word) => this.#expander.word(word)) ?? []);
   }
 
   #name(values: Values): void {
@@ -85,8 +61,8 @@ class ShellReader {
   }
 
   #command(node: Command, isPlumbed: boolean): void {
-    const words = [node.name ?? [], node.args].flat()
-      .flatMap((word) => word.type === "Word" ? [this.#expander.word(word)] : []);
+    const words: Values[] = node.name ? [this.#expander.word(node.name)] : [];
+    for (const word of node.args) if (word.type === "Word") words.push(this.#expander.word(word));
     const { files, texts } = this.#inputs(node.redirects);
     this.#name(files);
     for (const text of texts) this.scan.name(text, !isPlumbed);
@@ -99,10 +75,13 @@ export function readShell(scan: Scan, given: string): void {
   const text = given.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
   // The parser bounds most nesting itself; what it does not bound ends in a stack overflow.
   const isRead = text.length <= LIMITS.commandChars && attempt(() => {
-    const script = once(scan.context.host, `shell ${text}`, () => parse(text));
-    const reader = new ShellReader(scan);
-    reader.declare(script);
-    reader.visit(script, false);
+    const { host } = scan.context;
+    const script = once(host, `shell ${text}`, () => parse(text));
+    const outlines = once(host, "outlines", () => new Map<ParsedScript, Outline>());
+    const { assignments, functions, steps } = kept(outlines, script, () => outlineOf(script));
+    for (const name of functions) scan.functions.add(name);
+    const reader = new ShellReader(scan, assignments);
+    for (const step of steps) reader.read(step);
     return !script.errors?.length;
   });
   if (isRead) return;

@@ -55,7 +55,7 @@ export function readTaskCall(
   const isWide = language === "package" && args.some((word) => WORKSPACES.test(word));
   for (const start of chosen.length > 0 ? [] : scan.folders) {
     const within = (folder: string) =>
-      files.flatMap((name) => tree.find(folder, isWide ? `${UNKNOWN}/${name}` : name));
+      tree.findIn([folder], isWide ? files.map((name) => `${UNKNOWN}/${name}`) : files);
     const folders = language === "make"
       ? [start]
       : ancestors(start).filter((one) => tree.rootOf(one));

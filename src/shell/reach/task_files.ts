@@ -1,11 +1,11 @@
 import { parse } from "jsonc-parser";
 import { attempt } from "../../host/errors.ts";
+import { kept } from "../../host/kept.ts";
 import { asObject, asText } from "../../text/json.ts";
 import { asGlob, MARK, OPEN } from "./model.ts";
+import { fitter } from "./name_parts.ts";
 import type { Scan } from "./scan.ts";
 import { readShell } from "./shell_text.ts";
-import { fitter } from "./name_parts.ts";
-import { kept } from "./tree.ts";
 
 const INSTALLS = /^(i|install|ci|add|rebuild|update|pack|publish)$/;
 const LIFE_CYCLE = ["install", "prepare", "prepublish", "pack"];

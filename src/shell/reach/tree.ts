@@ -1,33 +1,15 @@
 import { once } from "../../host/cached.ts";
 import { isFolder, realOrGiven, statOf } from "../../host/files.ts";
 import { type Listed, listFolder } from "../../host/folders.ts";
-import type { Host, Platform } from "../../host/host.ts";
+import type { Host } from "../../host/host.ts";
+import { kept } from "../../host/kept.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { absolute, baseName, below, child, driveOf, isWithin, parent } from "../../host/paths.ts";
 import { hasCodeEnding, INSTALLED } from "./kinds.ts";
 import { MARK } from "./model.ts";
-import { fitter, Part, stemOf } from "./name_parts.ts";
-
-/** The value for `key`, which is worked out the first time that it is asked for. */
-export function kept<K, V>(map: Map<K, V>, key: K, workOut: () => V): V {
-  if (!map.has(key)) map.set(key, workOut());
-  return map.get(key) as V;
-}
+import { firstPart, fitter, Part, stemOf } from "./name_parts.ts";
 
 const SYSTEM = /^(\/(usr|s?bin|etc|dev|proc|sys|lib\w*|opt\/homebrew|System)|\w:\/Windows)\//i;
-
-/** A name whose meaning depends on its folder's path: it is absolute, or goes up. */
-const UNRESOLVED = /^\/|(^|\/)\.\.(\/|$)|\0/;
-const IDLE_PART = /(^|\/)\.?(\/|$)/;
-
-/** A name's first part, unless the name has to be resolved against each folder. */
-function firstPart(platform: Platform, name: string): Part | undefined {
-  if (UNRESOLVED.test(name) || (platform === "windows" && /[\\:]/.test(name))) return undefined;
-  const plain = IDLE_PART.test(name)
-    ? name.split("/").filter((part) => part !== "" && part !== ".").join("/")
-    : name;
-  return plain ? new Part(plain) : undefined;
-}
 
 interface Listing {
   entries: Listed[];
@@ -39,6 +21,7 @@ interface Listing {
 /** The folders that a folder's path stands for, and the look-ups that it takes to reach them. */
 interface Start {
   folders: string[];
+  listings: Listing[];
   visits: number;
 }
 
@@ -54,6 +37,11 @@ function namesakes(listing: Listing, stem: string): Listed[] | undefined {
   return listing.byStem.get(stem);
 }
 
+function hasNamesake(listings: readonly Listing[], stem: string): boolean {
+  for (const listing of listings) if (namesakes(listing, stem)) return true;
+  return false;
+}
+
 /** Finds what a name can stand for. It searches only its roots, and never leaves its bounds. */
 export class Tree {
   /** Counts the times that a limit or an unreadable folder cut an answer short. */
@@ -62,8 +50,6 @@ export class Tree {
   readonly #listings = new Map<string, Listing>();
   readonly #walks = new Map<string, Listing>();
   readonly #starts = new Map<string, Start | undefined>();
-  /** A name is tried in one folder after another. */
-  #latest: { name: string; first?: Part } = { name: "" };
 
   constructor(
     readonly host: Host,
@@ -192,27 +178,50 @@ export class Tree {
       absolute(platform, folder, "x") !== child(folder, "x")
     ) return undefined;
     const rest = below(platform, root, folder);
-    if (!rest) return { folders: [root], visits: 0 };
     const [visits, cuts] = [this.#visits, this.cuts];
-    const found = this.#descend([root], new Part(rest), false);
-    const isPlain = this.cuts === cuts && found.every(({ isFolder }) => isFolder);
-    const start = { folders: found.map(({ path }) => path), visits: this.#visits - visits };
+    const found = rest
+      ? this.#descend([root], new Part(rest), false)
+      : [{ path: root, isFolder: true }];
+    const folders = found.filter(({ isFolder }) => isFolder).map(({ path }) => path);
+    const listings = folders.map((one) => this.#listing(one));
+    const isPlain = this.cuts === cuts && folders.length === found.length;
+    const start = { folders, listings, visits: this.#visits - visits };
     [this.#visits, this.cuts] = [visits, cuts];
     return isPlain ? start : undefined;
   }
 
   /** The files and folders that `name` can stand for in `folder`. */
   find(folder: string, name: string, mayLackEnding = false): Listed[] {
-    if (name !== this.#latest.name) {
-      this.#latest = { name, first: firstPart(this.host.platform, name) };
+    return this.findIn([folder], [name], mayLackEnding);
+  }
+
+  /** As `find`, for each spelling of a name in each folder. */
+  findIn(folders: Iterable<string>, names: readonly string[], mayLackEnding = false): Listed[] {
+    const { platform } = this.host;
+    const spellings = names.map((name) => ({ name, first: firstPart(platform, name) }));
+    let found: Map<string, Listed> | undefined;
+    for (const folder of folders) {
+      for (const { name, first } of spellings) {
+        const start = first &&
+          (this.#starts.get(folder) ?? kept(this.#starts, folder, () => this.#startAt(folder)));
+        const entries = start
+          ? this.#findFrom(start, first, mayLackEnding)
+          : this.#findByPath(absolute(platform, folder, name), mayLackEnding);
+        if (entries) { for (const entry of entries) (found ??= new Map()).set(entry.path, entry); }
+      }
     }
-    const { first } = this.#latest;
-    const start = first &&
-      (this.#starts.get(folder) ?? kept(this.#starts, folder, () => this.#startAt(folder)));
-    if (start) {
-      return this.afford(start.visits) ? this.#descend(start.folders, first, mayLackEnding) : [];
+    return found ? [...found.values()] : [];
+  }
+
+  #findFrom({ folders, listings, visits }: Start, first: Part, mayLackEnding: boolean) {
+    // Nearly every word of a script ends here.
+    if (!first.isGlob && !hasNamesake(listings, first.stem)) {
+      return void this.afford(visits + listings.length);
     }
-    const given = absolute(this.host.platform, folder, name);
+    return this.afford(visits) ? this.#descend(folders, first, mayLackEnding) : undefined;
+  }
+
+  #findByPath(given: string, mayLackEnding: boolean): Listed[] {
     // On Windows `/a` is on the current drive, and must not pass for another place than `C:/a`.
     const path = /^\/(?!\/)/.test(given)
       ? (driveOf(this.roots[0] ?? this.home) ?? "") + given

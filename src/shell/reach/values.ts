@@ -4,25 +4,33 @@ import { LIMITS } from "../../host/limits.ts";
 import { ancestors, baseName, child, parent } from "../../host/paths.ts";
 import { asGlob, ONE, STAR, UNKNOWN } from "./model.ts";
 import type { Scan } from "./scan.ts";
+import type { Assignments } from "./shell_outline.ts";
 
 /** Each value that a word can have. */
 export type Values = readonly string[];
 
 const MAX_CHOOSING_PARTS = 8;
 
+function unlessLong(value: string): string {
+  return value.length > LIMITS.commandChars ? UNKNOWN : value;
+}
+
 function bounded(values: Values): Values {
-  const all = [...new Set(values)].map((one) => one.length > LIMITS.commandChars ? UNKNOWN : one);
+  const all = (values.length > 1 ? [...new Set(values)] : values).map(unlessLong);
   return all.length > LIMITS.reachChoices ? [...all.slice(0, LIMITS.reachChoices), UNKNOWN] : all;
 }
 
 function product(parts: readonly Values[]): Values {
-  // Past a few choices the values only grow longer, and all but the first few are dropped.
+  let starts: Values = [""];
   let choices = 0;
-  return parts.map((part) => part.length > 1 && ++choices > MAX_CHOOSING_PARTS ? [UNKNOWN] : part)
-    .reduce(
-      (starts, ends) => bounded(starts.flatMap((start) => ends.map((end) => start + end))),
-      [""],
-    );
+  for (const part of parts) {
+    // Past a few choices the values only grow longer, and all but the first few are dropped.
+    const ends = part.length > 1 && ++choices > MAX_CHOOSING_PARTS ? [UNKNOWN] : part;
+    const joined: string[] = [];
+    for (const start of starts) for (const end of ends) joined.push(start + end);
+    starts = bounded(joined);
+  }
+  return starts;
 }
 
 function braces(text: string): Values {
@@ -33,17 +41,9 @@ function braces(text: string): Values {
 
 /** Expands words to all that they can be. A variable has every value that it is given anywhere. */
 export class Expander {
-  readonly #assigned = new Map<string, (Word | undefined)[]>();
   readonly #known = new Map<string, Values>();
 
-  constructor(readonly scan: Scan) {}
-
-  /** Without a word, the variable is given something unknown. */
-  assign(name: string, word?: Word): void {
-    const words = this.#assigned.get(name) ?? [];
-    this.#assigned.set(name, words);
-    words.push(word);
-  }
+  constructor(readonly scan: Scan, readonly assignments: Assignments) {}
 
   #variable(name: string): Values {
     const { source, context, folders } = this.scan;
@@ -52,7 +52,7 @@ export class Expander {
     const known = this.#known.get(name);
     if (known) return known;
     const given = context.variables.get(name);
-    const words = this.#assigned.get(name);
+    const words = this.assignments.get(name);
     // This is what an assignment that reads its own variable gets.
     this.#known.set(name, [given ?? UNKNOWN]);
     if (!words) return [given ?? UNKNOWN];
@@ -159,7 +159,7 @@ export class Expander {
       return product([this.#variable("HOME"), values.map((value) => value.slice(1))]);
     }
     // Bash drops the backslashes of tools\a.ps1, but the shells of Windows do not.
-    if (!/^[^"'\s]*[^"'\s\\]\\[\w.]/.test(word.text)) return values;
+    if (!word.text.includes("\\") || !/^[^"'\s]*[^"'\s\\]\\[\w.]/.test(word.text)) return values;
     const written = word.parts?.map((part) =>
       part.type === "Literal" ? [part.text] : this.#part(part)
     );

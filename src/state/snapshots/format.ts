@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { Failure } from "../../host/errors.ts";
 import type { Host } from "../../host/host.ts";
+import { isObject } from "../../text/json.ts";
 import type { Traits } from "../../inventory/succession.ts";
 import { Damaged, type Format, readStored } from "../stored.ts";
 
@@ -54,6 +55,11 @@ const FORMAT: Format = { version: 2, holds: "that snapshot" };
 
 const text = v.string();
 
+/** Unlike `v.record`, it keeps a key such as "constructor", which a file or a field may be named. */
+const texts = v.custom<Record<string, string>>((table) =>
+  isObject(table) && Object.values(table).every((value) => typeof value === "string")
+);
+
 const SNAPSHOT = v.object({
   version: v.picklist([1, 2]),
   covers: v.picklist(["session", "repository"]),
@@ -65,7 +71,7 @@ const SNAPSHOT = v.object({
     source: v.object({ scope: text, name: v.optional(text), file: text }),
     active: v.boolean(),
     digest: text,
-    scripts: v.record(text, text),
+    scripts: texts,
     executable: v.optional(v.array(text)),
     open: v.optional(v.boolean()),
     traits: v.optional(
@@ -76,7 +82,7 @@ const SNAPSHOT = v.object({
         author: v.optional(text),
         description: v.optional(text),
         script: v.optional(text),
-        fields: v.record(text, text),
+        fields: texts,
       }),
     ),
     title: v.optional(text),

@@ -1,0 +1,8 @@
+/** The value for `key`, which is worked out the first time that it is asked for. */
+export function kept<K, V>(map: Map<K, V>, key: K, workOut: () => V): V {
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as V;
+  const value = workOut();
+  map.set(key, value);
+  return value;
+}

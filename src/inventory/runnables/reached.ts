@@ -1,0 +1,56 @@
+import { realOrGiven } from "../../host/files.ts";
+import { isWithin } from "../../host/paths.ts";
+import { canonical } from "../../text/json.ts";
+import type { Session } from "../../client/session.ts";
+import type { Reach } from "../../shell/reach/model.ts";
+import type { Item } from "./item.ts";
+import type { Finder } from "./reach.ts";
+
+export type Reached = Item & { reach: Reach };
+
+/** Stands in for what a file outside the folder declares, of which nothing is shown. */
+function withheld(
+  { kind, identity, place: { file }, needsTrust, needsInstall, stopped, isInert }: Item,
+): Item {
+  return {
+    kind,
+    identity: canonical(["withheld", identity]),
+    name: "outside file",
+    when: "not shown",
+    action: { type: "rules", rules: "declared in a file outside this folder, which is not shown" },
+    place: { file, line: 1 },
+    needsTrust,
+    needsInstall,
+    stopped,
+    isInert,
+  };
+}
+
+function joined(a: Reach, b: Reach): Reach {
+  const known = new Set(a.scripts.map(({ path }) => path));
+  return {
+    ...a,
+    scripts: a.scripts.concat(b.scripts.filter(({ path }) => !known.has(path))),
+    open: [...new Set([...a.open, ...b.open])],
+    isIncomplete: a.isIncomplete || b.isIncomplete,
+  };
+}
+
+/** Gives each item its reach inside the session's folder: all that any of `finders` finds. */
+export function withReach(
+  { host, cwd }: Session,
+  items: readonly Item[],
+  finders: readonly Finder[],
+): Reached[] {
+  return items.map((item) => {
+    const { action, values = [], isInert, place } = item;
+    const actions = isInert
+      ? [{ type: "rules", rules: "" } as const]
+      : [action, ...values.map((value) => ({ type: "value", value } as const))];
+    const reach = finders.flatMap((reachOf) =>
+      actions.map((action) => reachOf({ ...item, action }))
+    ).reduce(joined);
+    if (isWithin(host.platform, cwd, realOrGiven(host, place.file))) return { ...item, reach };
+    return { ...withheld(item), reach: { ...reach, programs: [] } };
+  });
+}
