@@ -64,6 +64,8 @@ function windowsEnvironment(root) {
     APPDATA: `${root}/home/.config`,
     // Deno would link its running executable into a cache, which then cannot be deleted.
     DENO_DISABLE_NODE_SHIM: "1",
+    // Reading every module ahead would take over a third of each start.
+    DENO_UNSTABLE_LAZY_DYNAMIC_IMPORTS: "1",
   };
 }
 
