@@ -256,3 +256,22 @@ test("with --plugin-dir, the author gets each finding and its fix", () => {
   const [{ results }] = JSON.parse(doctor(box, "--plugin-dir", ".", "--format", "sarif")).runs;
   assert.equal(results[0].locations[0].physicalLocation.artifactLocation.uri, "hooks/hooks.json");
 });
+
+test("a configuration that would silently do nothing is refused", () => {
+  using box = sandbox();
+  const stderrWith = (config) => {
+    box.write("home/.config/hookwarden/config.json", config);
+    return box.run(["doctor"]).stderr;
+  };
+  assert.match(stderrWith({ wacth: false }), /config\.json: the key "watch" is misspelt/);
+  assert.match(stderrWith({ Skip: [] }), /"skip" is misspelt/);
+  assert.match(stderrWith({ ignore: [{ check: "dead-if", hook: "3f9" }] }), /not a whole id/);
+  assert.equal(stderrWith({ $schema: "x", comment: "y", _skip: [] }), "");
+});
+
+test("SARIF rules name the flag that their fix needs, and hold no link into the manual", () => {
+  using box = sandbox();
+  const { rules } = JSON.parse(doctor(box, "--format", "sarif")).runs[0].tool.driver;
+  assert.match(rules.find(({ id }) => id === "huge-timeout").help.text, /^Fix: unsafe.*--unsafe/);
+  assert.doesNotMatch(JSON.stringify(rules), /\.md[)#]/);
+});

@@ -7,13 +7,16 @@ import { mustRun, PROJECT } from "./process.ts";
  */
 const CHUNKS: Readonly<Record<string, readonly string[]>> = {
   hook: ["cli/session_start.ts"],
-  settings: ["inventory/settings.ts", "inventory/resolve.ts"],
+  settings: ["inventory/settings.ts", "inventory/resolve.ts", "client/projects.ts"],
   inventory: ["inventory/inventory.ts", "inventory/defects.ts"],
   screen: ["cli/common.ts"],
   mask: ["text/mask.ts"],
   launch: ["shell/launch.ts"],
   report: ["inventory/report.ts", "inventory/lookup.ts", "inventory/occurrence.ts"],
-  analysis: ["shell/analysis.ts", "inventory/analyses.ts"],
+  labels: ["cli/hook_lines.ts", "cli/folder_lines.ts", "cli/client_flags.ts"],
+  parser: ["shell/parse.ts"],
+  changes: ["change/change.ts", "change/entries.ts", "change/replace.ts", "state/stores.ts"],
+  apply: ["change/apply.ts"],
 };
 
 /** Bundles the program into `folder` as `main.js` and the chunks that it loads on demand. */

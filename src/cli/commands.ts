@@ -45,7 +45,7 @@ export const COMMANDS = {
       flags: {
         event: event("Run all that would fire for this event"),
         match: value("VALUE", "The tool, start source or agent type"),
-        input: value("JSON|@FILE|-", "Fields to replace in the sample payload"),
+        input: value("JSON|@FILE|-", "Payload fields, as JSON, @FILE or -"),
         expect: {
           kind: "enum",
           values: ["block", "pass"],

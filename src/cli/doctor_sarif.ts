@@ -4,11 +4,16 @@ import { CHECKS } from "../features/doctor.ts";
 import type { DoctorReport } from "../features/doctor/diagnose.ts";
 import { showSarif } from "./sarif.ts";
 
+function helpOn(mends: string | undefined): string {
+  if (!mends) return "Each result gives its remedy.";
+  return `Fix: ${mends}. \`hookwarden doctor --fix\` applies safe fixes, and with \`--unsafe\` all.`;
+}
+
 export function showDoctorSarif(session: Session, { findings, checks }: DoctorReport): void {
   const rules = CHECKS.filter(({ id }) => checks.includes(id)).map(({ id, finds, mends }) => ({
     id,
-    summary: finds,
-    help: mends ? `\`hookwarden doctor --fix\`. ${mends}.` : "Each result gives its remedy.",
+    summary: finds.replace(/\[(.*?)\]\(.*?\)/g, "$1"),
+    help: helpOn(mends),
   }));
   const results = findings.map((
     { check, severity, message, remedy, file, line, hook, fixable },

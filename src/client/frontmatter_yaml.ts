@@ -2,7 +2,7 @@ import { asObject, type JsonObject } from "../text/json.ts";
 import { parseYaml, type Yaml } from "../text/yaml.ts";
 import { repairYaml } from "./frontmatter.ts";
 
-export interface Reading {
+export interface YamlReading {
   parsed: Yaml;
   /** The text that was parsed in the end: the given one, or its repair. */
   read: string;
@@ -10,7 +10,7 @@ export interface Reading {
 }
 
 /** Parses frontmatter as the client does: as it stands, and failing that, after a repair. */
-export function readFrontmatterYaml(yaml: string): Reading {
+export function readFrontmatterYaml(yaml: string): YamlReading {
   const strict = parseYaml(yaml);
   const read = strict.state === "invalid" ? repairYaml(yaml) : yaml;
   const parsed = strict.state === "invalid" ? parseYaml(read) : strict;

@@ -1,17 +1,16 @@
 import { isMissing } from "../host/files.ts";
 import { child } from "../host/paths.ts";
 import { asObject } from "../text/json.ts";
-import { readTrust } from "../client/projects.ts";
 import type { Session } from "../client/session.ts";
-import { takeInventory } from "./inventory.ts";
-import type { Machine } from "./machine.ts";
-import type { Hook, Reading, SettingsFile } from "./model.ts";
 import { readChoices } from "./plugins/enablement.ts";
 import { locateInstalled } from "./plugins/installed.ts";
 import { pluginsDirOf } from "./plugins/plugins.ts";
 import { locateInline } from "./plugins/uninstalled.ts";
+import { takeInventory } from "./inventory.ts";
+import type { Machine } from "./machine.ts";
+import type { Hook, SettingsFile } from "./model.ts";
 import { rootsOf } from "./roots.ts";
-import { readSettings } from "./settings.ts";
+import { startReading } from "./settings.ts";
 
 /** The client leaves such a file wherever a permission was granted, and it bears on no hook. */
 function onlyAllows({ declared, defects, off, uncertain, unjudged }: SettingsFile): boolean {
@@ -22,23 +21,22 @@ function onlyAllows({ declared, defects, off, uncertain, unjudged }: SettingsFil
 
 /** All that the choice of a start folder brings to an inventory. */
 export function sourcesIn(session: Session): string {
-  const settings = readSettings(session);
-  const { host, cwd } = settings.session;
-  const reading: Reading = { ...settings, trust: readTrust(settings.session), notes: [] };
+  const reading = startReading(session);
+  const { host, cwd } = session;
   const pluginsDir = pluginsDirOf(reading);
   const plugins = [
     ...locateInline(reading),
     ...locateInstalled(reading, pluginsDir, readChoices(reading)),
   ];
   const roots = (["skills", "commands", "agents"] as const)
-    .flatMap((kind) => rootsOf(settings, kind))
+    .flatMap((kind) => rootsOf(reading, kind))
     .filter(({ folder, owner }) =>
       !owner || (!isMissing(host, child(owner, ".claude")) && !isMissing(host, folder))
     );
   return JSON.stringify([
     reading.trust.covers(cwd),
     pluginsDir,
-    settings.files.filter((file) => !onlyAllows(file)).map((
+    reading.files.filter((file) => !onlyAllows(file)).map((
       { scope, document, off },
     ) => [scope, document.file, off?.code]),
     roots.map(({ folder, owner }) => [folder, owner === cwd]),

@@ -1,4 +1,4 @@
-import { readTrust, type Trust } from "../client/projects.ts";
+import type { Trust } from "../client/projects.ts";
 import type { Session } from "../client/session.ts";
 import type { Plugin } from "./plugins/plugin.ts";
 import { type PluginReader, pluginsDirOf, readPlugins } from "./plugins/plugins.ts";
@@ -9,7 +9,7 @@ import type { Hook, HookSet, Occurrence, Reading } from "./model.ts";
 import type { Page } from "./pages.ts";
 import { resolveHooks } from "./resolve.ts";
 import { rootsOf } from "./roots.ts";
-import { readSettings } from "./settings.ts";
+import { startReading } from "./settings.ts";
 import { findSkills, readSkillHooks } from "./skills.ts";
 
 /** Everything that decides which hooks run in a session. */
@@ -51,20 +51,19 @@ export async function takeInventory(
   session: Session,
   { occurrence, trust, pluginAt }: InventoryOptions = {},
 ): Promise<Inventory> {
-  const settings = readSettings(session);
-  const reading: Reading = { ...settings, trust: trust ?? readTrust(settings.session), notes: [] };
+  const reading = startReading(session, trust);
   const { plugins, skills, agents, sets: extensionSets } = await readExtensions(
     reading,
     undefined,
     pluginAt,
   );
   const sets = [
-    ...settings.files,
-    ...brokenRecords(session.host, pluginsDirOf(settings)),
+    ...reading.files,
+    ...brokenRecords(session.host, pluginsDirOf(reading)),
     ...extensionSets,
   ];
-  const hooks = resolveHooks(settings, sets, occurrence);
-  const doubts = doubtsAbout(settings, plugins);
+  const hooks = resolveHooks(reading, sets, occurrence);
+  const doubts = doubtsAbout(reading, plugins);
   if (doubts[0]) { for (const hook of hooks) hook.uncertain ??= doubts[0].message; }
   const notes = [...doubts, ...reading.notes];
   return { ...reading, notes, plugins, skills, agents, sets, hooks };

@@ -1,6 +1,7 @@
 import { Failure, UsageError } from "../host/errors.ts";
-import type { Inventory } from "./inventory.ts";
+import { splitPluginId } from "../client/plugin_rules.ts";
 import type { Plugin } from "./plugins/plugin.ts";
+import type { Inventory } from "./inventory.ts";
 import type { Hook } from "./model.ts";
 import { type HookReport, hookReport } from "./report.ts";
 import { identityOf } from "./resolve.ts";
@@ -15,12 +16,16 @@ export class AmbiguousId extends Failure {
   }
 }
 
+export function fitsPrefix(id: string, prefix: string): boolean {
+  return prefix !== "" && id.startsWith(prefix.toLowerCase());
+}
+
 /** The hook that an id, or the start of one, names. Identical twins share an id, so all come. */
 export async function hooksWithId(
   hooks: readonly Hook[],
   prefix: string,
 ): Promise<[Hook, ...Hook[]]> {
-  const [first, ...rest] = hooks.filter(({ id }) => prefix && id.startsWith(prefix.toLowerCase()));
+  const [first, ...rest] = hooks.filter(({ id }) => fitsPrefix(id, prefix));
   if (!first) {
     const { didYouMean } = await import("../text/suggest.ts");
     const hint = didYouMean(prefix, hooks.map(({ id }) => id)) || " See `hookwarden list`.";
@@ -35,7 +40,7 @@ export async function hooksWithId(
 
 /** A plugin's id without its `@marketplace`. */
 export function withoutMarketplace(id: string): string {
-  return id.replace(/(?!^)@[^@]*$/, "");
+  return splitPluginId(id).name || id;
 }
 
 /** The plugin that `name` or `name@marketplace` means. Of namesakes, it is the one that loads. */

@@ -7,6 +7,7 @@ import { child } from "../host/paths.ts";
 import { asObject } from "../text/json.ts";
 import { parseJson } from "../text/json_text.ts";
 import { type JsonFile, readJsonFile, valueOf } from "../client/json_file.ts";
+import { readTrust, type Trust } from "../client/projects.ts";
 import { findRepository, readsRootLocalFile, type Repository } from "../client/repository.ts";
 import {
   omission,
@@ -23,7 +24,7 @@ import {
   userFile,
 } from "../client/session.ts";
 import { validateSettings } from "../client/validation.ts";
-import type { Reason, Settings, SettingsFile } from "./model.ts";
+import type { Reading, Reason, Settings, SettingsFile } from "./model.ts";
 import { dropTogether, jsonContents, placeOf } from "./sets.ts";
 
 /** Stands in for the file name of JSON given on the command line. */
@@ -149,6 +150,11 @@ export function readSettings(session: Session): Settings {
   const layers = files.filter(takesEffect);
   const restrictions = restrictionsInForce(session, layers);
   return { session, repository, files, layers, restrictions, refusal: refusalOver(managed) };
+}
+
+/** The settings of a session, ready for its plugins, skills and agents to be read. */
+export function startReading(session: Session, trust: Trust = readTrust(session)): Reading {
+  return { ...readSettings(session), trust, notes: [] };
 }
 
 /** Follows a `CLAUDE_CONFIG_DIR` that the user file itself sets. `.claude.json` stays behind. */

@@ -2,6 +2,7 @@ import { Failure } from "../host/errors.ts";
 import { isObject } from "../text/json.ts";
 import { syntaxFault } from "../text/json_tree.ts";
 import { lineFinder } from "../text/positions.ts";
+import { meantBy } from "../text/suggest.ts";
 import { readJsonFile } from "../client/json_file.ts";
 import type { Session } from "../client/session.ts";
 import { configFile } from "./places.ts";
@@ -16,6 +17,8 @@ export interface Ignored {
 function isIgnored(entry: unknown): entry is Ignored {
   return isObject(entry) && typeof entry.check === "string" && typeof entry.hook === "string";
 }
+
+const KEYS = ["skip", "ignore", "watch"];
 
 export interface Config {
   /** The ids of doctor checks to leave out. */
@@ -34,12 +37,19 @@ export function readConfig(session: Session): Config {
     throw refuse(`it is not valid JSON: ${cause}`, `${path}:${lineFinder(file.text)(offset)}`);
   }
   if (!isObject(file.value)) throw refuse("it is not a JSON object");
+  for (const key of Object.keys(file.value)) {
+    const meant = meantBy(key, KEYS);
+    if (meant && meant !== key) throw refuse(`the key "${meant}" is misspelt`);
+  }
   const { skip = [], ignore = [], watch = true } = file.value;
   if (!Array.isArray(skip) || !skip.every((id) => typeof id === "string")) {
     throw refuse('"skip" is not a list of check ids');
   }
   if (!Array.isArray(ignore) || !ignore.every(isIgnored)) {
     throw refuse('"ignore" is not a list of {"check": ID, "hook": ID}');
+  }
+  if (ignore.some(({ hook }) => !/^[\da-f]{7}$/.test(hook))) {
+    throw refuse('a "hook" in "ignore" is not a whole id, as `hookwarden list` shows it');
   }
   if (typeof watch !== "boolean") throw refuse('"watch" is not true or false');
   return { skip, ignore };

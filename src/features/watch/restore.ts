@@ -3,6 +3,7 @@ import { valueAt } from "../../text/json.ts";
 import { copyKey } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
+import { fitsPrefix } from "../../inventory/lookup.ts";
 import { type HookReport, hookReport } from "../../inventory/report.ts";
 import { readStore } from "../../state/store.ts";
 import { KEPT_MS, viewKeys, VIEWS, WATCHED, type WatchedHook } from "../../state/watch.ts";
@@ -43,9 +44,7 @@ function remembered(session: Session): WatchedHook[] {
 }
 
 function named(hooks: readonly WatchedHook[], prefix: string): WatchedHook {
-  const fitting = hooks.filter(({ traits }) =>
-    prefix && traits.id.startsWith(prefix.toLowerCase())
-  );
+  const fitting = hooks.filter(({ traits }) => fitsPrefix(traits.id, prefix));
   const ids = new Set(fitting.map(({ traits }) => traits.id));
   if (ids.size > 1) throw new Failure(`The id "${prefix}" fits ${ids.size} hooks. Give more of it`);
   const [hook] = fitting;

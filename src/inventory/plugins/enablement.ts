@@ -1,9 +1,8 @@
-import { asObject } from "../../text/json.ts";
-import { marketplaceBan } from "../../client/marketplace_policy.ts";
-import type { JsonObject } from "../../text/json.ts";
-import { spellingOf } from "../../client/validation.ts";
-import { fromCwd, localFile, projectFile } from "../../client/session.ts";
 import { type Place, placeIn } from "../../text/document.ts";
+import { asObject, type JsonObject } from "../../text/json.ts";
+import { marketplaceBan } from "../../client/marketplace_policy.ts";
+import { fromCwd, localFile, projectFile } from "../../client/session.ts";
+import { spellingOf } from "../../client/validation.ts";
 import type { Reason, Settings, SettingsFile } from "../model.ts";
 import { omitted, readSettingsFile } from "../settings.ts";
 

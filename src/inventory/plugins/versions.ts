@@ -2,13 +2,12 @@ import { isFolder, realOrGiven } from "../../host/files.ts";
 import { child } from "../../host/paths.ts";
 import { RECORDS_FILE } from "../../client/install_records.ts";
 import { recordsOf } from "../../client/plugin_records.ts";
-import { readTrust } from "../../client/projects.ts";
 import type { Machine } from "../machine.ts";
-import type { Hook, HookSet, Reading, Settings } from "../model.ts";
+import type { Hook, HookSet, Settings } from "../model.ts";
 import type { Page } from "../pages.ts";
 import { resolveHooks } from "../resolve.ts";
 import { rootsOf } from "../roots.ts";
-import { readSettings } from "../settings.ts";
+import { readSettings, startReading } from "../settings.ts";
 import { findSkills, readSkillHooks } from "../skills.ts";
 import { readPlugin } from "./contents.ts";
 import { readChoices } from "./enablement.ts";
@@ -72,18 +71,17 @@ export async function installedVersions(
   ].filter((folder): folder is string => !!folder && isFolder(host, folder));
   const versions = new Map<string, Version>();
   for (const folder of new Set(folders)) {
-    const settings = readSettings(machine.sessionIn(realOrGiven(host, folder)));
-    const reading: Reading = { ...settings, trust: readTrust(settings.session), notes: [] };
+    const reading = startReading(machine.sessionIn(realOrGiven(host, folder)));
     const locations = [
-      ...locateInstalled(reading, pluginsDirOf(settings), readChoices(settings))
+      ...locateInstalled(reading, pluginsDirOf(reading), readChoices(reading))
         .filter((found) => found.id === id && (!found.isCached || records.length > 0)),
-      ...[...locateInline(reading), ...locateInSkills(reading, rootsOf(settings, "skills"))]
+      ...[...locateInline(reading), ...locateInSkills(reading, rootsOf(reading, "skills"))]
         .filter(({ root }) => roots.has(root)),
     ];
     for (const location of locations.filter(({ root }) => !versions.has(root))) {
       const plugin = readPlugin(host, location);
-      const skills = await readSkillHooks(settings, skillsOf(settings, plugin));
-      versions.set(plugin.root, versionOf(settings, plugin, [...plugin.sets, ...skills]));
+      const skills = await readSkillHooks(reading, skillsOf(reading, plugin));
+      versions.set(plugin.root, versionOf(reading, plugin, [...plugin.sets, ...skills]));
     }
   }
   return [...versions.values()];
