@@ -5,7 +5,7 @@ import { denoHost } from "../src/host/deno_host.ts";
 import { membersOf } from "../src/text/json.ts";
 import { parseJson } from "../src/text/json_text.ts";
 import { fit, widthOf, wrap } from "../src/text/layout.ts";
-import { findFrontmatter } from "../src/client/frontmatter.ts";
+import { findFrontmatter, frontmatterIn } from "../src/client/frontmatter.ts";
 import { analyseAsWritten, obstacleTo } from "../src/shell/analysis.ts";
 import { quoted } from "../src/shell/quote.ts";
 import { Machine } from "../src/inventory/machine.ts";
@@ -247,3 +247,25 @@ Deno.test("fitting and wrapping keep any text within its width, and wrapping los
       assert.equal(lines.join("").replaceAll(" ", ""), text.replaceAll(" ", ""));
     },
   ));
+
+Deno.test("a frontmatter is the same whether or not the prose after it is decoded", () => {
+  const pieces = [
+    "---",
+    "\n",
+    "---\n",
+    "\n---\n",
+    " ",
+    "\r\n",
+    "hooks: 1",
+    "é".repeat(500),
+    "\ufeff",
+  ];
+  const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 14, size: "max" });
+  fc.assert(
+    fc.property(fc.constantFrom("", "---\n"), texts, (opening, rest) => {
+      const text = opening + rest.join("");
+      assert.deepEqual(frontmatterIn(new TextEncoder().encode(text)), findFrontmatter(text));
+    }),
+    { seed: 5, numRuns: 3000 },
+  );
+});

@@ -1,5 +1,6 @@
-import { EVENTS } from "./events.ts";
 import { BOM } from "../text/json_text.ts";
+import { EVENTS } from "./events.ts";
+import { decode } from "./json_file.ts";
 
 export interface Frontmatter {
   yaml: string;
@@ -34,7 +35,7 @@ export function findFrontmatter(source: string): Frontmatter | undefined {
   const seen = end >= 0 && text.startsWith("---") ? rest.slice(0, end) : undefined;
   const meantEnd = rest.search(/^---/m);
   const meant = meantEnd < 0 ? rest.split(/\n\r?\n/, 1)[0] ?? "" : rest.slice(0, meantEnd);
-  if (seen !== undefined && (declaresHooks(seen) || !declaresHooks(meant))) {
+  if (seen !== undefined && (seen === meant || declaresHooks(seen) || !declaresHooks(meant))) {
     return { yaml: seen, firstLine };
   }
   const fault = seen !== undefined
@@ -43,6 +44,15 @@ export function findFrontmatter(source: string): Frontmatter | undefined {
     ? "the frontmatter has no closing ---"
     : "the opening --- is not at the very start of the file";
   return { yaml: meant, firstLine, fault, seen };
+}
+
+/** Nearly every frontmatter ends within this many bytes, and the prose after it is far longer. */
+const HEAD_BYTES = 2048;
+
+export function frontmatterIn(bytes: Uint8Array): Frontmatter | undefined {
+  const head = decode(bytes.subarray(0, HEAD_BYTES));
+  const isClosed = head.includes("\n---", head.indexOf("---") + 1);
+  return findFrontmatter(isClosed ? head : decode(bytes));
 }
 
 /**

@@ -5,9 +5,8 @@ import type { Host } from "../host/host.ts";
 import { LIMITS } from "../host/limits.ts";
 import { wholeFile } from "../text/document.ts";
 import type { JsonObject, JsonPath } from "../text/json.ts";
-import { declaresHooks, findFrontmatter, type Frontmatter } from "../client/frontmatter.ts";
+import { declaresHooks, type Frontmatter, frontmatterIn } from "../client/frontmatter.ts";
 import { type HookMap, readHookMap } from "../client/hook_map.ts";
-import { decode } from "../client/json_file.ts";
 import { straysBeside } from "../client/strays.ts";
 import type { HookSet } from "./model.ts";
 import { type Contents, fatalDefect, rejectedContents, unreadableContents } from "./sets.ts";
@@ -32,7 +31,7 @@ export interface Page {
 export function readPage(host: Host, page: Page): Page[] {
   const found = once(host, `page ${page.file}`, () => {
     const content = readFile(host, page.file);
-    if (content.state === "read") return { frontmatter: findFrontmatter(decode(content.bytes)) };
+    if (content.state === "read") return { frontmatter: frontmatterIn(content.bytes) };
     return content.state === "absent" ? undefined : { failure: content };
   });
   return found ? [{ ...page, ...found }] : [];

@@ -75,8 +75,9 @@ export function isBuiltIn(name: string): boolean {
 }
 
 /** The last part of a word's path, without `.exe`. It needs no variable to be resolved. */
-export function nameOf(word: Word): string {
-  return word.text.replace(/["']/g, "").split(/[\\/]/).at(-1)?.replace(/\.exe$/i, "") ?? "";
+export function nameOf({ text }: Word): string {
+  const start = Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\")) + 1;
+  return text.slice(start).replace(/["']/g, "").replace(/\.exe$/i, "");
 }
 
 function interpreterOf(word: Word): Interpreter | undefined {

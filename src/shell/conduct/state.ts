@@ -116,6 +116,7 @@ export function write(trace: Trace, sink: Sink, spot: Guarded, text?: string): v
 
 /** Drops repeats, and past the limit the routes that print most. */
 export function distinct({ conduct }: Trace, routes: readonly Route[]): Route[] {
+  if (routes.length < 2) return [...routes];
   const kept: Route[] = [];
   for (const route of routes.toSorted((a, b) => a.prints.length - b.prints.length)) {
     const isRepeat = kept.some(({ prints, status, exit, isOpaque }) =>
@@ -136,9 +137,11 @@ export function distinct({ conduct }: Trace, routes: readonly Route[]): Route[] 
 function joined(trace: Trace, shells: readonly Shell[]): Shell {
   const [first = trace.shell, ...others] = shells.filter(({ routes }) => routes.length > 0);
   for (const { variables, folder } of others) {
-    for (const name of new Set([...variables.keys(), ...first.variables.keys()])) {
+    const forgetIfUnlike = (_: string, name: string) => {
       if (variables.get(name) !== first.variables.get(name)) first.variables.set(name, HOLE);
-    }
+    };
+    first.variables.forEach(forgetIfUnlike);
+    variables.forEach(forgetIfUnlike);
     if (folder !== first.folder) first.folder = undefined;
   }
   return { ...first, routes: distinct(trace, shells.flatMap(({ routes }) => routes)) };
