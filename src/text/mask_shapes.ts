@@ -55,7 +55,7 @@ export function isPath(text: string): boolean {
   if (text.length > LONGEST || (text.includes("+") || text.includes("=")) && isOpaque(text)) {
     return false;
   }
-  return /^(?:\0|~|\.\.?|[A-Z]:|%\w+%|\$[A-Z_]+)?[/\\]|^(?:\.\.?|~)$|^\.[a-z]/.test(text) ||
+  return /^(?:\0{1,4}|~|\.\.?|[A-Z]:|%\w+%|\$[A-Z_]+)?[/\\]|^(?:\.\.?|~)$|^\.[a-z]/.test(text) ||
     isFileOrHost(text) || /^[a-z\d\0_.-]+\/[\w\0./-]*$/.test(text) && !isOpaque(text);
 }
 
