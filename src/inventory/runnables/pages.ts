@@ -2,7 +2,7 @@ import { readFile, realOrGiven } from "../../host/files.ts";
 import type { Host } from "../../host/host.ts";
 import { parent } from "../../host/paths.ts";
 import { type Place, placeIn } from "../../text/document.ts";
-import { asText, canonical, type JsonPath, membersOf } from "../../text/json.ts";
+import { asText, canonical } from "../../text/json.ts";
 import { lineFinder } from "../../text/positions.ts";
 import { mayHoldKey } from "../../client/frontmatter.ts";
 import { inlineCommands, mayOpenCommand } from "../../client/inline_commands.ts";
@@ -11,7 +11,7 @@ import { grantsTools } from "../../client/setting_roles.ts";
 import { type Page, type ParsedPage, parsePage } from "../pages.ts";
 import { placeOf } from "../sets.ts";
 import { type Item, itemOf, type Terms, unknownItem } from "./item.ts";
-import { serverItems } from "./servers.ts";
+import { declaredServerItems, SERVER_KEYS } from "./servers.ts";
 
 /** Trust, and frontmatter that the client ignores, take nothing away from the rest of a page. */
 function termsOf({ ownership: { needsTrust = false, off, root } }: Page): Terms {
@@ -91,14 +91,10 @@ export async function skillItems(host: Host, page: Page): Promise<Item[]> {
 }
 
 export function agentItems(page: Page): Promise<Item[]> {
-  const key = "mcpServers";
-  return underKey(page, key, (value, { fields, document }) => {
+  const key = SERVER_KEYS["mcp-server"];
+  return underKey(page, key, (servers, { fields, document }) => {
     const when = `once the agent ${asText(fields.name) ?? page.name} is invoked`;
-    const tables: (readonly [JsonPath, unknown])[] = Array.isArray(value)
-      ? membersOf(value).map(([index, servers]) => [[key, index], servers])
-      : [[[key], value]];
-    return tables.flatMap(([path, servers]) =>
-      serverItems({ kind: "mcp-server", servers, document, path }, termsOf(page), when)
-    );
+    const table = { kind: "mcp-server", servers, document, path: [key] } as const;
+    return declaredServerItems(table, termsOf(page), when);
   });
 }

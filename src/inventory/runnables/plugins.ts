@@ -2,24 +2,24 @@ import { isFolder } from "../../host/files.ts";
 import { entriesOf } from "../../host/folders.ts";
 import type { Host } from "../../host/host.ts";
 import { baseName, child } from "../../host/paths.ts";
-import { asObject, asText, isObject, type JsonPath, membersOf } from "../../text/json.ts";
+import { placeIn } from "../../text/document.ts";
+import { asObject, asText, isObject, membersOf } from "../../text/json.ts";
+import { findFrontmatter, mayHoldKey } from "../../client/frontmatter.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import { MANIFEST_FILE } from "../../client/plugin_rules.ts";
 import { type Page, readPage, readPageTree } from "../pages.ts";
-import { pluginOwnership } from "../skills.ts";
 import { pathsIn } from "../plugins/contents.ts";
 import type { MarketplaceEntry, Plugin } from "../plugins/plugin.ts";
-import { placeIn } from "../../text/document.ts";
-import { findFrontmatter, mayHoldKey } from "../../client/frontmatter.ts";
+import { pluginOwnership } from "../skills.ts";
 import { type Item, itemOf, type Terms, unknownItem } from "./item.ts";
 import { inlineCommandsIn } from "./pages.ts";
-import { serverFileItems, serverItems } from "./servers.ts";
+import { declaredServerItems, SERVER_KEYS, serverFileItems } from "./servers.ts";
 
-/** The kinds of server that a plugin can bring: the manifest's key, and the file that needs none. */
+/** The kinds of server that a plugin can bring, each with the file that needs no declaration. */
 const SERVERS = [
-  { kind: "mcp-server", key: "mcpServers", file: ".mcp.json" },
-  { kind: "lsp-server", key: "lspServers", file: ".lsp.json" },
-  { kind: "helper", key: "monitors", file: "monitors/monitors.json" },
+  { kind: "mcp-server", file: ".mcp.json" },
+  { kind: "lsp-server", file: ".lsp.json" },
+  { kind: "helper", file: "monitors/monitors.json" },
 ] as const;
 
 /** The places that can declare a plugin's parts: its manifest, and its marketplace's entry. */
@@ -34,18 +34,12 @@ function declarationsOf({ root, manifest, sets, entry }: Plugin): MarketplaceEnt
 
 function serversOf(host: Host, plugin: Plugin, terms: Terms): Item[] {
   const declarations = declarationsOf(plugin);
-  return SERVERS.flatMap(({ kind, key, file }) => {
+  return SERVERS.flatMap(({ kind, file }) => {
+    const key = SERVER_KEYS[kind];
     const named = declarations.flatMap(({ fields }) => pathsIn(host, plugin.root, fields[key]));
-    const inline = declarations.flatMap(({ fields, document, path }) => {
-      const declared = fields[key];
-      // A list of monitors is one table; a list under the other keys holds tables and paths.
-      const tables: (readonly [JsonPath, unknown])[] = Array.isArray(declared) && kind !== "helper"
-        ? membersOf(declared).map(([index, servers]) => [[...path, key, index], servers])
-        : [[[...path, key], declared]];
-      return tables.flatMap(([path, servers]) =>
-        serverItems({ kind, servers, document, path }, terms)
-      );
-    });
+    const inline = declarations.flatMap(({ fields, document, path }) =>
+      declaredServerItems({ kind, servers: fields[key], document, path: [...path, key] }, terms)
+    );
     return [...new Set([child(plugin.root, file), ...named])]
       .flatMap((path) => serverFileItems(host, kind, path, terms)).concat(inline);
   });

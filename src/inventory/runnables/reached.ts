@@ -32,6 +32,7 @@ function joined(a: Reach, b: Reach): Reach {
     ...a,
     scripts: a.scripts.concat(b.scripts.filter(({ path }) => !known.has(path))),
     open: [...new Set([...a.open, ...b.open])],
+    runsDownload: a.runsDownload || b.runsDownload,
     isIncomplete: a.isIncomplete || b.isIncomplete,
   };
 }

@@ -1,6 +1,6 @@
 import type { Host } from "../../host/host.ts";
 import { type Document, jsonDocument, placeIn } from "../../text/document.ts";
-import { asObject, asText, isObject, type JsonPath, membersOf, valueAt } from "../../text/json.ts";
+import { asObject, asText, isObject, type JsonPath, membersOf } from "../../text/json.ts";
 import { variableText } from "../../client/environment.ts";
 import { readJsonFile } from "../../client/json_file.ts";
 import { isAnnotation } from "../../client/shapes.ts";
@@ -9,12 +9,19 @@ import { type Action, type Item, itemOf, type Terms, unknownItem } from "./item.
 type ServerKind = "mcp-server" | "lsp-server" | "helper";
 
 /** A table of servers by name, or a list of them, and where it stands. */
-export interface ServerTable {
+interface ServerTable {
   kind: ServerKind;
   servers: unknown;
   document: Document;
   path: JsonPath;
 }
+
+/** The key under which each kind is declared. */
+export const SERVER_KEYS: Readonly<Record<ServerKind, string>> = {
+  "mcp-server": "mcpServers",
+  "lsp-server": "lspServers",
+  "helper": "monitors",
+};
 
 const WHEN: Readonly<Record<ServerKind, string>> = {
   "mcp-server": "at start",
@@ -22,18 +29,23 @@ const WHEN: Readonly<Record<ServerKind, string>> = {
   "helper": "in the background of an interactive session",
 };
 
-function actionsOf(definition: unknown): Action[] {
+function startsOf(definition: unknown): Action[] {
   const { command, args, url, headersHelper } = asObject(definition);
   const actions: Action[] = [];
   if (asText(command)) actions.push({ type: "command", command, args: args ?? [] });
   if (asText(url)) actions.push({ type: "http", url });
   // This one alone has no `args`, as it goes through a shell.
   if (asText(headersHelper)) actions.push({ type: "command", command: headersHelper });
+  return actions;
+}
+
+function actionsOf(definition: unknown): Action[] {
+  const actions = startsOf(definition);
   // A later client may know a way to start it that this one does not.
   return actions.length > 0 ? actions : [{ type: "value", value: JSON.stringify(definition) }];
 }
 
-export function serverItems(
+function serverItems(
   { kind, servers, document, path }: ServerTable,
   terms: Terms,
   when = WHEN[kind],
@@ -62,6 +74,17 @@ export function serverItems(
     });
 }
 
+/** The servers under a key of a manifest or of frontmatter, which may hold a list of tables. */
+export function declaredServerItems(table: ServerTable, terms: Terms, when?: string): Item[] {
+  // A list of monitors is one table.
+  if (!Array.isArray(table.servers) || table.kind === "helper") {
+    return serverItems(table, terms, when);
+  }
+  return table.servers.flatMap((servers, index) =>
+    serverItems({ ...table, servers, path: [...table.path, index] }, terms, when)
+  );
+}
+
 /** The servers in a file such as `.mcp.json`, with or without the wrapper around their table. */
 export function serverFileItems(host: Host, kind: ServerKind, file: string, terms: Terms): Item[] {
   const json = readJsonFile(host, file);
@@ -70,8 +93,13 @@ export function serverFileItems(host: Host, kind: ServerKind, file: string, term
     const cause = json.state === "unreadable" ? json.cause : "it is not valid JSON";
     return [unknownItem({ file, line: 1 }, cause, terms)];
   }
-  const path = ["mcpServers", "lspServers", "monitors"].filter((key) => key in asObject(json.value))
-    .slice(0, 1);
   const document = jsonDocument(file, json.text);
-  return serverItems({ kind, servers: valueAt(json.value, path), document, path }, terms);
+  const itemsAt = (path: JsonPath, servers: unknown) =>
+    serverItems({ kind, servers, document, path }, terms);
+  const key = SERVER_KEYS[kind];
+  const { [key]: wrapped, ...others } = asObject(json.value);
+  if (wrapped === undefined) return itemsAt([], json.value);
+  // A reader that does not take it for a wrapper starts what stands beside it.
+  const beside = Object.entries(others).filter(([, definition]) => startsOf(definition).length > 0);
+  return [...itemsAt([key], wrapped), ...itemsAt([], Object.fromEntries(beside))];
 }
