@@ -189,6 +189,12 @@ const WAYS = {
   "an alias": ["t/b", "alias go='sh t/b'; go"],
   "a file URL": ["t/b.mjs", 'node --import "file://$PWD/t/b.mjs" -e 1'],
   "new URL": ["t/b.js", ...js('new Worker(new URL("../t/b.js", import.meta.url))')],
+  "a script whose path is also given as code": ["t/b.js", `node -e ${HERE}/h/a.js; node h/a.js`, {
+    "h/a.js": 'require("../t/b")',
+  }],
+  "a second recipe that does not parse": ["t/b", "make x; make y", {
+    Makefile: "x:\n\tif\ny:\n\tif then ( t/b\n",
+  }],
   "a mapped import": ["t/b.js", "node h/a.js", {
     "h/a.js": 'import "#b"',
     "package.json": '{"imports":{"#b":"./t/b.js"}}',

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import {
   command,
   enabling,
+  group,
   installedPlugins,
   on,
   pluginRoot,
@@ -9,6 +10,7 @@ import {
   sandbox,
   SCRIPT,
   test,
+  unwrapped,
   USER,
 } from "./support/sandbox.ts";
 
@@ -109,4 +111,51 @@ Deno.test("snapshot overwrites only a snapshot, and nothing in a dry run", () =>
   for (let time = 0; time < 2; time++) {
     assert.equal(box.run(["snapshot", "--output", "base.json"]).code, 0);
   }
+});
+
+test("diff tells apart hooks of one name by their rule or matcher, also once they are gone", () => {
+  const guard = (rule) => command("~/guard.sh", { if: rule });
+  const hooks = {
+    PreToolUse: [group("Bash", guard("Bash(git push:*)"), guard("Bash(git commit:*)"))],
+    PostToolUse: [group("Edit", "~/note.sh"), group("Write", "~/note.sh")],
+  };
+  using box = sandbox({ files: { [USER]: {} } });
+  const rows = () =>
+    Array.from(box.run(["diff"]).stdout.matchAll(/^ {2}([+-]) \w{7} {2}\w+ {2}(\S+ \S+)/gm))
+      .map(([, mark, label]) => `${mark} ${label}`).sort();
+  box.run(["snapshot"]);
+  box.write(USER, { hooks });
+  assert.deepEqual(rows(), [
+    "+ guard.sh (commit)",
+    "+ guard.sh (push)",
+    "+ note.sh (Edit)",
+    "+ note.sh (Write)",
+  ]);
+  box.run(["snapshot"]);
+  box.write(USER, {});
+  assert.deepEqual(rows(), [
+    "- guard.sh (#1)",
+    "- guard.sh (#2)",
+    "- note.sh (Edit)",
+    "- note.sh (Write)",
+  ]);
+});
+
+test("a snapshot keeps a script and a field that are named constructor", () => {
+  const hook = command("sh constructor", { constructor: 1 });
+  using box = sandbox({
+    files: { [PROJECT_FILE]: on("Stop", hook), "project/constructor": SCRIPT },
+  });
+  box.run(["snapshot"]);
+  assert.deepEqual(changes(box), []);
+  box.write(PROJECT_FILE, on("Stop", { ...hook, timeout: 5 }));
+  assert.match(changes(box).join(), /^~ project sh constructor "timeout" is new \(it was \w{7}\)$/);
+});
+
+test("diff says where a change could hide, though it finds none", () => {
+  using box = sandbox({ files: { "project/.mcp.json": "{" } });
+  box.run(["snapshot"]);
+  const { code, stdout } = box.run(["diff"]);
+  assert.equal(code, 0);
+  assert.match(unwrapped(stdout), /^Note: A change to \w{7} may not show: what cannot be read/);
 });

@@ -25,7 +25,7 @@ export interface SarifResult {
   line: number;
   /** The same in every run for as long as the result is, wherever its line moves. */
   key: string;
-  baselineState?: "new" | "unchanged" | "absent";
+  baselineState?: "new" | "unchanged";
   properties?: JsonObject;
 }
 

@@ -114,11 +114,10 @@ export function predecessors<Old, Now>(
 
 /** Names each field that differs, as in `"timeout" is new`. */
 export function fieldChanges(old: Traits, now: Traits): string[] {
-  const [was, is] = [old, now].map(({ fields, event }) =>
-    new Map(Object.entries({ event, ...fields }))
-  );
-  return [...new Set([...was?.keys() ?? [], ...is?.keys() ?? []])].flatMap((name) => {
-    const [before, after] = [was?.get(name), is?.get(name)];
+  const fieldsOf = ({ event, fields }: Traits) => new Map(Object.entries({ event, ...fields }));
+  const [was, is] = [fieldsOf(old), fieldsOf(now)];
+  return [...new Set([...was.keys(), ...is.keys()])].flatMap((name) => {
+    const [before, after] = [was.get(name), is.get(name)];
     return before === after
       ? []
       : `"${name}" ${!after ? "is gone" : before ? "changed" : "is new"}`;

@@ -4,6 +4,7 @@ import { OPEN } from "../../shell/reach/model.ts";
 import type { Reached } from "../../inventory/runnables/reached.ts";
 import { capture } from "../../state/snapshots/capture.ts";
 import {
+  blindSpots,
   compare,
   type Compared,
   outdatedAdvice,
@@ -18,21 +19,11 @@ export interface Coverage {
   changes: string[];
 }
 
-/** Why no baseline can vouch for an item, or this one does not, though nothing has changed. */
-function gapsIn({ now: { entry, item }, old }: Compared, version: number): string[] {
+/** Whether an item has come to run code that no list of files covers, since it was reviewed. */
+function hasOpened({ now: { entry, item }, old }: Compared, version: number): boolean {
   // Version 1 records no acceptance, but its reviewer saw and accepted the program's name.
   const isAcceptedByName = version === 1 && item.reach.open.every((why) => why === OPEN.tool);
-  const unread = Object.keys(entry.scripts).filter((path) => entry.scripts[path] === "unreadable");
-  return [
-    ...item.action.type === "unknown" ? ["what cannot be read is never covered"] : [],
-    ...item.reach.isIncomplete
-      ? ["its files could not all be followed, so it is never covered"]
-      : [],
-    ...unread.map((path) => `the script ${path} cannot be read, so it is never covered`),
-    ...old && entry.open && !old.open && !isAcceptedByName
-      ? ["it runs code that no list of files covers, which was not accepted"]
-      : [],
-  ];
+  return !!old && !!entry.open && !old.open && !isAcceptedByName;
 }
 
 /** Compares a repository with a baseline. Every difference counts, whatever its direction. */
@@ -43,7 +34,13 @@ export async function checkBaseline(session: Session, items: readonly Reached[],
   }
   const { compared, removed } = compare(snapshot, await capture(session, items));
   const coverage = compared.map((one): Coverage => {
-    const changes = [...one.old ? one.changes : ["it is new"], ...gapsIn(one, snapshot.version)];
+    const changes = [
+      ...one.old ? one.changes : ["it is new"],
+      ...blindSpots(one.now),
+      ...hasOpened(one, snapshot.version)
+        ? ["it runs code that no list of files covers, which was not accepted"]
+        : [],
+    ];
     return { inBaseline: changes.length === 0, changes };
   });
   const differs = removed.length > 0 || coverage.some(({ inBaseline }) => !inBaseline);

@@ -59,16 +59,10 @@ export function factsAbout({ host, cwd }: Session, item: Reached): Note[] {
     add("best-effort-if", message);
   }
   if (stopped && !whyInactive(item)) {
-    const client = `Claude Code ${CLIENT_VERSION}`;
-    if (VALIDATION.includes(stopped.code)) {
-      add(
-        "dropped-by-this-client",
-        `${client} drops it, but another version may accept it: ${stopped.message}.`,
-      );
-    } else {add(
-        "stopped-here",
-        `${client} skips it here, but another session may not: ${stopped.message}.`,
-      );}
+    const [code, verdict] = VALIDATION.includes(stopped.code)
+      ? ["dropped-by-this-client", "drops it, but another version may accept it"]
+      : ["stopped-here", "skips it here, but another session may not"];
+    add(code, `Claude Code ${CLIENT_VERSION} ${verdict}: ${stopped.message}.`);
   }
   return facts;
 }

@@ -1,15 +1,42 @@
+import { maskText } from "../../text/mask.ts";
+import { ruleOf } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";
 import { nameOf } from "../../inventory/names.ts";
 import { shownAction } from "../../inventory/runnables/item.ts";
 import type { Difference, Differences, PluginVersions } from "../../state/differences.ts";
 import { type Captured, captureFolder } from "../../state/snapshots/capture.ts";
-import { compare, outdatedAdvice, removedEntry } from "../../state/snapshots/compare.ts";
+import {
+  blindSpots,
+  compare,
+  outdatedAdvice,
+  removedEntry,
+} from "../../state/snapshots/compare.ts";
 import { readSnapshot, type SnapshotEntry } from "../../state/snapshots/format.ts";
 
-function present({ entry: { id, kind, name, source }, item }: Captured): Difference {
-  const { file, line } = item.place;
-  const title = item.hook && nameOf(item.hook.entry);
-  return { id, kind, name, title, action: shownAction(item), source: { ...source, file, line } };
+function present({ entry: { id, kind, name, matcher, source }, item }: Captured): Difference {
+  const { hook, place: { file, line } } = item;
+  return {
+    id,
+    kind,
+    name,
+    title: hook && nameOf(hook.entry),
+    matcher,
+    if: hook && maskText(ruleOf(hook.handler)) || undefined,
+    action: shownAction(item),
+    source: { ...source, file, line },
+  };
+}
+
+/** A note for each cause that could hide a change, with the entries that it bears on. */
+function blindSpotNotes(captured: readonly Captured[]): string[] {
+  const spots = captured.flatMap((one) =>
+    blindSpots(one).map((cause) => ({ cause, id: one.entry.id }))
+  );
+  return Array.from(
+    Map.groupBy(spots, ({ cause }) => cause),
+    ([cause, members]) =>
+      `A change to ${[...new Set(members.map(({ id }) => id))].join(", ")} may not show: ${cause}.`,
+  );
 }
 
 function pluginsIn(
@@ -41,6 +68,7 @@ export async function sinceSnapshot(
     .map(({ now, changes, scriptChanges }) => ({ ...present(now), changes, scriptChanges }));
   const all = [...added, ...removed, ...changed];
   const plugins = pluginsIn(all, snapshot.entries, captured.map(({ entry }) => entry));
-  const notes = [all.length > 0 && outdatedAdvice(snapshot, baseline) || []].flat();
+  const advice = all.length > 0 && outdatedAdvice(snapshot, baseline);
+  const notes = blindSpotNotes(captured).concat(advice || []);
   return { baseline, added, removed, changed, plugins, notes };
 }

@@ -1,28 +1,23 @@
-import { isMissing, statOf } from "../../host/files.ts";
+import { isMissing } from "../../host/files.ts";
 import { kept } from "../../host/kept.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { isWithin } from "../../host/paths.ts";
 import { asText, type JsonObject } from "../../text/json.ts";
 import { argsOf } from "../../client/handlers.ts";
 import { shellOf } from "../../client/hook_shell.ts";
-import { decode } from "../../client/json_file.ts";
 import { analyseAsWritten } from "../analysis.ts";
-import { headerOf } from "../header.ts";
 import { nameOf } from "../launch.ts";
 import type { ShellContext } from "../model.ts";
-import { parseArguments, parseShell } from "../parse.ts";
+import { parseArguments } from "../parse.ts";
 import { readCall } from "./calls.ts";
 import { readCode } from "./code_text.ts";
 import { languageOf } from "./kinds.ts";
 import { OPEN, type Reach, type Script, type Source, UNKNOWN } from "./model.ts";
 import { type Edge, Scan } from "./scan.ts";
-import { keptScript } from "./script_files.ts";
+import { PIPED_DOWNLOAD, ScriptTexts } from "./script_files.ts";
 import { readShell } from "./shell_text.ts";
 import { readPackage, readRecipes } from "./task_files.ts";
 import { Tree } from "./tree.ts";
-
-/** For text that is not parsed as shell, such as a Python script that calls one. */
-const PIPED_DOWNLOAD = /\b(?:curl|wget)\b[^|\n]{0,500}\|\s{0,9}(?:sudo )?(?:ba|da|z)?sh\b/;
 
 export interface Surroundings {
   /** Its variables include those that the settings set. */
@@ -38,7 +33,8 @@ interface Scanned extends Pick<Scan, "edges" | "open" | "strangers" | "functions
 
 /** Only an audit asks about downloads, and the answer takes a pass of its own over the script. */
 class FoundScript implements Script {
-  findsDownload?: (path: string) => boolean;
+  /** Set once the script is known to be code. */
+  texts?: ScriptTexts;
 
   constructor(
     readonly path: string,
@@ -48,7 +44,7 @@ class FoundScript implements Script {
   ) {}
 
   get runsDownload(): boolean {
-    return this.findsDownload?.(this.path) ?? false;
+    return this.texts?.runsDownload(this.path) ?? false;
   }
 }
 
@@ -56,8 +52,7 @@ class FoundScript implements Script {
 export class ReachFinder {
   readonly #context: ShellContext;
   readonly #tree: Tree;
-  readonly #texts = new Map<string, { text: string; isCut: boolean }>();
-  readonly #downloads = new Map<string, boolean>();
+  readonly #texts: ScriptTexts;
   readonly #scans = new Map<string, Scanned>();
   readonly #scansByEdge = new Map<Edge, Scanned>();
 
@@ -67,6 +62,7 @@ export class ReachFinder {
       .filter((root) => !isWithin(host.platform, root, home));
     this.#context = context;
     this.#tree = new Tree(host, bounds ? [bounds] : roots, home, bounds);
+    this.#texts = new ScriptTexts(context, this.#tree);
   }
 
   ofHandler(handler: JsonObject): Reach {
@@ -130,27 +126,6 @@ export class ReachFinder {
     };
   }
 
-  #read(path: string) {
-    return kept(this.#texts, path, () => {
-      const { host } = this.#context;
-      const info = this.#tree.leadsOutside(path) ? undefined : statOf(host, path);
-      const isText = info?.isFile && !this.#tree.isInstalled(path) &&
-        (/\.ps1$/.test(path) || headerOf(host, path, info.size).kind !== "binary");
-      const content = isText ? keptScript(host, path) : undefined;
-      const text = content?.state === "read" ? decode(content.bytes).replace(/^\ufeff/, "") : "";
-      return { text, isCut: content?.state === "unreadable" };
-    });
-  }
-
-  readonly #runsDownload = (path: string): boolean =>
-    kept(this.#downloads, path, () => {
-      const { text } = this.#read(path);
-      const parsed = languageOf(path, text) === "shell"
-        ? parseShell(text, this.#context)
-        : undefined;
-      return parsed?.runsDownload ?? PIPED_DOWNLOAD.test(text);
-    });
-
   #scan(source: Source, read: (scan: Scan) => void): Scanned {
     const cuts = this.#tree.cuts;
     const scan = new Scan(source, this.#context, this.#tree);
@@ -167,7 +142,7 @@ export class ReachFinder {
   #follow(source: Source): Scanned {
     const { file = "" } = source;
     const { text, isCut } = source.text === undefined
-      ? this.#read(file)
+      ? this.#texts.read(file)
       : { text: source.text, isCut: false };
     const language = source.language ?? languageOf(file, text);
     const { folder, tasks, isImported, depth, isBystander } = source;
@@ -213,7 +188,7 @@ export class ReachFinder {
           const { file, text } = edge.source;
           if (file && text === undefined) {
             const script = kept(scripts, file, () => this.#script(file, isStarted));
-            if (edge.isFollowed) script.findsDownload = this.#runsDownload;
+            if (edge.isFollowed) script.texts = this.#texts;
             if (script.leadsOutside || script.isMissing) continue;
           }
           if (edge.isFollowed) {

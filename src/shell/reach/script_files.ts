@@ -1,27 +1,63 @@
 /** A script is read once, so its digest is of the very bytes in which its names were looked for. */
 
 import { once, uncached } from "../../host/cached.ts";
-import { type FileContent, readFile } from "../../host/files.ts";
+import { type FileContent, readFile, statOf } from "../../host/files.ts";
 import type { Host } from "../../host/host.ts";
 import { kept } from "../../host/kept.ts";
 import { LIMITS } from "../../host/limits.ts";
+import { decode } from "../../client/json_file.ts";
+import { headerOf } from "../header.ts";
+import type { ShellContext } from "../model.ts";
+import { parseShell } from "../parse.ts";
+import { languageOf } from "./kinds.ts";
+import type { Tree } from "./tree.ts";
+
+/** For text that is not parsed as shell, such as a Python script that calls one. */
+export const PIPED_DOWNLOAD = /\b(?:curl|wget)\b[^|\n]{0,500}\|\s{0,9}(?:sudo )?(?:ba|da|z)?sh\b/;
 
 function contentsOn(host: Host): Map<string, FileContent> {
   return once(host, "scripts", () => new Map<string, FileContent>());
 }
 
 /** Reads past the host's cache, which would also keep each file that is only digested. */
-function read(host: Host, path: string): FileContent {
+function readAfresh(host: Host, path: string): FileContent {
   const files = { ...host.files, read: uncached(host).files.read };
   return readFile({ ...host, files }, path, LIMITS.largeFileBytes);
 }
 
-/** Reads a file whose text is to be scanned, and keeps it. */
-export function keptScript(host: Host, path: string): FileContent {
-  return kept(contentsOn(host), path, () => read(host, path));
-}
-
 /** A file as it was scanned, or else as it is now. */
 export function scriptContent(host: Host, path: string): FileContent {
-  return contentsOn(host).get(path) ?? read(host, path);
+  return contentsOn(host).get(path) ?? readAfresh(host, path);
+}
+
+/** The texts of the scripts in a tree. A binary, an installed package or a file outside has none. */
+export class ScriptTexts {
+  readonly #texts = new Map<string, { text: string; isCut: boolean }>();
+  readonly #downloads = new Map<string, boolean>();
+
+  constructor(readonly context: ShellContext, readonly tree: Tree) {}
+
+  read(path: string): { text: string; isCut: boolean } {
+    return kept(this.#texts, path, () => {
+      const { context: { host }, tree } = this;
+      const info = tree.leadsOutside(path) ? undefined : statOf(host, path);
+      const isText = info?.isFile && !tree.isInstalled(path) &&
+        (path.endsWith(".ps1") || headerOf(host, path, info.size).kind !== "binary");
+      const content = isText
+        ? kept(contentsOn(host), path, () => readAfresh(host, path))
+        : undefined;
+      const text = content?.state === "read" ? decode(content.bytes).replace(/^\ufeff/, "") : "";
+      return { text, isCut: content?.state === "unreadable" };
+    });
+  }
+
+  runsDownload(path: string): boolean {
+    return kept(this.#downloads, path, () => {
+      const { text } = this.read(path);
+      const parsed = languageOf(path, text) === "shell"
+        ? parseShell(text, this.context)
+        : undefined;
+      return parsed?.runsDownload ?? PIPED_DOWNLOAD.test(text);
+    });
+  }
 }

@@ -2,7 +2,7 @@ import { parse } from "jsonc-parser";
 import { attempt } from "../../host/errors.ts";
 import { kept } from "../../host/kept.ts";
 import { asObject, asText } from "../../text/json.ts";
-import { asGlob, MARK, OPEN } from "./model.ts";
+import { asGlob, MARK, OPEN, UNKNOWN } from "./model.ts";
 import { fitter } from "./name_parts.ts";
 import type { Scan } from "./scan.ts";
 import { readShell } from "./shell_text.ts";
@@ -96,7 +96,7 @@ export function readRecipes(scan: Scan, text: string): void {
       shell.push(`${name.replace(/\W/g, "_")}=${word}`);
     } else if (included) {
       isSplit = true;
-      for (const word of included.replace(/\$[({]\w+[)}]/g, "\uf8f0").split(/[\s"']+/)) {
+      for (const word of included.replace(/\$[({]\w+[)}]/g, UNKNOWN).split(/[\s"']+/)) {
         const forms = isMake ? [asGlob(word)] : [word, `${word}/mod.just`, `${word}/justfile`];
         for (const { path, isFolder } of forms.flatMap((form) => scan.search(form))) {
           if (!isFolder) scan.follow({ file: path, language }, true);

@@ -38,6 +38,7 @@ function entryOf(
     id: shortHash(identity),
     kind,
     name: maskText(name),
+    matcher: hook?.matcher && maskText(hook.matcher),
     label: maskText(reach.programs[0] ?? hostOf(item) ?? typeOf(action)),
     source: {
       scope: hook?.set.scope ?? "project",

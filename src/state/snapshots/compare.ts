@@ -7,13 +7,14 @@ import type { Snapshot, SnapshotEntry } from "./format.ts";
 
 export function removedEntry(
   session: Session,
-  { id, kind, name, title, label, source }: SnapshotEntry,
+  { id, kind, name, title, matcher, label, source }: SnapshotEntry,
 ): Difference {
   return {
     id,
     kind,
     name,
     title,
+    matcher,
     action: label,
     source: { ...source, file: fromCwd(session, source.file) },
   };
@@ -137,6 +138,18 @@ export function compare({ entries, covers }: Snapshot, present: readonly Capture
     }
   }
   return { compared, removed: [...olds].filter(isMissed) };
+}
+
+/** Why a change to an item could pass unseen. */
+export function blindSpots({ entry: { scripts }, item }: Captured): string[] {
+  const unread = Object.keys(scripts).filter((path) => scripts[path] === "unreadable");
+  return [
+    ...item.action.type === "unknown" ? ["what cannot be read is never covered"] : [],
+    ...item.reach.isIncomplete
+      ? ["its files could not all be followed, so it is never covered"]
+      : [],
+    ...unread.map((path) => `the script ${path} cannot be read, so it is never covered`),
+  ];
 }
 
 /** What to say when a snapshot of the first format differs, which may be only for that reason. */

@@ -13,6 +13,8 @@ export interface SnapshotEntry {
   kind: string;
   /** The event, server, setting or skill. */
   name: string;
+  /** For a hook, its group's matcher. Absent in version 1. */
+  matcher?: string;
   /** The program's name without its arguments, or the host that is contacted. */
   label: string;
   /** `file` is relative when it is inside the folder. */
@@ -67,6 +69,7 @@ const SNAPSHOT = v.object({
     id: text,
     kind: text,
     name: text,
+    matcher: v.optional(text),
     label: text,
     source: v.object({ scope: text, name: v.optional(text), file: text }),
     active: v.boolean(),
