@@ -111,7 +111,7 @@ export type { Safety } from "./src/features/check.ts";
 export type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
 export type { InstallReport, InstallRequest } from "./src/features/install/install.ts";
 export type { ListView } from "./src/features/list/view.ts";
-export type { RunDetails, RunReport } from "./src/features/log/history.ts";
+export type { RunDetails, RunReport } from "./src/features/log/run_report.ts";
 export type { StopLoop } from "./src/features/log/loops.ts";
 export type { LogReport, LogRequest } from "./src/features/log/log.ts";
 export type { RanHook } from "./src/features/log/ran_hooks.ts";

@@ -90,6 +90,16 @@ const EXPECTED = [
   ["prompt-block", ALL, ["1 hook blocked"]],
   ["plugin", "both transcript", ["1 ROOT failed unstarted"]],
   ["missing-file", ALL, ["1 hook failed missing-file"]],
+  ["missing-file-in-reason", ALL, ["1 hook blocked", "1 hook ok"]],
+  ["batch-block", ALL, ["1 hook blocked", "1 hook ok"]],
+  ["compaction-block", "both debug", ["1 hook blocked"]],
+  ["compaction-exit-2", "both debug", ["1 hook blocked", "1 hook ok"]],
+  ["outside-a-turn", "both debug", [
+    "2 h0 ok",
+    "2 h1 failed failed",
+    "2 h2 cancelled cancelled",
+    "2 nosuchprog failed unstarted",
+  ]],
 ];
 
 for (const [name, sources, expected] of EXPECTED) {
@@ -160,4 +170,16 @@ test("a long session's runs are each counted once, even if they share one timest
     });
     assert.equal(box.json(["log", "--stats"]).stats[0].count, 5000);
   }
+});
+
+test("a run keeps its exact time, across minutes and before 1970", () => {
+  const times = [-60_001, -1, 0, 7, 59_999, 60_000, 1e12 + 9050].map((ms) =>
+    new Date(ms).toISOString()
+  );
+  using box = planted({
+    debug: times.map((time) => `${time} [DEBUG] Hooks: Stop [h0] finished with status 0 (1ms)`),
+  }, "debug");
+  assert.deepEqual(box.json(["log"]).runs.map(({ time }) => time), times);
+  const shown = box.run(["log"], { env: { TZ: "UTC" } }).stdout.match(/^\d\d:\S+/gm);
+  assert.deepEqual(shown?.map((clock) => clock.slice(-2)), times.map((time) => time.slice(17, 19)));
 });

@@ -61,7 +61,7 @@ const PROBLEMS = [
   ["PreToolUse", "echo why; exit 2", "reason-on-stdout"],
   ["PreToolUse", command("exit 2", { async: true }), "async-cannot-block"],
   ["PreToolUse", command("sleep 9", { timeout: 0.2 }), "timeout", /cancelled after 0\.2 s/i],
-  ["PreToolUse", command("no-such-program", { args: [] }), "not-started"],
+  ["PreToolUse", command("no-such-program", { args: [] }), "unstarted"],
   ["PreToolUse", "yes", "endless-output"],
   ["PostToolUse", "echo tidy up", "unseen-output", /this text reaches nobody on PostToolUse/i],
   ["SessionStart", "exit 2", "cannot-block"],

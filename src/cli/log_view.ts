@@ -1,10 +1,10 @@
-import { column, fitStart, widest } from "../text/layout.ts";
+import { column, fitStart, widest, wrap } from "../text/layout.ts";
 import { counted } from "../text/words.ts";
-import type { RunReport } from "../features/log/history.ts";
 import type { LogReport } from "../features/log/log.ts";
 import { LOOPING } from "../features/log/loops.ts";
 import type { RanHook } from "../features/log/ran_hooks.ts";
 import { isFailure } from "../features/log/run.ts";
+import type { RunReport } from "../features/log/run_report.ts";
 import type { LoggedSession } from "../features/log/session_runs.ts";
 import type { HookStats } from "../features/log/stats.ts";
 import { nameAndAction, sourceIn } from "./hook_lines.ts";
@@ -13,6 +13,8 @@ import type { Screen, Span } from "./screen.ts";
 import { clock, day, duration } from "./times.ts";
 
 const BAR_WIDTH = 10;
+/** Of one hook, those that are searched for a run's. It keeps the search short. */
+const MAX_LOOKS = 50;
 const NO_ID = "-------";
 const INDENT = " ".repeat("00:00:00 ".length);
 
@@ -25,43 +27,80 @@ function labelIn(screen: Screen, used: number, { name, command }: RanHook): Span
   return name ? nameAndAction(screen, used, name, command) : ["(not recorded)"];
 }
 
-export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
-  const eventOf = ({ event, tool }: RunReport) => tool ? `${event}:${tool}` : event;
-  const [eventWidth = 0, sourceWidth = 0, outcomeWidth = 0] = [
-    eventOf,
-    (run: RunReport) => originOf(screen, run),
-    outcomeWord,
-  ]
-    .map((textOf) => widest([...new Set(runs.map(textOf))], screen.cuts ? 22 : Infinity));
-  const used = 8 + eventWidth + sourceWidth + 7 + outcomeWidth + 6 + 6;
-  const labels = new Map<string, Span[]>();
-  const remedied = new Set<string>();
-  let lastDay: string | undefined;
-  for (const run of runs) {
-    const { id = NO_ID, command, outcome, durationMs, cause, remedy, stderr } = run;
-    const date = new Date(run.time);
-    if (day(date) !== lastDay) screen.line(["dim", lastDay = day(date)]);
-    const label = labels.get(id + command) ?? labelIn(screen, used, run);
-    labels.set(id + command, label);
-    screen.line(
-      `${clock(date)} ${column(eventOf(run), eventWidth)} `,
-      `${column(originOf(screen, run), sourceWidth, fitStart)} `,
-      ["cyan", id],
-      " ",
-      [
-        !isFailure(run) ? "green" : outcome === "ok" ? "yellow" : "red",
-        outcomeWord(run).padEnd(outcomeWidth),
-      ],
-      ` ${duration(durationMs).padStart(6)} `,
-      ...label,
+/** The runs that differ only in when they ran and for how long, and the cells that they share. */
+interface Look {
+  run: RunReport;
+  before: Span[];
+  after: Span[];
+}
+
+function eventOf({ event, tool }: RunReport): string {
+  return tool ? `${event}:${tool}` : event;
+}
+
+/** Each run's look. A log has few, so each is laid out once. */
+function looksOf(screen: Screen, runs: readonly RunReport[]): Look[] {
+  const byHook = new Map<string, Look[]>();
+  const looks = runs.map((run) => {
+    const known = byHook.get(run.id ?? run.command) ?? [];
+    const same = known.find(({ run: other }) =>
+      other.id === run.id && other.event === run.event && other.tool === run.tool &&
+      other.outcome === run.outcome && other.exitCode === run.exitCode &&
+      !other.cause === !run.cause
     );
+    if (same) return same;
+    const look: Look = { run, before: [], after: [] };
+    byHook.set(run.id ?? run.command, [look, ...known.slice(0, MAX_LOOKS)]);
+    return look;
+  });
+  const distinct = [...new Set(looks)];
+  const widthFor = (textOf: (run: RunReport) => string) =>
+    widest(distinct.map(({ run }) => textOf(run)), screen.cuts ? 22 : Infinity);
+  const [eventWidth, outcomeWidth] = [widthFor(eventOf), widthFor(outcomeWord)];
+  const sourceWidth = widthFor((run) => originOf(screen, run));
+  const used = 8 + eventWidth + sourceWidth + 7 + outcomeWidth + 6 + 6;
+  for (const look of distinct) {
+    const { run } = look;
+    const style = !isFailure(run) ? "green" : run.outcome === "ok" ? "yellow" : "red";
+    look.before = [
+      ` ${column(eventOf(run), eventWidth)} ${
+        column(originOf(screen, run), sourceWidth, fitStart)
+      } `,
+      ["cyan", `${run.id ?? NO_ID} `],
+      [style, outcomeWord(run).padEnd(outcomeWidth)],
+    ];
+    look.after = labelIn(screen, used, run);
+  }
+  return looks;
+}
+
+export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
+  const looks = looksOf(screen, runs);
+  /** The lines of each cause that has been shown, with its remedy, once. */
+  const causes = new Map<string, string[]>();
+  let [minute, localMinute, lastDay] = ["none", "", ""];
+  runs.forEach(({ time, durationMs, cause, remedy, stderr }, index) => {
+    if (!time.startsWith(minute)) {
+      const date = new Date(time);
+      [minute, localMinute] = [time.slice(0, -"00.000Z".length), clock(date).slice(0, -2)];
+      if (day(date) !== lastDay) screen.line(["dim", lastDay = day(date)]);
+    }
+    const { before, after } = looks[index] as Look;
+    const second = time.slice(minute.length, minute.length + 2);
+    screen.line(localMinute + second, ...before, ` ${duration(durationMs).padStart(6)} `, ...after);
     if (cause) {
-      const isNew = !remedied.has(cause);
-      remedied.add(cause);
-      screen.verbatim(INDENT, isNew ? `${cause}. ${remedy}` : `${cause}.`, "yellow");
+      const lines = causes.get(cause);
+      if (lines) { for (const line of lines) screen.line(["yellow", line]); }
+      else {
+        screen.verbatim(INDENT, `${cause}. ${remedy}`, "yellow");
+        causes.set(
+          cause,
+          wrap(`${cause}.`, screen.width - INDENT.length).map((line) => INDENT + line),
+        );
+      }
     }
     for (const line of stderr?.split(/\r?\n/) ?? []) screen.line(["dim", `${INDENT}| ${line}`]);
-  }
+  });
 }
 
 export function drawStats(screen: Screen, rows: readonly HookStats[]): void {

@@ -183,11 +183,8 @@ export function problemsOf(
   if (finished.cutShort) return [];
   const exit = exitProblem(speaker, finished, result);
   const isBroken = exit && exit.code !== "exit-does-not-block";
-  return [
-    exit ?? [],
-    !isBroken && blockProblem(speaker, finished, result) || [],
-    result.isBackground || isBroken && result.output.kind === "plain"
-      ? []
-      : outputProblems(speaker.event, finished, result),
-  ].flat();
+  const block = isBroken ? undefined : blockProblem(speaker, finished, result);
+  const isMoot = result.isBackground || (isBroken && result.output.kind === "plain");
+  return [exit, block, ...isMoot ? [] : outputProblems(speaker.event, finished, result)]
+    .filter((problem) => problem !== undefined);
 }

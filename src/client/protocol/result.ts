@@ -202,17 +202,20 @@ export function readResult(speaker: Speaker, finished: Finished): Result {
   if (reading.isFailure && blocksOnFailure && !reading.decision && cutShort !== "cancelled") {
     reading = { ...reading, decision: "deny", reason: failureReason(finished, output) };
   }
-  const { decision, isFailure, fields } = reading;
+  const { decision, reason, isFailure, fields } = reading;
   const isBlockIgnored = asksForBlock(finished, output) &&
     (event === "PermissionRequest" ? !decision : !heedsDenial(event));
   const usual = isFailure || hasOddExit || isBlockIgnored ? "failed" : "ok";
   const isText = output.kind === "plain" || (output.kind === "valid" && event === "PreCompact");
   return {
-    ...reading,
     outcome: stopped ?? (decision === "deny" ? outcomeOfDenial(event) : usual),
     output,
+    isFailure,
     isBackground: false,
     isBlockIgnored,
+    decision,
+    reason,
+    fields,
     specific: asObject(fields.hookSpecificOutput),
     plain: isText && exitCode === 0 && output.text || undefined,
   };

@@ -5,7 +5,13 @@ import { withSlashes } from "../../host/paths.ts";
 import { ABOUT_HOOKS, Assembler } from "./debug_messages.ts";
 import type { Run, Tally } from "./run.ts";
 
-const LINE = /^\d{4}-[\d-]+T[\d:.]+Z \[[A-Z]+\] /;
+const LEAD = /\d{4}-[\d-]+T[\d:.]+Z \[[A-Z]+\] /y;
+
+/** Where a line's message starts. Zero for a line that is not the log's. */
+function messageStart(line: string): number {
+  LEAD.lastIndex = 0;
+  return LEAD.test(line) ? LEAD.lastIndex : 0;
+}
 
 const timeOf = (line: string) => Date.parse(line.slice(0, line.indexOf(" ")));
 
@@ -23,13 +29,14 @@ export function* debugRuns(host: Host, file: string, tally: Tally, span: Span): 
   const assembler = new Assembler();
   let lastLine = "";
   for (const line of readLines(host, file, tally.onProgress)) {
-    if (!LINE.test(line)) {
+    const start = messageStart(line);
+    if (start === 0) {
       if (line.trim() !== "") tally.skipped++;
       continue;
     }
     if (!lastLine) span.start = timeOf(line);
     lastLine = line;
-    const start = ABOUT_HOOKS.lastIndex = line.indexOf("]") + 2;
+    ABOUT_HOOKS.lastIndex = start;
     if (!ABOUT_HOOKS.test(line)) continue;
     const written = line.slice(start);
     // A message that holds a newline is written as a JSON string.
@@ -57,7 +64,7 @@ export function debugFolder(host: Host, file: string): string | undefined {
 /** When the first line was written. */
 export function debugStart(host: Host, file: string): number | undefined {
   for (const line of readLines(host, file)) {
-    if (LINE.test(line)) return timeOf(line);
+    if (messageStart(line) > 0) return timeOf(line);
   }
   return undefined;
 }
@@ -65,6 +72,6 @@ export function debugStart(host: Host, file: string): number | undefined {
 /** When the last line was written. The file's own date would not survive a copy. */
 export function debugEnd(host: Host, file: string): number {
   let last = "";
-  for (const line of readLines(host, file)) if (LINE.test(line)) last = line;
+  for (const line of readLines(host, file)) if (messageStart(line) > 0) last = line;
   return timeOf(last);
 }

@@ -1,9 +1,13 @@
 import { attempt } from "../../host/errors.ts";
+import { EVENTS } from "../../client/events.ts";
 import { STATED_PROBLEMS } from "../../client/protocol/problems.ts";
 import { readStderr } from "./client_words.ts";
 import { type Run, splitHookName } from "./run.ts";
 
-const HEAD = /^(?:Hooks: |(?=SessionEnd:))([A-Z]\w+(?::[^[]{1,200}?)?) \[/;
+/** Events outside the conversation, such as SessionEnd and PreCompact, have lines with no lead. */
+const BARE_EVENT = String.raw`(?:${[...EVENTS.keys()].join("|")})(?::\S| \[)`;
+
+const HEAD = new RegExp(String.raw`^(?:Hooks: |(?=${BARE_EVENT}))([A-Z]\w+(?::[^[]{1,200}?)?) \[`);
 const TAIL = new RegExp(
   String.raw`\](?: \(plugin ([^\s()]+)\))? (?:(?:finished|completed) with status (-?\d+)|` +
     String.raw`timed out after (\d+)ms|(moved to the background|failed to start|cancelled))` +
@@ -18,15 +22,25 @@ const BACKGROUND =
   /^Hooks: (?:(Registering async hook )|Creating attachment for )?(async_hook_\d+)/;
 const ON_FAILURE = /^Hooks: \w+ command hook [a-z ]+; blocking \(onFailure/;
 const DENIAL = /^Hook (\w+) \(.*?\) returned permissionDecision: deny/s;
-const UNSPAWNED = "Hook command failed to spawn (SessionEnd";
+const UNSPAWNED = /^Hook command failed to spawn \((\w+)/;
+const COMPACTION_BLOCKED = /^Compaction blocked by PreCompact hook: \[(.*?)\]: /s;
 const NOT_RUN = "] failed to run: ";
 
 /** Tried where a line's message starts, it spares most lines every other test. */
-export const ABOUT_HOOKS = /"?(?:Hooks?:? (?!output|JSON|Checking|Parsed|Initial)|SessionEnd:)/y;
+export const ABOUT_HOOKS = new RegExp(
+  `"?(?:Hooks?:? (?!output|JSON|Checking|Parsed|Initial)|Compaction blocked|${BARE_EVENT})`,
+  "y",
+);
+
+const UNSTARTED: Partial<Run> = {
+  stated: "failed",
+  problem: STATED_PROBLEMS.unstarted,
+  exitCode: undefined,
+};
 
 const ENDINGS: Readonly<Record<string, Partial<Run>>> = {
   "moved to the background": { stated: "background", durationMs: undefined },
-  "failed to start": { stated: "failed", problem: STATED_PROBLEMS.unstarted },
+  "failed to start": UNSTARTED,
   "cancelled": { stated: "cancelled" },
 };
 
@@ -55,7 +69,7 @@ function parseEnding(message: string, head: RegExpExecArray, time: number): Run 
     event,
     subject,
     command: message.slice(head[0].length, -ending.length),
-    // The line for SessionEnd has another form, which never names a plugin.
+    // A line with no lead never names a plugin.
     plugin: plugin ?? (message.startsWith("Hooks: ") ? "" : undefined),
     stated: undefined,
     exitCode: status === undefined ? undefined : Number(status),
@@ -90,6 +104,8 @@ export class Assembler {
   #hasResult = false;
   /** What a message has said of the run that is about to end. */
   #foretold: Partial<Run> | undefined;
+  /** The event of a hook that could not be started, whose line is about to come. */
+  #unspawned: string | undefined;
   readonly #inBackground = new Map<string, Run>();
 
   /** Gives a run that the message completes, and null for a hook's message that is damaged. */
@@ -98,16 +114,25 @@ export class Assembler {
     const head = HEAD.exec(message);
     if (head) {
       const run = parseEnding(message, head, time);
-      return run ? this.#begin(run) : null;
+      if (!run) return null;
+      // A line with no lead makes up an exit code for it.
+      if (run.event === this.#unspawned && run.exitCode === 1) Object.assign(run, UNSTARTED);
+      this.#unspawned = undefined;
+      return this.#begin(run);
     }
     const result = RESULT.exec(message);
     if (result) return this.#addResult(message, result, time);
+    const [, blocker] = COMPACTION_BLOCKED.exec(message) ?? [];
+    if (blocker !== undefined) {
+      const run = { time, event: "PreCompact", command: blocker, isSequel: true };
+      return this.#begin({ ...run, stated: "blocked" });
+    }
     const [, isNew, processId] = BACKGROUND.exec(message) ?? [];
+    const [, unspawned] = UNSPAWNED.exec(message) ?? [];
     if (isNew) this.#foretold = { processId };
     else if (processId) this.#inBackground.delete(processId);
-    else if (message.startsWith(UNSPAWNED)) {
-      this.#foretold = { ...ENDINGS["failed to start"], exitCode: undefined };
-    } else if (this.open && ON_FAILURE.test(message)) this.open.blocksOnFailure = true;
+    else if (unspawned) this.#unspawned = unspawned;
+    else if (this.open && ON_FAILURE.test(message)) this.open.blocksOnFailure = true;
     else if (this.open && DENIAL.exec(message)?.[1] === this.open.event) {
       this.open.stated = "blocked";
     }

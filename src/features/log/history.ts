@@ -1,55 +1,18 @@
 import { isFolder } from "../../host/files.ts";
 import { isToolEvent } from "../../client/events.ts";
-import type { Outcome } from "../../client/protocol/result.ts";
 import { namesOfTool } from "../../client/tools.ts";
+import { hooksByFolder } from "../../inventory/folder_sources.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import type { Occurrence } from "../../inventory/model.ts";
 import { summaryOf } from "../../inventory/report.ts";
-import { hooksByFolder } from "../../inventory/folder_sources.ts";
 import { LoopWatch, type StopLoop } from "./loops.ts";
 import { describer, type RanHook } from "./ran_hooks.ts";
 import type { Sighting } from "./recent_runs.ts";
 import { isFailure } from "./run.ts";
+import type { LoggedRun } from "./run_report.ts";
 import { type LoggedSession, runsOf } from "./session_runs.ts";
 import { type Recording, type Selection, selectRecordings } from "./sessions.ts";
-
-/** What is known of one run, beside its hook and its time. */
-export interface RunDetails {
-  /** On a tool event, the tool. */
-  tool?: string;
-  /** How it ended. */
-  outcome: Outcome;
-  /** Where the client recorded one. */
-  exitCode?: number;
-  /** Where the client recorded one. */
-  durationMs?: number;
-  /** Why it did not do its job, in words that quote nothing from the hook. */
-  cause?: string;
-  /** A stable name for the kind of cause. */
-  causeCode?: string;
-  /** What to do about the cause. */
-  remedy?: string;
-  /** With `verbose`, the start of its stderr, masked. */
-  stderr?: string;
-}
-
-export interface LoggedRun extends RunDetails {
-  time: number;
-  hook: RanHook;
-}
-
-/** One run of a hook. It holds no prompt or input, and no output unless `verbose` asks. */
-export interface RunReport extends RanHook, RunDetails {
-  /** When it ended, in ISO 8601. */
-  time: string;
-  /** The session's id. */
-  session: string;
-}
-
-export function runReport({ time, hook, ...rest }: LoggedRun, session: string): RunReport {
-  return { time: new Date(time).toISOString(), session, ...hook, ...rest };
-}
 
 export interface History {
   sessions: LoggedSession[];

@@ -2,9 +2,10 @@ import { UsageError } from "../../host/errors.ts";
 import { fromCwd } from "../../client/session.ts";
 import { occurrenceOf } from "../../inventory/occurrence.ts";
 import { answer, type Operation } from "../../change/operation.ts";
-import { readHistory, type RunReport, runReport } from "./history.ts";
+import { readHistory } from "./history.ts";
 import type { StopLoop } from "./loops.ts";
 import type { RanHook } from "./ran_hooks.ts";
+import { type RunReport, runReports } from "./run_report.ts";
 import type { LoggedSession } from "./session_runs.ts";
 import { type HookStats, StatsCollector } from "./stats.ts";
 
@@ -88,7 +89,7 @@ export const log: Operation<LogRequest, LogReport> = async (machine, request) =>
     file: file === undefined ? undefined : fromCwd(session, file),
     onRuns(batch, { id, folder }) {
       if (stats) return stats.add(batch);
-      const reports = batch.map((run) => runReport(run, id));
+      const reports = runReports(batch, id);
       if (onRuns) onRuns(reports, { id, folder });
       else for (const report of reports) runs.push(report);
     },

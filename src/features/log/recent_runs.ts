@@ -39,7 +39,7 @@ export function sightingOf(
     verdict: verdictOn(run, keepsStderr),
     isNamed: run.command !== undefined,
     processId: processId && detached(processId),
-    isSequel: !!transcript || (!!processId && run.stated !== "background"),
+    isSequel: !!transcript || !!run.isSequel || (!!processId && run.stated !== "background"),
     transcript,
   };
 }

@@ -32,6 +32,8 @@ export interface Run {
   occurrenceId?: string;
   /** The client's name for a run in the background, whose result is recorded later. */
   processId?: string;
+  /** It adds to what an earlier line of the same record has said of this run. */
+  isSequel?: boolean;
 }
 
 /** What reading one session's files has come across besides runs. */

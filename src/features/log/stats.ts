@@ -1,4 +1,4 @@
-import type { LoggedRun } from "./history.ts";
+import type { LoggedRun } from "./run_report.ts";
 import type { RanHook } from "./ran_hooks.ts";
 import { isFailure } from "./run.ts";
 

@@ -75,6 +75,14 @@ function attachmentRun(attachment: JsonObject, time: number): Run | undefined {
   return { ...run, ...readStderr(stderr.replace(`[${run.command}]: `, "")) };
 }
 
+/** A block of PostToolBatch ends the turn, and is recorded only as the cause of that. */
+function batchBlocks({ hookEvent, message, toolUseID }: JsonObject, time: number): Run[] {
+  const block = blockIn(asText(message) ?? "");
+  return hookEvent === "PostToolBatch" && block.command !== undefined
+    ? [{ time, event: hookEvent, occurrenceId: asText(toolUseID), ...block }]
+    : [];
+}
+
 /** The `Stop` hooks in a summary, less those that have had a line of their own. */
 function summaryRuns(record: JsonObject, time: number, reported: (string | undefined)[]): Run[] {
   const errors = asList(record.hookErrors).map(asText);
@@ -157,7 +165,8 @@ export function* transcriptRuns(host: Host, file: string, tally: Tally): Generat
         reportedStops.push(run.command);
       }
       runs = run && [run];
-    } else if (record.subtype === "stop_hook_summary") {
+    } else if (kind === "hook_stopped_continuation") runs = batchBlocks(attachment, time);
+    else if (record.subtype === "stop_hook_summary") {
       runs = summaryRuns(record, time, reportedStops);
       reportedStops = [];
     } else runs = blockedRuns(record, time);

@@ -53,11 +53,28 @@ const SILENT_SUCCESS: Verdict = { outcome: "ok" };
 function statedVerdict({ event, stated = "unknown", problem, blocksOnFailure }: Run): Verdict {
   if (blocksOnFailure || stated === "blocked") {
     const outcome = outcomeOfDenial(event);
-    const cause = blocksOnFailure ? STATED_PROBLEMS.onFailure : undefined;
-    return { outcome, problem: problem ?? (outcome === "blocked" ? cause : ignoredBlock(event)) };
+    const causes = outcome === "blocked"
+      ? { asked: undefined, turned: STATED_PROBLEMS.onFailure }
+      : { asked: ignoredBlock(event), turned: STATED_PROBLEMS.failed };
+    return { outcome, problem: problem ?? (blocksOnFailure ? causes.turned : causes.asked) };
   }
   const usual = stated === "failed" || stated === "cancelled" ? STATED_PROBLEMS[stated] : undefined;
   return { outcome: stated, problem: problem ?? usual };
+}
+
+const MAX_SHARED = 100;
+const sharedProblems: Problem[] = [];
+
+/** One copy of a problem for all the runs that have it, without what it quotes of any one. */
+function shared({ code, message, remedy }: Problem): Problem {
+  let known = sharedProblems.find((one) =>
+    one.code === code && one.message === message && one.remedy === remedy
+  );
+  if (!known) {
+    known = { code, message, remedy };
+    if (sharedProblems.length < MAX_SHARED) sharedProblems.push(known);
+  }
+  return known;
 }
 
 /** Only the record is consulted, since the hook's settings may have changed after the run. */
@@ -78,6 +95,10 @@ function readRun(run: Run): Verdict {
   const result = readResult(speaker, finished);
   // The client took this output, so it is the record's copy that is at fault.
   if (stated === "ok" && result.output.kind === "invalid") return SILENT_SUCCESS;
+  // The client did block, so the record has left out the output that made it.
+  if (stated === "blocked" && result.decision !== "deny" && !run.problem && !stdout) {
+    return statedVerdict(run);
+  }
   const found = cutShort && !timeoutMs
     ? STATED_PROBLEMS.timeout
     : problemsOf(speaker, finished, result).find(({ isMinor }) => !isMinor);
@@ -87,7 +108,7 @@ function readRun(run: Run): Verdict {
     (outcome === "failed" ? STATED_PROBLEMS.failed : undefined);
   return {
     outcome,
-    problem: problem && { code: problem.code, message: problem.message, remedy: problem.remedy },
+    problem: problem && shared(problem),
     holdsTurn: result.fields.continue === false
       ? false
       : !!result.specific.additionalContext || undefined,

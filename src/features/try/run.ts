@@ -13,7 +13,7 @@ import {
   SAMPLE_TRANSCRIPT,
   sampleTranscript,
 } from "../../client/protocol/payloads.ts";
-import { type FullProblem, problemsOf } from "../../client/protocol/problems.ts";
+import { type FullProblem, problemsOf, STATED_PROBLEMS } from "../../client/protocol/problems.ts";
 import {
   type Finished,
   readResult,
@@ -114,7 +114,7 @@ async function locate(
 function unstarted(prepared: Prepared, cause: string): Ran {
   const finished = { cutShort: "unstarted", stdout: "", stderr: "" } as const;
   const problem = {
-    code: "not-started",
+    code: STATED_PROBLEMS.unstarted.code,
     message: `The client cannot start it: ${cause}`,
     remedy: `See \`hookwarden list ${prepared.hook.id}\`.`,
   };
