@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { bundle } from "../scripts/lib/bundle.ts";
 import { inTempFolder } from "../scripts/lib/process.ts";
+import { posixTest } from "./support/sandbox.ts";
 
 const SETTINGS = ["jsonc-parser", "valibot"];
 const SCREEN = ["fast-string-truncated-width", "fast-string-width"];
@@ -13,7 +14,8 @@ const JOBS = {
   "list": [["cli/dispatch.ts", "cli/list.ts"], [...SCREEN, ...SETTINGS]],
 };
 
-Deno.test("no everyday job loads a library that it has no use for", async () => {
+// The bundler finds libraries through links, which Wine cannot make.
+posixTest("no everyday job loads a library that it has no use for", async () => {
   const chunks = await inTempFolder(bundle);
   const modulesOf = ({ moduleIds }) => moduleIds.map((id) => id.replaceAll("\\", "/"));
   for (const [job, [roots, libraries]] of Object.entries(JOBS)) {

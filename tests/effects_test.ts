@@ -46,7 +46,8 @@ const SIDE_BY_SIDE = 4;
 const NOT_ON_WINDOWS = {
   "Bash cannot fork under Wine": /\b(sleep|grep|cat|tr)\b|\$\(|no-such-program/,
   "Windows has no signals": /\bkill\b/,
-  "the exec form starts no script there": /"args"/,
+  "the exec form starts no script there": /"args\\?"/,
+  "Git Bash spells its folder otherwise": /\$PWD\\" = \\"@ROOT@/,
   "Git Bash is not Linux's sh, and heeds no execute bit or CR":
     /shell-is-sh|echo-expands|not-executable|crlf-script/,
 };
