@@ -3,11 +3,11 @@ import { type Document, jsonDocument } from "../text/document.ts";
 import { canonical, type JsonPath } from "../text/json.ts";
 import { parseJson } from "../text/json_text.ts";
 import { isRepeatedKey } from "../text/json_tree.ts";
-import { lineFinder } from "../text/positions.ts";
 import { type Splice, splice } from "../text/splice.ts";
 import type { FileChange, ReplaceText, ValueChange } from "./change.ts";
 import { Draft } from "./draft.ts";
-import { textHunk, valueHunks } from "./preview.ts";
+import { valueHunks } from "./preview.ts";
+import { replaceTexts } from "./text_changes.ts";
 import { ValueEditor } from "./value_changes.ts";
 
 /** A file's text after some changes. */
@@ -17,33 +17,6 @@ export interface Rewritten {
   made: FileChange[];
   /** The lines of a diff, for the few callers that show one. */
   hunks(): string[];
-}
-
-const CONTEXT_CHARS = 24;
-
-/** Where `span` stands between these two texts: at `offset`, or else in its only place. */
-function placeOf(text: string, offset: number, span: string, before: string, after: string) {
-  const sought = before + span + after;
-  if (offset >= before.length && text.startsWith(sought, offset - before.length)) return offset;
-  const found = text.indexOf(sought);
-  return found >= 0 && text.lastIndexOf(sought) === found ? found + before.length : undefined;
-}
-
-function replaceText(text: string, change: ReplaceText): Rewritten {
-  const { from, to, context: [before, after] = ["", ""] } = change;
-  const offset = placeOf(text, change.offset, from, before, after);
-  if (offset === undefined) {
-    const isMade = placeOf(text, change.offset, to, before, after) !== undefined;
-    if (isMade) return { text, made: [], hunks: () => [] };
-    throw new Failure("the text to replace has been edited, or stands in more than one place");
-  }
-  const [head, tail] = [text.slice(0, offset), text.slice(offset + from.length)];
-  const context = [head.slice(-CONTEXT_CHARS), tail.slice(0, CONTEXT_CHARS)] as const;
-  return {
-    text: head + to + tail,
-    made: [{ ...change, offset, context }],
-    hunks: () => textHunk(lineFinder(text)(offset), from, to),
-  };
 }
 
 /** A text whose values are about to be changed. */
@@ -102,15 +75,17 @@ export function rewrite(
   format: Format = openJson,
 ): Rewritten {
   const passes: Rewritten[] = [];
-  let waiting: ValueChange[] = [];
-  for (const change of [...changes, undefined]) {
-    if (change && change.kind !== "text") {
-      waiting.push(change);
-      continue;
-    }
-    if (waiting.length > 0) passes.push(changeValues(passes.at(-1)?.text ?? text, waiting, format));
-    if (change) passes.push(replaceText(passes.at(-1)?.text ?? text, change));
-    waiting = [];
+  const isText = (change?: FileChange): change is ReplaceText => change?.kind === "text";
+  for (let start = 0, end = 1; start < changes.length; end++) {
+    if (end < changes.length && isText(changes[end]) === isText(changes[start])) continue;
+    const run = changes.slice(start, end);
+    const latest = passes.at(-1)?.text ?? text;
+    passes.push(
+      run.every(isText)
+        ? replaceTexts(latest, run)
+        : changeValues(latest, run.filter((change) => change.kind !== "text"), format),
+    );
+    start = end;
   }
   return {
     text: passes.at(-1)?.text ?? text,
