@@ -36,7 +36,7 @@ import * as auditing from "./src/features/audit/audit.ts";
 import * as diffing from "./src/features/diff/diff.ts";
 import * as doctor from "./src/features/doctor.ts";
 import * as installing from "./src/features/install.ts";
-import * as uninstalling from "./src/features/install/install.ts";
+import * as uninstalling from "./src/features/install/uninstall.ts";
 import * as logging from "./src/features/log/log.ts";
 import * as switches from "./src/features/switches/switch.ts";
 import * as changes from "./src/features/undo/changes.ts";
@@ -65,7 +65,7 @@ import {
 } from "./src/features/diff/snapshot.ts";
 import type { DiagnoseRequest, DoctorReport } from "./src/features/doctor/diagnose.ts";
 import type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
-import type { InstallReport, InstallRequest } from "./src/features/install/install.ts";
+import type { InstallReport, InstallRequest } from "./src/features/install/report.ts";
 import { list } from "./src/features/list/list.ts";
 import type { ListView } from "./src/features/list/view.ts";
 import type { LogReport, LogRequest } from "./src/features/log/log.ts";
@@ -109,7 +109,7 @@ export type { DiagnoseRequest, DoctorReport } from "./src/features/doctor/diagno
 export type { FindingReport as Finding } from "./src/features/doctor/findings.ts";
 export type { Safety } from "./src/features/check.ts";
 export type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
-export type { InstallReport, InstallRequest } from "./src/features/install/install.ts";
+export type { InstallReport, InstallRequest } from "./src/features/install/report.ts";
 export type { ListView } from "./src/features/list/view.ts";
 export type { RunDetails, RunReport } from "./src/features/log/run_report.ts";
 export type { StopLoop } from "./src/features/log/loops.ts";

@@ -7,7 +7,7 @@ import { cleanUp } from "../src/features/amplihack/cleanup.ts";
 import { audit } from "../src/features/audit/audit.ts";
 import { diagnose } from "../src/features/doctor.ts";
 import { install } from "../src/features/install.ts";
-import { uninstall } from "../src/features/install/install.ts";
+import { uninstall } from "../src/features/install/uninstall.ts";
 import { tryHooks } from "../src/features/try/try.ts";
 import { WINDOWS_PROGRAM } from "./support/git_bash.ts";
 import { GIT_BASH, windowsMachine } from "./support/windows.ts";

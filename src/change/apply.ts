@@ -1,5 +1,6 @@
 import { cached, uncached } from "../host/cached.ts";
 import { attempt, causeOf, Failure } from "../host/errors.ts";
+import { readFile } from "../host/files.ts";
 import { LIMITS } from "../host/limits.ts";
 import { isWithin } from "../host/paths.ts";
 import { writeOwnFile } from "../host/writing.ts";
@@ -22,6 +23,7 @@ import {
 } from "./journal.ts";
 import type { Plan, Receipt } from "./operation.ts";
 import { stageRemembering } from "./remembering.ts";
+import { sameBytes } from "./replace.ts";
 import { trimJournal } from "./retention.ts";
 import { afterEdits, leftUnchanged, stage } from "./stage.ts";
 import { confirmEdit, Unconfirmed, writeEdit, writeOutput } from "./write.ts";
@@ -30,14 +32,17 @@ const MAX_PLANS = 4;
 
 /** Whether another hookwarden has written to the state since the machine read it. */
 function isStateStale(seen: Session, now: Session): boolean {
-  const textOf = ({ host }: Session, path: string) => {
-    const file = readJsonFile(host, path, LIMITS.largeFileBytes);
-    return "text" in file ? file.text : file.state;
+  const hasChanged = (path: string) => {
+    const [old, current] = [seen, now].map(({ host }) =>
+      readFile(host, path, LIMITS.largeFileBytes)
+    );
+    return old?.state === "read" && current?.state === "read"
+      ? !sameBytes(old.bytes, current.bytes)
+      : old?.state !== current?.state;
   };
   const numbersIn = (session: Session) => [...journalFiles(session).keys()].join();
   return numbersIn(seen) !== numbersIn(now) ||
-    [memoryFile(now), ...STORES.map((store) => storeFile(now, store))]
-      .some((path) => textOf(seen, path) !== textOf(now, path));
+    [memoryFile(now), ...STORES.map((store) => storeFile(now, store))].some(hasChanged);
 }
 
 function isInState(session: Session, path: string): boolean {

@@ -97,8 +97,11 @@ async function readRecord(session: Session, number: number): Promise<JournalReco
   return record;
 }
 
-/** Every record, the newest first. */
-export async function readJournal(session: Session): Promise<(JournalRecord | UnreadableRecord)[]> {
+/** The records, the newest first: all of them, or those down to the first that `isLast`. */
+export async function readJournal(
+  session: Session,
+  isLast?: (record: JournalRecord | UnreadableRecord) => boolean,
+): Promise<(JournalRecord | UnreadableRecord)[]> {
   const records = new Map<number, JournalRecord | UnreadableRecord>();
   for (const number of journalFiles(session).keys()) {
     try {
@@ -115,6 +118,8 @@ export async function readJournal(session: Session): Promise<(JournalRecord | Un
       if (!(failure instanceof Failure)) throw failure;
       records.set(number, { id: number, failure });
     }
+    const whole = records.get(number);
+    if (whole && isLast?.(whole)) break;
   }
   return [...records.values()];
 }
@@ -136,9 +141,10 @@ export function readBackup(session: Session, { backup, before }: Rewrite): Uint8
 /** Deletes the files with these numbers. A record goes before its backups, never after. */
 export function dropRecord(session: Session, numbers: readonly number[]): void {
   const host = uncached(session.host);
+  const files = numbers.length > 0 ? journalFiles({ ...session, host }) : undefined;
   for (const number of numbers) {
     const record = journalName(number, "json");
-    const names = journalFiles({ ...session, host }).get(number) ?? [];
+    const names = files?.get(number) ?? [];
     if (names.includes(record)) host.files.remove(inJournal(session, record));
     for (const name of names.filter((other) => other !== record)) {
       attempt(() => host.files.remove(inJournal(session, name)));

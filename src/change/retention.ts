@@ -22,7 +22,9 @@ function kindOf(record: JournalRecord | UnreadableRecord): string {
   // One read may fail by chance, and must not make a record compete with those of undos.
   if (!isReadable(record)) return "unreadable";
   if (record.command === "undo") return "undo";
-  return `${record.automatic ? "automatic" : "by hand"} ${removedBy(record).length > 0}`;
+  return `${record.automatic ? "automatic" : "by hand"} ${
+    record.changes.some(({ kind }) => kind === "remove")
+  }`;
 }
 
 /** The records of one kind, newest first, with those last whose hooks a newer one holds too. */
@@ -43,7 +45,9 @@ export async function trimJournal(session: Session): Promise<void> {
   if (files.size <= MOST_OF_A_KIND) return;
   const kinds = Map.groupBy(await readJournal(session), kindOf);
   const kept = new Set(
-    [...kinds.values()].flatMap((records) => byWorth(records).slice(0, MOST_OF_A_KIND))
+    [...kinds.values()].flatMap((records) =>
+      records.length > MOST_OF_A_KIND ? byWorth(records).slice(0, MOST_OF_A_KIND) : records
+    )
       .flatMap((record) => isReadable(record) ? record.numbers : record.id),
   );
   dropRecord(session, [...files.keys()].filter((number) => !kept.has(number)));

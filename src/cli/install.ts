@@ -1,5 +1,6 @@
 import { install } from "../features/install.ts";
-import { type InstallReport, type InstallRequest, uninstall } from "../features/install/install.ts";
+import type { InstallReport, InstallRequest } from "../features/install/report.ts";
+import { uninstall } from "../features/install/uninstall.ts";
 import { type CommonFlags, EXIT, present } from "./common.ts";
 import { drawDryRun } from "./dry_run.ts";
 import type { Screen } from "./screen.ts";

@@ -1,5 +1,10 @@
 import type { Session } from "../../client/session.ts";
-import { isReadable, type JournalRecord, readJournal } from "../../change/journal.ts";
+import {
+  isReadable,
+  type JournalRecord,
+  readJournal,
+  type UnreadableRecord,
+} from "../../change/journal.ts";
 import { answer, type Operation } from "../../change/operation.ts";
 
 /** A change that `undo` can reverse. */
@@ -28,9 +33,14 @@ export interface ChangesReport {
   damaged: { id: number; message: string }[];
 }
 
-/** The newest first. An undo keeps backups too, but is no change to be undone. */
+/** An undo keeps backups too, but is no change to be undone. */
+export function isChange(record: JournalRecord | UnreadableRecord): boolean {
+  return !isReadable(record) || record.command !== "undo";
+}
+
+/** The newest first. */
 export async function undoableRecords(session: Session) {
-  return (await readJournal(session)).filter((one) => !isReadable(one) || one.command !== "undo");
+  return (await readJournal(session)).filter(isChange);
 }
 
 export function filesOf({ rewrites, changes }: JournalRecord): string[] {

@@ -9,6 +9,7 @@ import {
   type JournalRecord,
   readBackup,
   readJournal,
+  type UnreadableRecord,
 } from "../../change/journal.ts";
 import {
   type Applied,
@@ -18,7 +19,7 @@ import {
 } from "../../change/operation.ts";
 import { hidingRecord } from "../../change/overlap.ts";
 import { stage } from "../../change/stage.ts";
-import { filesOf, undoableRecords } from "./changes.ts";
+import { filesOf, isChange } from "./changes.ts";
 
 /** Options of `undo`. */
 export interface UndoRequest {
@@ -55,8 +56,12 @@ export interface UndoReport {
   files: UndoneFile[];
 }
 
-async function chosenRecord(session: Session, change: number | undefined): Promise<JournalRecord> {
-  const record = (await undoableRecords(session)).find(({ id }) => (change ?? id) === id);
+/** The record to undo, and those that came after it. Earlier ones are not read. */
+async function chosenRecord(session: Session, change: number | undefined) {
+  const isChosen = (one: JournalRecord | UnreadableRecord) =>
+    isChange(one) && (change ?? one.id) === one.id;
+  const records = await readJournal(session, isChosen);
+  const record = records.find(isChosen);
   if (!record) {
     throw new Failure(
       change === undefined
@@ -65,7 +70,7 @@ async function chosenRecord(session: Session, change: number | undefined): Promi
     );
   }
   if (!isReadable(record)) throw record.failure;
-  return record;
+  return { record, later: records.filter(isReadable).filter(({ id }) => id > record.id) };
 }
 
 /** How each file stands to a change. `undos` are earlier tries at taking it back. */
@@ -96,9 +101,8 @@ function survey(session: Session, { id, rewrites }: JournalRecord, undos: Journa
 
 /** Reverses one change. Whatever stops it, the change stays in the journal. */
 export const undo: Operation<UndoRequest, UndoReport> = async ({ session }, { change }) => {
-  const record = await chosenRecord(session, change);
+  const { record, later } = await chosenRecord(session, change);
   const { id, command, time, rewrites } = record;
-  const later = (await readJournal(session)).filter(isReadable).filter((one) => one.id > id);
   const undos = later.filter(({ undoes }) => undoes === id);
   const { exact, asBefore, undone } = survey(session, record, undos);
   const outside = (files: ReadonlySet<string>) => (one: Change) =>
