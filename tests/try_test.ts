@@ -58,6 +58,12 @@ const PROBLEMS = [
   ],
   ["PreToolUse", `echo checking; ${printing({ decision: "block" })}`, "text-beside-json"],
   ["PreToolUse", "PATH=/none; jq .; exit 0", "program-not-found", /`jq` was not found/],
+  [
+    "Stop",
+    "echo 'xargs: jq: No such file or directory' >&2; exit 127",
+    "program-not-found",
+    /`jq`/,
+  ],
   ["PreToolUse", "echo why; exit 2", "reason-on-stdout"],
   ["PreToolUse", command("exit 2", { async: true }), "async-cannot-block"],
   ["PreToolUse", command("sleep 9", { timeout: 0.2 }), "timeout", /cancelled after 0\.2 s/i],
@@ -370,3 +376,30 @@ shellTest("notes say where a missing hook is, and that a test can never pass", (
   box.write(PROJECT_FILE, `{"a": ${"[".repeat(200)}${"]".repeat(200)}}`);
   assert.match(notesOf("PostToolUse", "--match", "Edit"), /past a limit/);
 });
+
+posixTest("notes name a value that no session has, and a field at the wrong level", () => {
+  using box = withHooks({
+    hooks: { ...on("PreToolUse", "true").hooks, ...on("SessionStart", "true").hooks },
+  });
+  const notesOf = (...args) => box.json(["try", "--event", ...args]).notes.join();
+  assert.match(notesOf("PreToolUse", "--match", "bash"), /this one is Bash/);
+  assert.match(notesOf("SessionStart", "--match", "start"), /is one of: startup, resume/);
+  assert.match(notesOf("PreToolUse", "--input", '{"command": "ls"}'), /mean tool_input\.command\?/);
+  assert.equal(
+    notesOf("PreToolUse", "--input", '{"tool_input": {"command": "ls"}, "agent_id": "a"}'),
+    "",
+  );
+});
+
+posixTest(
+  "no cure is offered for a block that cannot be, and a dry run says what cannot start",
+  () => {
+    using box = withHooks(on("SessionStart", "echo hi; exit 2", "${CLAUDE_PLUGIN_ROOT}/x"));
+    const args = ["try", "--event", "SessionStart"];
+    assert.deepEqual(box.json(args).runs[0].problems.map(({ code }) => code), ["cannot-block"]);
+    assert.match(
+      unwrapped(box.run([...args, "--dry-run"]).stdout),
+      /^1 hook would run.* would fail .*works only in a plugin or skill/s,
+    );
+  },
+);

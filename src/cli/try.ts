@@ -112,12 +112,13 @@ function drawRun(screen: Screen, run: TriedRun, heard: readonly string[]): void 
 }
 
 function drawPlanned(screen: Screen, planned: PlannedRun): void {
-  const { command, folder, variables, timeoutSeconds } = planned;
+  const { command, refusal, folder, variables, timeoutSeconds } = planned;
+  if (refusal) {
+    drawHeading(screen, planned, ["red", "would fail"]);
+    return screen.paragraph(INDENT, `The client cannot start it: ${refusal}.`);
+  }
   drawHeading(screen, planned, ["green", "would run"]);
-  screen.verbatim(
-    ["dim", `${INDENT}command  `],
-    command.length > 0 ? JSON.stringify(command) : "none: the client refuses to start it",
-  );
+  screen.verbatim(["dim", `${INDENT}command  `], JSON.stringify(command));
   screen.line(["dim", `${INDENT}folder   `], screen.short(folder));
   screen.line(["dim", `${INDENT}timeout  `], `${timeoutSeconds} s`);
   Object.entries(variables).forEach(([name, value], index) => {

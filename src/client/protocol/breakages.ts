@@ -4,9 +4,9 @@ import { isWellKnownProgram } from "../well_known.ts";
 import type { FullProblem, Problem } from "./problems.ts";
 import type { Finished } from "./result.ts";
 
-/** How sh, bash, zsh and env say that they found no such program. */
+/** How sh, bash, zsh, env and xargs say that they found no such program. */
 const NOT_FOUND =
-  /(?:^|: )([^\s:]{1,200}): (?:command )?not found$|command not found: (\S{1,200})$|env: ['‘]?([^\s'’]{1,200})['’]?: No such file/m;
+  /(?:^|: )([^\s:]{1,200}): (?:command )?not found$|command not found: (\S{1,200})$|(?:env|xargs): ['‘]?([^\s'’]{1,200})['’]?: No such file/m;
 
 const STDERR_CHARS = 8000;
 

@@ -133,7 +133,7 @@ function howToBeHeard(event: string): string {
 function lostText(
   event: string,
   { exitCode, stderr }: Finished,
-  { output, decision }: Result,
+  { output, outcome }: Result,
 ): FullProblem | undefined {
   const embedded = output.kind === "plain" && embeddedOutput(output.text);
   if (embedded) {
@@ -145,7 +145,7 @@ function lostText(
     };
   }
   const text = output.kind === "plain" ? output.text : "";
-  if (exitCode === 2 && decision === "deny" && text && !stderr.trim()) {
+  if (exitCode === 2 && outcome === "blocked" && text && !stderr.trim()) {
     return {
       code: "reason-on-stdout",
       message: "With exit 2 the reason is read from stderr, and stdout is lost",

@@ -69,7 +69,9 @@ async function judge(
   if (!isMatching && !isOff) return untriggered('Its matcher or "if" does not fit this call.');
   if (skipsHooks) return untriggered("A deny rule refuses the call before this hook would start.");
   const holds = await conditionHolds(hook, call);
-  if (holds === false) return untriggered('Its "if" does not hold for this input.');
+  if (holds === false) {
+    return untriggered('Its "if" does not hold for this input. --input sets another.');
+  }
   if (hook.handler.type !== "command") {
     return { code: "not-a-command", message: "Only a handler of type command can be tried." };
   }

@@ -1,7 +1,10 @@
 import type { JsonObject } from "../../text/json.ts";
 import { counted } from "../../text/words.ts";
+import { EVENTS, isToolEvent } from "../../client/events.ts";
 import type { Effect } from "../../client/protocol/effect.ts";
 import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
+import { wrongPath } from "../../client/protocol/input_paths.ts";
+import { miscasedTool } from "../../client/tools.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import type { SettingsFile } from "../../inventory/model.ts";
 import type { Trial } from "./occurrence.ts";
@@ -33,6 +36,26 @@ function whereTheyAre({ hooks }: Inventory, event: string): string {
     : `No ${event} hook was found. If there should be one, see \`hookwarden doctor\`.`;
 }
 
+/** Says so when matchers were given a value that no session has. */
+function impossibleValue(event: string, value = ""): string | undefined {
+  const tool = isToolEvent(event) && miscasedTool(value);
+  if (tool) return `Tool names are case-sensitive: this one is ${tool}.`;
+  const { subject, values } = EVENTS.get(event) ?? {};
+  return values && !values.includes(value)
+    ? `The ${subject} of ${event} is one of: ${values.join(", ")}.`
+    : undefined;
+}
+
+/** A field of the request at the wrong level leaves the sample's own in place. */
+function misplacedFields({ event, value, request }: Findings): string[] {
+  return Object.keys(request.input ?? {}).flatMap((name) => {
+    const meant = wrongPath(event, value, [name])?.meant?.join(".");
+    return meant
+      ? `The input has a field that the client does not send. Did you mean ${meant}?`
+      : [];
+  });
+}
+
 function loopAdvice(payload: JsonObject): string {
   return payload.stop_hook_active
     ? "It refuses the stop although stop_hook_active is true, so it may do so again and again."
@@ -41,9 +64,11 @@ function loopAdvice(payload: JsonObject): string {
 
 /** What bears on the whole answer. A dry run has no effect. */
 export function notesOn(findings: Findings, effect?: Effect): string[] {
-  const { inventory, permit, ruling, request, event, payload, call, isEmpty } = findings;
+  const { inventory, permit, ruling, request, event, value, payload, call, isEmpty } = findings;
   const { action, isUnrecorded } = resultRule(event);
   return [
+    impossibleValue(event, value),
+    ...misplacedFields(findings),
     isEmpty && whereTheyAre(inventory, event),
     inventory.sets.some(({ overLimit }) => overLimit) &&
     "A file is past a limit, so hooks may be missing. See `hookwarden doctor`.",

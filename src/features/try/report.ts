@@ -61,6 +61,8 @@ export interface UntriedHook extends TriedHook {
 export interface PlannedRun extends TriedHook {
   /** The program and its arguments, masked. Empty when the client would refuse to start it. */
   command: string[];
+  /** Why the client would refuse to start it. */
+  refusal?: string;
   /** Its working folder. */
   folder: string;
   /** What is added to the environment, masked. */

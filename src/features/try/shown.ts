@@ -68,6 +68,7 @@ export function plannedRun(
   return {
     ...triedHook(hook),
     command: [command ?? [], asList(args)].flat().map(String),
+    refusal: "refusal" in startup ? startup.refusal : undefined,
     folder,
     variables: Object.fromEntries(
       Object.entries(variables).map((

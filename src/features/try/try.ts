@@ -59,11 +59,12 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
     notes: notesOn({ ...trial, inventory, permit, ruling, request, isEmpty }, effect),
   });
   if (dryRun) {
+    const planned = hooks.map((hook) => plannedRun(session.cwd, hook));
     return {
       ...opening,
-      verdict: `${counted(hooks.length, "hook")} would run.`,
+      verdict: `${counted(planned.filter(({ refusal }) => !refusal).length, "hook")} would run.`,
       runs: [],
-      planned: hooks.map((hook) => plannedRun(session.cwd, hook)),
+      planned,
       ...closing(),
       passed: !isRefused,
     };
