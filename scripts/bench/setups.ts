@@ -1,3 +1,4 @@
+import { LOCAL } from "../differential/repository.ts";
 import {
   AMPLIHACK_BINARY,
   amplihackHooks,
@@ -131,7 +132,7 @@ export function setupOf(size: Size, root: string): Tree {
       [PROJECT_FILE]: {
         hooks: scriptHooks(size.hooks / 2, '"$CLAUDE_PROJECT_DIR"/.claude/hooks', amplihackHooks()),
       },
-      "project/.claude/settings.local.json": { permissions: { allow: ["Bash(git *)"] } },
+      [LOCAL]: { permissions: { allow: ["Bash(git *)"] } },
       "project/.claude/agents/reviewer.md": page("reviewer"),
       "project/.git/HEAD": "ref: refs/heads/main\n",
       "home/.claude.json": JSON.stringify(projectsFile(size.projectsFileKb)),

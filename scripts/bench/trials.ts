@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import * as library from "../../mod.ts";
+import { LOCAL } from "../differential/repository.ts";
 import { group, USER } from "../lib/samples.ts";
 import { environmentOf, layOut, writeInto } from "../lib/tree.ts";
 import { peakMemory, runOnce, timeAll, timeCall, type Trial } from "./measure.ts";
@@ -30,6 +31,9 @@ export const NAMES = {
   trying: "try, one trivial hook",
   sleepers: "try, 30 hooks that sleep for 1 s",
 } as const;
+
+/** The idle hook adds a few milliseconds, which fewer rounds could not tell from noise. */
+const HOOK_ROUNDS = 61;
 
 /** Lays out one setup under `root`, and measures every command and library call on it. */
 export async function measureSetup(
@@ -128,8 +132,8 @@ export async function measureSetup(
   const megabytes = new Map(trials.map((one) => [one.name, memoryOf(one)]));
 
   // These need a machine that no other trial disturbs. Their ratio to the empty program is kept.
-  const apart = (...group: Trial[]) => {
-    const beside = timeAll([{ ...empty, prepare: undefined }, ...group], rounds, where);
+  const apart = (repeats: number, ...group: Trial[]) => {
+    const beside = timeAll([{ ...empty, prepare: undefined }, ...group], repeats, where);
     const scale = (times.get(NAMES.empty) ?? NaN) / (beside.get(NAMES.empty) ?? NaN);
     for (const one of group) {
       times.set(one.name, (beside.get(one.name) ?? NaN) * scale);
@@ -138,13 +142,29 @@ export async function measureSetup(
   };
   const asItIs = () => {};
   reset(clean, "session-start")();
-  apart(trial("session-start", /^$/, asItIs, NAMES.idle), trial("session-end", /^$/, asItIs));
+  apart(
+    HOOK_ROUNDS,
+    trial("session-start", /^$/, asItIs, NAMES.idle),
+    trial("session-end", /^$/, asItIs),
+  );
+  const grant = (rule: string) => writeInto(root, LOCAL, { permissions: { allow: [rule] } });
+  apart(
+    HOOK_ROUNDS,
+    trial(
+      "session-start",
+      /^$/,
+      () => grant(`Bash(${Date.now()})`),
+      "session-start, a permission granted",
+    ),
+  );
+  grant("Bash(git *)");
   const config = "home/.config/hookwarden/config.json";
   writeInto(root, config, { watch: false });
-  apart(trial("session-start", /^$/, asItIs, NAMES.unwatched));
+  apart(HOOK_ROUNDS, trial("session-start", /^$/, asItIs, NAMES.unwatched));
   writeInto(root, config, {});
   const plugin = ["--plugin", "plugin-0"];
   apart(
+    rounds,
     trial(
       "disable --plugin plugin-0",
       /^Disabled/,
@@ -188,7 +208,7 @@ export async function measureSetup(
   // One of the recorded folders now exists and has no hooks of its own.
   Deno.mkdirSync(`${root}/gone/${size.projectsFileKb / 5 - 1}`, { recursive: true });
   reset(doubled, "session-start")();
-  apart(trial("session-start", /^$/, asItIs, NAMES.keeping));
+  apart(HOOK_ROUNDS, trial("session-start", /^$/, asItIs, NAMES.keeping));
   rmSync(root, { recursive: true });
   return { times, megabytes, library: timed, sleepersMs };
 }

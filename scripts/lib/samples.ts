@@ -1,6 +1,7 @@
 /** Builders of the files that the client reads, for the demo, the benchmark and the tests. */
 
 export const USER = "home/.claude/settings.json";
+export const LOCAL = "project/.claude/settings.local.json";
 export const PROJECT_FILE = "project/.claude/settings.json";
 export const AMPLIHACK_BINARY = "home/.local/bin/amplihack-hooks";
 export const SCRIPT = "#!/bin/sh\nexit 0\n";

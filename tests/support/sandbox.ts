@@ -11,7 +11,6 @@ import { gitBash, WINDOWS_PROGRAM } from "./git_bash.ts";
 
 export * from "../../scripts/lib/samples.ts";
 
-export const LOCAL = "project/.claude/settings.local.json";
 export const MANAGED = "managed/managed-settings.json";
 export const STATE = "home/.local/state/hookwarden";
 
