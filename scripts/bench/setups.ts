@@ -1,4 +1,3 @@
-import { LOCAL } from "../differential/repository.ts";
 import {
   AMPLIHACK_BINARY,
   amplihackHooks,
@@ -6,6 +5,7 @@ import {
   enabling,
   group,
   installedPlugins,
+  LOCAL,
   page,
   pluginRoot,
   PROJECT_FILE,

@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import * as library from "../../mod.ts";
-import { LOCAL } from "../differential/repository.ts";
-import { group, USER } from "../lib/samples.ts";
+import { group, LOCAL, USER } from "../lib/samples.ts";
 import { environmentOf, layOut, writeInto } from "../lib/tree.ts";
 import { peakMemory, runOnce, timeAll, timeCall, type Trial } from "./measure.ts";
 import { setupOf, type Size, SIZES, userSettings } from "./setups.ts";
