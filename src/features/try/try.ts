@@ -22,6 +22,8 @@ import { verdictOn } from "./verdict.ts";
 /** Stands for the temporary folder in a dry run, which makes none. */
 const NO_SCRATCH = "/TEMPORARY";
 
+type Found = Pick<TryReport, "verdict" | "effect" | "runs" | "planned">;
+
 async function hooksNamed({ hooks }: Inventory, ids: readonly string[]): Promise<Hook[]> {
   const named = new Set<Hook>();
   for (const id of ids) {
@@ -52,22 +54,24 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
   const hooks = chosen.map((one) => prepare(inventory, permit, one, scratch));
   const isRefused = notTried.some(({ code }) => code === "refused");
   const isEmpty = hooks.length + notTried.length === 0;
-  const opening = { schema: 1, dryRun, event, match: value } as const;
-  const closing = (effect?: Effect) => ({
+  const report = (found: Found, isAsWanted: boolean, effect?: Effect): TryReport => ({
+    schema: 1,
+    dryRun,
+    event,
+    match: value,
+    ...found,
     notTried,
-    payload: maskedPayload(payload),
+    // Masking it costs as much as judging the hook, and most callers never look.
+    get payload() {
+      return maskedPayload(payload);
+    },
     notes: notesOn({ ...trial, inventory, permit, ruling, request, isEmpty }, effect),
+    passed: isAsWanted && !isRefused,
   });
   if (dryRun) {
     const planned = hooks.map((hook) => plannedRun(session.cwd, hook));
-    return {
-      ...opening,
-      verdict: `${counted(planned.filter(({ refusal }) => !refusal).length, "hook")} would run.`,
-      runs: [],
-      planned,
-      ...closing(),
-      passed: !isRefused,
-    };
+    const count = planned.filter(({ refusal }) => !refusal).length;
+    return report({ verdict: `${counted(count, "hook")} would run.`, runs: [], planned }, true);
   }
 
   const ran = await runAll(session, hooks, payload, scratch, signal);
@@ -80,14 +84,13 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
     ? refusedEarly(event)
     : combine(event, payload, results, ruling.ruleFor);
   const verdict = verdictOn(event, value, effect);
-  return {
-    ...opening,
+  const found = {
     verdict: isRefused ? `Not every hook was run. Going by the rest: ${verdict}` : verdict,
     effect: maskedEffect(effect),
     runs: ran.map(runReport),
-    ...closing(effect),
-    passed: !isRefused && (expect ? effect.blocked === (expect === "block") : isSound(ran, effect)),
   };
+  const isAsWanted = expect ? effect.blocked === (expect === "block") : isSound(ran, effect);
+  return report(found, isAsWanted, effect);
 }
 
 /** Runs hooks on a sample occurrence, and says what the client would do. The hooks really run. */
