@@ -314,3 +314,18 @@ posixTest("a git root's local file that someone else owns is not read", async ()
   assert.equal(await statusFor(Deno.uid()), "runs");
   assert.equal(await statusFor(Deno.uid() + 1), "off");
 });
+
+Deno.test("a hook in a plugin's skill has no data folder, unlike the plugin's own", () => {
+  const text = 'sh a.sh "${CLAUDE_PLUGIN_DATA}"';
+  using box = sandbox({
+    files: {
+      [USER]: enabling("p"),
+      ...installedPlugins({ p: on("Stop", text).hooks }),
+      [`${pluginRoot("p")}/skills/s/SKILL.md`]: page("s", text),
+    },
+  });
+  assert.deepEqual(
+    box.hooks().map(({ source, reason }) => [source.scope, reason?.code]),
+    [["plugin", undefined], ["skill", "placeholder"]],
+  );
+});

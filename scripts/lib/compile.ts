@@ -13,11 +13,23 @@ export const PERMISSIONS: readonly string[] = [
 ];
 
 /**
+ * V8 optimises ten times later than it would. Most runs end before that pays, and starting its
+ * optimising compilers costs 5 MB.
+ */
+const PATIENT_V8 =
+  "--v8-flags=--invocation-count-for-maglev=4000,--invocation-count-for-turbofan=30000";
+
+/**
  * The flags of a release for `target`. A compiled program loads cached bytecode from a predictable
  * file in the temporary folder, whoever owns it, and only Windows always gives a user their own.
  */
 export function releaseFlags(target: string = Deno.build.target): string[] {
-  return ["--no-config", ...PERMISSIONS, ...target.includes("windows") ? [] : ["--no-code-cache"]];
+  return [
+    "--no-config",
+    PATIENT_V8,
+    ...PERMISSIONS,
+    ...target.includes("windows") ? [] : ["--no-code-cache"],
+  ];
 }
 
 export const BINARY = `${PROJECT}/dist/hookwarden${EXE}`;
@@ -62,7 +74,15 @@ async function compileWithFallback(folder: string, output: string): Promise<void
       spec,
     ]);
   }
-  const args = ["compile", "--no-check", "--unstable-fs", ...PERMISSIONS, "--output", output];
+  const args = [
+    "compile",
+    "--no-check",
+    "--unstable-fs",
+    PATIENT_V8,
+    ...PERMISSIONS,
+    "--output",
+    output,
+  ];
   await mustRun(deno, [...args, "main.js"], { cwd: folder, env: { ...PLAIN, DENORT_BIN: deno } });
 }
 

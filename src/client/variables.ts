@@ -45,7 +45,9 @@ export function unfilledPlaceholder(
     return '${user_config.…} works only in a plugin\'s command with "args"';
   }
   if (owner === "plugin") return undefined;
-  if (text.includes("${CLAUDE_PLUGIN_DATA}")) return "${CLAUDE_PLUGIN_DATA} works only in a plugin";
+  if (text.includes("${CLAUDE_PLUGIN_DATA}")) {
+    return "${CLAUDE_PLUGIN_DATA} works only in a plugin's own hooks";
+  }
   return owner === "other" && text.includes("${CLAUDE_PLUGIN_ROOT}")
     ? "${CLAUDE_PLUGIN_ROOT} works only in a plugin or skill"
     : undefined;

@@ -14,11 +14,21 @@ function wrap(file: Deno.FsFile): OpenFile {
   };
 }
 
+/**
+ * Calls `act` after `ms`, unless the function that it returns is called first. On Deno 2 the first
+ * `setTimeout` loads Node's timers, which takes longer than starting a program.
+ */
+export function after(ms: number, act: () => void): () => void {
+  const signal = AbortSignal.timeout(Math.max(0, Math.ceil(ms)));
+  signal.addEventListener("abort", act);
+  return () => signal.removeEventListener("abort", act);
+}
+
 /** Resolves to what `work` gives, or to undefined once the time is up. */
 export function withinTime<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => resolve(undefined), ms);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
+    const cancel = after(ms, () => resolve(undefined));
+    work.then(resolve, reject).finally(cancel);
   });
 }
 

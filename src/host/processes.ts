@@ -1,6 +1,6 @@
 /** The only code that starts a program. Every command but `try` has given up the permission to. */
 
-import { denoHost, withinTime } from "./deno_host.ts";
+import { after, denoHost, withinTime } from "./deno_host.ts";
 import { attempt, causeOf, Failure } from "./errors.ts";
 import { statOf } from "./files.ts";
 import { LIMITS } from "./limits.ts";
@@ -125,7 +125,7 @@ export async function runProcess(spec: ProcessSpec): Promise<Ended> {
     ending ??= endTree(child.pid);
   };
   const interrupt = () => stop("signal");
-  const timer = setTimeout(() => stop("timeout"), Math.min(spec.timeoutMs, MAX_TIMER_MS));
+  const cancelTimeout = after(Math.min(spec.timeoutMs, MAX_TIMER_MS), () => stop("timeout"));
   spec.signal?.addEventListener("abort", interrupt);
   if (spec.signal?.aborted) interrupt();
   const [stdout, stderr] = [
@@ -138,7 +138,7 @@ export async function runProcess(spec: ProcessSpec): Promise<Ended> {
 
   const { code, signal } = await child.status;
   const durationMs = Math.round(performance.now() - started);
-  clearTimeout(timer);
+  cancelTimeout();
   const closed = await Promise.all(
     [stdout, stderr].map(({ ended }) => withinTime(END_OF_OUTPUT_MS, ended)),
   );

@@ -83,7 +83,7 @@ function ownFault(candidate: Candidate): Reason | undefined {
   if (unmet) return { code: "dead-if", message: unmet };
   const unfilled = unfilledPlaceholder(
     handler,
-    set.plugin ? "plugin" : set.root ? "skill" : "other",
+    set.scope === "plugin" ? "plugin" : set.root ? "skill" : "other",
   );
   return unfilled ? { code: "placeholder", message: unfilled } : undefined;
 }

@@ -61,9 +61,9 @@ const known = new WeakMap<readonly Route[], Map<string, Ending[]>>();
 export function endingsOf(conduct: Conduct, { event, handler, set }: Hook): Ending[] {
   const byHook = known.get(conduct.routes) ?? new Map<string, Ending[]>();
   known.set(conduct.routes, byHook);
-  const key = `${event} ${handler.async} ${handler.asyncRewake} ${handler.onFailure} ${!set
-    .plugin}`;
-  const speaker = { event, handler, isPlugin: !!set.plugin };
+  const speaker = { event, handler, isPlugin: set.scope === "plugin" };
+  const key = [event, handler.async, handler.asyncRewake, handler.onFailure, speaker.isPlugin]
+    .join();
   const endings = byHook.get(key) ?? conduct.routes.map((route) => endingOf(speaker, route));
   byHook.set(key, endings);
   return endings;

@@ -2,10 +2,6 @@ import type { Host } from "../../../host/host.ts";
 import { trailingCommas } from "../../../text/json_tree.ts";
 import { readJsonFile } from "../../../client/json_file.ts";
 import { type About, defectCheck, type Fix } from "../../check.ts";
-import { unsafe } from "../fixes.ts";
-
-/** Each is a change of its own, which costs a copy of the text. */
-const MAX_COMMAS = 200;
 
 const ABOUT: About = {
   id: "invalid-json",
@@ -13,23 +9,17 @@ const ABOUT: About = {
   severities: ["error"],
   finds: "A comment, trailing comma, wrong encoding, or other text that the client cannot " +
     "parse",
-  mends: `unsafe. It removes trailing commas, up to ${MAX_COMMAS} in a file`,
+  mends: "unsafe. It removes trailing commas",
 };
 
 function withoutTrailingCommas(host: Host, file: string): Fix | undefined {
   const json = readJsonFile(host, file);
   const offsets = json.state === "invalid" ? trailingCommas(json.text) : [];
-  if (offsets.length === 0 || offsets.length > MAX_COMMAS) return undefined;
+  if (offsets.length === 0) return undefined;
   // The last first, so that each offset is still true when its turn comes.
-  return unsafe(
-    ...offsets.toReversed().map((offset) => ({
-      kind: "text" as const,
-      file,
-      offset,
-      from: ",",
-      to: "",
-    })),
-  );
+  const changes = offsets.toReversed()
+    .map((offset) => ({ kind: "text" as const, file, offset, from: ",", to: "" }));
+  return { safety: "unsafe", changes };
 }
 
 export const invalidJson = defectCheck(

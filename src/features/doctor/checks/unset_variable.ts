@@ -42,7 +42,7 @@ export const unsetVariable = conductCheck(ABOUT, (conduct, hook, { inventory }) 
     return {
       severity: "error",
       message: `${capitalised(hook.reason.message)}, so the client refuses to start the hook.`,
-      remedy: hook.set.plugin
+      remedy: hook.set.scope === "plugin"
         ? 'Use "args", or read $CLAUDE_PLUGIN_OPTION_<KEY>.'
         : 'Use "$CLAUDE_PROJECT_DIR" or a full path.',
     };
