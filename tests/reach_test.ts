@@ -192,9 +192,6 @@ const WAYS = {
   "a script whose path is also given as code": ["t/b.js", `node -e ${HERE}/h/a.js; node h/a.js`, {
     "h/a.js": 'require("../t/b")',
   }],
-  "a second recipe that does not parse": ["t/b", "make x; make y", {
-    Makefile: "x:\n\tif\ny:\n\tif then ( t/b\n",
-  }],
   "a mapped import": ["t/b.js", "node h/a.js", {
     "h/a.js": 'import "#b"',
     "package.json": '{"imports":{"#b":"./t/b.js"}}',

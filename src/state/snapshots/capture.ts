@@ -11,7 +11,7 @@ import { reachFinder } from "../../inventory/runnables/reach.ts";
 import { type Reached, withReach } from "../../inventory/runnables/reached.ts";
 import { traitsOf } from "../../inventory/succession.ts";
 import type { Snapshot, SnapshotEntry } from "./format.ts";
-import { type Described, describeScripts, digesting } from "./scripts.ts";
+import { type Described, scriptDescriber } from "./scripts.ts";
 
 /** An entry as it would be stored now, with the item that it describes. */
 export interface Captured {
@@ -26,12 +26,11 @@ function sourceFile({ host, cwd }: Session, file: string, isInRepository: boolea
   return depth < 0 ? file : "../".repeat(depth) + below(host.platform, folders[depth] ?? cwd, file);
 }
 
-function entryOf(
+async function entryOf(
   session: Session,
   item: Reached,
-  digest: string,
   scripts: readonly Described[],
-): SnapshotEntry {
+): Promise<SnapshotEntry> {
   const { host } = session;
   const { kind, name, hook, reach, action, place, identity, stopped } = item;
   return {
@@ -46,7 +45,7 @@ function entryOf(
       file: sourceFile(session, place.file, !hook || !!hook.set.isFromProject),
     },
     active: !stopped,
-    digest,
+    digest: await sha256(identity),
     scripts: Object.fromEntries(scripts.map(({ name, digest }) => [name, digest])),
     executable: host.platform === "windows" || scripts.length === 0
       ? undefined
@@ -60,12 +59,12 @@ function entryOf(
 
 /** Describes items for a snapshot. Each script is read and digested once. */
 export async function capture(session: Session, items: readonly Reached[]): Promise<Captured[]> {
-  const scripts = await describeScripts(session, items);
-  const digests = await digesting(items, ({ identity }) => sha256(identity));
-  return items.map((item, index) => ({
-    entry: entryOf(session, item, digests[index] ?? "", scripts[index] ?? []),
-    item,
-  }));
+  const scriptsOf = scriptDescriber(session);
+  const captured: Captured[] = [];
+  for (const item of items) {
+    captured.push({ entry: await entryOf(session, item, await scriptsOf(item)), item });
+  }
+  return captured;
 }
 
 /** The hooks that a session sees, and what else the project would start in it. */

@@ -39,21 +39,6 @@ function linkTarget({ host, cwd }: Session, path: string, { set }: Item): string
   return real === path || target === below(host.platform, base, path) ? undefined : target;
 }
 
-/** Each digest is worked out on a thread. To wait for one at a time is slow, and threads take memory. */
-const DIGESTS_AT_ONCE = 4;
-
-/** As `Promise.all` over `map`, for work that waits for a digest. */
-export async function digesting<T, R>(
-  inputs: readonly T[],
-  work: (input: T) => Promise<R>,
-): Promise<R[]> {
-  const results: R[] = [];
-  for (let at = 0; at < inputs.length; at += DIGESTS_AT_ONCE) {
-    results.push(...await Promise.all(inputs.slice(at, at + DIGESTS_AT_ONCE).map(work)));
-  }
-  return results;
-}
-
 async function contentDigest(host: Host, path: string): Promise<string> {
   const content = scriptContent(host, path);
   return content.state === "read" ? await sha256(content.bytes) : content.state;
@@ -84,22 +69,19 @@ function ownerOf({ set, hook }: Item): string {
   return JSON.stringify([set?.root, plugin && hook.set.root, plugin?.isCached]);
 }
 
-/** The scripts of each item, by name. The hooks of a plugin mostly reach the same, and share them. */
-export async function describeScripts(
-  session: Session,
-  items: readonly Reached[],
-): Promise<Described[][]> {
-  const wanted: { script: Script; item: Item }[] = [];
-  const places = new Map<string, Map<string, number>>();
-  const lists = items.map((item) => {
-    const byPath = kept(places, ownerOf(item), () => new Map<string, number>());
-    return item.reach.scripts.filter(({ isMissing }) => !isMissing).map((script) => {
+/** Returns a function that describes an item's scripts. A plugin's hooks mostly share theirs. */
+export function scriptDescriber(session: Session): (item: Reached) => Promise<Described[]> {
+  const known = new Map<string, Map<string, Described>>();
+  return async (item) => {
+    const byPath = kept(known, ownerOf(item), () => new Map<string, Described>());
+    const scripts: Described[] = [];
+    for (const script of item.reach.scripts) {
+      if (script.isMissing) continue;
       const key = script.leadsOutside ? `outside ${script.path}` : script.path;
-      return kept(byPath, key, () => wanted.push({ script, item }) - 1);
-    });
-  });
-  const described = await digesting(wanted, ({ script, item }) => describe(session, script, item));
-  return lists.map((list) =>
-    list.map((place) => described[place]!).sort((a, b) => a.name < b.name ? -1 : 1)
-  );
+      const described = byPath.get(key) ?? await describe(session, script, item);
+      byPath.set(key, described);
+      scripts.push(described);
+    }
+    return scripts.sort((a, b) => a.name < b.name ? -1 : 1);
+  };
 }
