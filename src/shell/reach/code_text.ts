@@ -10,7 +10,8 @@ import { readTaskCall } from "./task_calls.ts";
 /** Reads code that is not parsed: by its imports, and by every file name in its text. */
 export function readCode(scan: Scan, language: CodeLanguage, text: string): void {
   const { source, tree } = scan;
-  const known = once(tree.host, `code in ${language}`, () => new Map<string, Code>());
+  // One file yields several texts: its own, its inline code, and each choice of its recipes.
+  const known = once(tree.host, `code ${language} ${source.file}`, () => new Map<string, Code>());
   const code = kept(known, text, () => new Code(language, text));
   const readImports = (folders: readonly string[]) => {
     for (const name of code.imports) {
