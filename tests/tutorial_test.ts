@@ -6,7 +6,7 @@ import { shellTest, WITH_SHELL } from "./support/shells.ts";
 
 const SCRIPT = "project/.claude/hooks/guard.sh";
 
-const withoutTimes = (text) => text.replace(/ +[\d.]+m?s {2}project .*/g, "");
+const withoutTimes = (text) => text.replace(/ +[\d.]+m?s(?= {2}project )/g, "");
 
 /** Bash cannot fork under Wine, so there the script does with built-ins what jq and grep do. */
 const forThisSystem = (script) =>

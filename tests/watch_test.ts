@@ -215,6 +215,7 @@ Deno.test("restore puts vanished hooks back in their group, silently, and can be
   assert.equal(box.json(["restore", ...ids.toReversed()], OTHER).hooks.length, 2);
   assert.deepEqual(box.value(USER).hooks, JSON.parse(JSON.stringify(hooks)));
   assert.deepEqual(box.json(["restore", ids[0]]).edits, []);
+  assert.doesNotMatch(box.run(["diff"]).stdout, /hookwarden restore/);
   assert.equal(box.start(), "");
   box.run(["undo"]);
   assert.equal(box.text(USER), emptied);
@@ -326,4 +327,12 @@ Deno.test("diff heads a plugin with its versions, pairs its hooks, and names eac
     ["a.js", ["the script ${CLAUDE_PLUGIN_ROOT}/lib/helper.js changed"]],
   ]);
   assert.match(box.run(["diff"]).stdout, /^plugin p 1\.0\.0 → 2\.0\.0/);
+});
+
+Deno.test("the watch's report tells apart hooks that differ only in their matcher", () => {
+  using box = watched();
+  const PreToolUse = [group("Bash", "sh guard.sh"), group("Edit", "sh guard.sh")];
+  box.write(USER, { ...SETTINGS, hooks: { ...SETTINGS.hooks, PreToolUse } });
+  box.start();
+  assert.match(box.run(["diff", "--latest"]).stdout, /guard\.sh \(Bash\)[^]*guard\.sh \(Edit\)/);
 });

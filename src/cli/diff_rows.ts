@@ -3,9 +3,8 @@
 import type { JsonObject } from "../text/json.ts";
 import { fit } from "../text/layout.ts";
 import { counted } from "../text/words.ts";
-import type { HookReport } from "../inventory/report.ts";
 import type { Difference } from "../state/differences.ts";
-import { labelsApart, textOf } from "./labels.ts";
+import { type Labelled, labelsApart, textOf } from "./labels.ts";
 import type { Screen, Span } from "./screen.ts";
 
 const MARKS = { added: ["green", "+"], removed: ["red", "-"], changed: ["yellow", "~"] } as const;
@@ -29,10 +28,10 @@ function plainLabel(screen: Screen, difference: Difference): string {
   return fit(screen.short(difference.title ?? difference.action), roomFor(screen, difference));
 }
 
-/** All that a label is made from. Of the handler, only its action and its rule are known here. */
-function asHook({ id, name, title, matcher, if: rule, action, source }: Difference): HookReport {
+/** Of the handler, only its action and its rule are known here. */
+function asHook({ id, name, title, matcher, if: rule, action, source }: Difference): Labelled {
   const handler: JsonObject = { type: "command", command: action, if: rule };
-  return { id, name: title ?? action, event: name, matcher, handler, source } as HookReport;
+  return { id, name: title ?? action, event: name, matcher, handler, source };
 }
 
 /** The labels of the hooks whose rows would otherwise read the same. */

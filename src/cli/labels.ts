@@ -8,6 +8,11 @@ import { scriptOf } from "../inventory/names.ts";
 import type { HookReport } from "../inventory/report.ts";
 import type { Span } from "./screen.ts";
 
+/** All that a label is made from. */
+export type Labelled = Pick<HookReport, "id" | "name" | "event" | "matcher" | "handler"> & {
+  source: { scope: string; name?: string };
+};
+
 type Shorten = (text: string) => string;
 
 /** Where a hook is shown: the columns that its label may take, and the rest of its row. */
@@ -27,7 +32,7 @@ const WORD_START = /[\w.-]{0,10}$/;
 const WORD_END = /^[\w.-]{0,10}/;
 
 /** What a hook does, with its type in front unless it is a command. */
-export function actionLabel({ handler }: HookReport): string {
+export function actionLabel({ handler }: Labelled): string {
   const action = actionText(handler);
   if (handler.type === "command") return action;
   return `[${asText(handler.type) ?? "no type"}] ${action}`;
@@ -48,7 +53,7 @@ export function withAction(name: string, actions: readonly string[], room: numbe
 }
 
 export function labelOf(
-  hook: HookReport,
+  hook: Labelled,
   room: number,
   shorten: Shorten,
   hints: readonly string[] = [],
@@ -87,9 +92,9 @@ function excerpts(texts: readonly string[]): string[] {
 }
 
 /** For each of some lookalikes, the most telling thing that differs. */
-function differences(hooks: readonly HookReport[]): string[] | undefined {
+function differences(hooks: readonly Labelled[]): string[] | undefined {
   const differs = (texts: string[]) => texts.some((text) => text !== texts[0]);
-  const aspects: ((hook: HookReport) => string)[] = [
+  const aspects: ((hook: Labelled) => string)[] = [
     ({ name }) => name,
     ({ handler }) => ruleOf(handler),
     ({ source }) => source.name ?? source.scope,
@@ -110,14 +115,14 @@ function differences(hooks: readonly HookReport[]): string[] | undefined {
 }
 
 /** Labels each hook, and adds what differs to those of one event that would look alike. */
-export function labelsApart(
-  hooks: readonly HookReport[],
-  rowOf: (hook: HookReport) => Row,
+export function labelsApart<Hook extends Labelled>(
+  hooks: readonly Hook[],
+  rowOf: (hook: Hook) => Row,
   shorten: Shorten = (text) => text,
-): Map<HookReport, Span[]> {
-  const hints = new Map<HookReport, string[]>();
+): Map<Hook, Span[]> {
+  const hints = new Map<Hook, string[]>();
   const labels = new Map(hooks.map((hook) => [hook, labelOf(hook, rowOf(hook).room, shorten)]));
-  const lookOf = (hook: HookReport) =>
+  const lookOf = (hook: Hook) =>
     [hook.event, rowOf(hook).beside, textOf(labels.get(hook) ?? [])].join("\0");
   for (let round = 0; round <= MAX_HINTS; round++) {
     for (const alike of Map.groupBy(hooks, lookOf).values()) {

@@ -23,15 +23,16 @@ export function scriptOf(handler: JsonObject): string | undefined {
 
 /**
  * What to call a hook, masked: its author's `id` or description, else its script, else the comment
- * that opens its command, else all that it does. `masked` saves masking the handler again.
+ * that opens its command, else all that it does.
  */
 export function nameOf(
   entry: Pick<Entry, "handler" | "group">,
-  masked: JsonObject = asObject(maskValue(entry.handler)),
+  alreadyMasked?: JsonObject,
 ): string {
   const given = annotationOf(entry, "id") ?? annotationOf(entry, "description");
   if (given) return maskText(given);
   // A word may be a secret only for where it stands, so the command is masked before it is cut up.
+  const masked = alreadyMasked ?? asObject(maskValue(entry.handler));
   return scriptOf(masked) ?? asText(masked.command)?.match(/^#[ \t]+(\S.*)/)?.[1] ??
     (actionText(masked) || "(empty)");
 }

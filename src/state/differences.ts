@@ -8,9 +8,9 @@ export interface Difference {
   name: string;
   /** For a hook, the name that `list` shows. */
   title?: string;
-  /** For a hook that is compared with a snapshot, its group's matcher. */
+  /** For a hook, its group's matcher. */
   matcher?: string;
-  /** For such a hook, its `if` rule, unless the hook is gone. */
+  /** For a hook, its `if` rule. A snapshot does not keep that of one which is gone. */
   if?: string;
   /** What it does now. Of an entry removed since a snapshot, only the program's name is known. */
   action: string;

@@ -19,6 +19,9 @@ export interface WatchedHook {
   title: string;
   /** What it runs, masked. */
   action: string;
+  /** Masked, as is its rule. */
+  matcher?: string;
+  if?: string;
   file: string;
   /** For a hook in settings, all that it takes to put it back. */
   whole?: { group: JsonObject; handler: JsonObject; index: readonly [number, number] };

@@ -1,7 +1,10 @@
+import { once } from "../../host/cached.ts";
 import { Failure, UsageError } from "../../host/errors.ts";
 import { isMissing } from "../../host/files.ts";
 import { fromCwd, type Session } from "../../client/session.ts";
-import { type Differences, differs } from "../../state/differences.ts";
+import { resolveHooks } from "../../inventory/resolve.ts";
+import { readSettings } from "../../inventory/settings.ts";
+import { type Difference, type Differences, differs } from "../../state/differences.ts";
 import type { BaselineRequest } from "../../state/snapshots/format.ts";
 import { storedSnapshotPath } from "../../state/snapshots/place.ts";
 import { readStore } from "../../state/store.ts";
@@ -32,6 +35,13 @@ export interface DiffReport extends Differences {
 
 type Findings = Omit<DiffReport, "schema" | "folder" | "passed">;
 
+function isBack(session: Session, { id }: Difference): boolean {
+  return once(session.host, "ids in settings", () => {
+    const settings = readSettings(session);
+    return new Set(resolveHooks(settings, settings.files).map((hook) => hook.id));
+  }).has(id);
+}
+
 /** The newest report about this folder or about what all folders share. Undefined if none is watched. */
 function lastReported(session: Session): Findings | undefined {
   const views = Object.values(viewKeys(session)).flatMap((key) =>
@@ -43,7 +53,10 @@ function lastReported(session: Session): Findings | undefined {
   if (!latest) return { added: [], removed: [], changed: [], plugins: [], notes: [] };
   const { time, folder, ...differences } = latest;
   const notes = folder === session.cwd ? [] : [`It was reported in ${folder}.`];
-  return { ...differences, reported: new Date(time).toISOString(), notes };
+  const removed = differences.removed.map((gone) =>
+    gone.restorable && isBack(session, gone) ? { ...gone, restorable: undefined } : gone
+  );
+  return { ...differences, removed, reported: new Date(time).toISOString(), notes };
 }
 
 async function sinceSnapshot(session: Session, file: string): Promise<Findings> {
@@ -61,7 +74,7 @@ async function findingsFor(session: Session, { baseline, latest }: DiffRequest):
   if (reported) return reported;
   throw new Failure(
     latest
-      ? "The session hook has not watched this machine yet. Run `hookwarden install`."
+      ? 'The watch has no record. It needs `hookwarden install`, and no "watch": false in the configuration.'
       : "This folder has no snapshot yet. Run `hookwarden snapshot` first.",
   );
 }

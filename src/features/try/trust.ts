@@ -16,7 +16,7 @@ export async function permitFor(inventory: Inventory, isTrustGiven = false): Pro
     return (await import("./untrusted.ts")).untrustedPermit(inventory);
   }
   if (isTrustGiven || !session.flags.addDirs) return { layers, refusalOf: () => undefined };
-  const { isInRepository } = await import("../../inventory/runnables/survey.ts");
+  const { isInRepository } = await import("../../inventory/runnables/contents.ts");
   return {
     layers,
     refusalOf: ({ set, place }) =>

@@ -85,7 +85,11 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
     : combine(event, payload, results, ruling.ruleFor);
   const verdict = verdictOn(event, value, effect);
   const found = {
-    verdict: isRefused ? `Not every hook was run. Going by the rest: ${verdict}` : verdict,
+    verdict: !isRefused
+      ? verdict
+      : ran.length > 0
+      ? `Not every hook was run. Going by the rest: ${verdict}`
+      : "No hook was run, so what the client would do is not known.",
     effect: maskedEffect(effect),
     runs: ran.map(runReport),
   };

@@ -1,7 +1,8 @@
 /** Compares one source's hooks with what the watch remembers of it. */
 
-import { asObject } from "../../text/json.ts";
-import { maskValue } from "../../text/mask.ts";
+import { asObject, asText } from "../../text/json.ts";
+import { maskText, maskValue } from "../../text/mask.ts";
+import { earlierRule } from "../../client/conditions.ts";
 import { actionText } from "../../client/handlers.ts";
 import { SETTING_SOURCES } from "../../client/session.ts";
 import type { Hook } from "../../inventory/model.ts";
@@ -22,6 +23,8 @@ export function watched(hook: Hook): WatchedHook {
     traits: traitsOf(hook),
     title: nameOf(entry, masked),
     action: actionText(masked),
+    matcher: entry.matcher && maskText(entry.matcher),
+    if: asText(earlierRule(masked.if)),
     file: set.document.file,
     whole: isRestorable ? { group, handler, index } : undefined,
   };
@@ -46,11 +49,15 @@ export function compareSource(
 ): Comparison {
   const byTraits = (all: WatchedHook[]) => new Map(all.map((hook) => [hook, hook.traits]));
   const paired = predecessors(byTraits(old.hooks), byTraits(hooks));
-  const differenceOf = ({ traits, title, action, file }: WatchedHook): Difference => ({
+  const differenceOf = (
+    { traits, title, matcher, if: rule, action, file }: WatchedHook,
+  ): Difference => ({
     id: traits.id,
     kind: "hook",
     name: traits.event,
     title,
+    matcher,
+    if: rule,
     action,
     source: { scope, name, file },
   });

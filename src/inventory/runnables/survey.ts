@@ -13,8 +13,6 @@ import { serverFileItems } from "./servers.ts";
 import { subfolderInventory } from "./subfolder.ts";
 import { walkRepository } from "./walk.ts";
 
-export { isInRepository };
-
 /** A package's own settings are nobody's choice here, and no session starts among them. */
 function isStrayInPackage({ kind, isInert, place }: Item): boolean {
   return (kind === "grant" || !!isInert) && /\/node_modules\/.*\.json$/.test(place.file);
