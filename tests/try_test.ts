@@ -377,7 +377,7 @@ shellTest("notes say where a missing hook is, and that a test can never pass", (
   assert.match(notesOf("PostToolUse", "--match", "Edit"), /past a limit/);
 });
 
-posixTest("notes name a value that no session has, and a field at the wrong level", () => {
+shellTest("notes name a value that no session has, and a field at the wrong level", () => {
   using box = withHooks({
     hooks: { ...on("PreToolUse", "true").hooks, ...on("SessionStart", "true").hooks },
   });
@@ -391,7 +391,7 @@ posixTest("notes name a value that no session has, and a field at the wrong leve
   );
 });
 
-posixTest(
+shellTest(
   "no cure is offered for a block that cannot be, and a dry run says what cannot start",
   () => {
     using box = withHooks(on("SessionStart", "echo hi; exit 2", "${CLAUDE_PLUGIN_ROOT}/x"));
