@@ -94,8 +94,8 @@ for (const path of savedCases()) {
     using box = sandbox(recorded);
     await assertAgrees(recorded, !isPosix, (event, match) => hooksFor(box, args, event, match));
   }, canLayOut(recorded));
-  // These are the cases in which the Windows client differs, and Wine has no git to lay them out.
-  if (!git?.length) continue;
+  // These are the cases in which the Windows client may differ. Wine has no git to lay some out.
+  if (!git?.length && !recorded.firedOnWindows) continue;
   test(`list agrees with the Windows client: ${baseName(path)}`, async () => {
     using box = windowsMachine(JSON.parse(rooted(JSON.stringify(files), "C:")), {
       git,

@@ -8,9 +8,11 @@ import { audit } from "../src/features/audit/audit.ts";
 import { diagnose } from "../src/features/doctor.ts";
 import { install } from "../src/features/install.ts";
 import { uninstall } from "../src/features/install/uninstall.ts";
+import { list } from "../src/features/list/list.ts";
 import { tryHooks } from "../src/features/try/try.ts";
 import { WINDOWS_PROGRAM } from "./support/git_bash.ts";
 import { GIT_BASH, windowsMachine } from "./support/windows.ts";
+
 import { command, on, PROJECT_FILE, SCRIPT, USER } from "./support/sandbox.ts";
 
 const programs = (...paths) => Object.fromEntries(paths.map((path) => [path, WINDOWS_PROGRAM]));
@@ -201,6 +203,32 @@ for (const [global, copy, ...goes] of COPIES) {
     assert.deepEqual([withBash, await wouldGo()], goes);
   });
 }
+
+/** Each row was put to the Windows client: a twin's `shell`, and whether it merges with Git Bash. */
+for (const [shell, mergesWithBash] of [["bash", true], ["powershell", false]]) {
+  for (const handler of [command("tool"), exec("tool", "a")]) {
+    Deno.test(`${JSON.stringify(handler)} merges with its ${shell} twin by the default shell`, async () => {
+      using box = windowsMachine({
+        ...GIT_BASH,
+        [USER]: on("Stop", handler),
+        [PROJECT_FILE]: on("Stop", { ...handler, shell }),
+      });
+      const merges = async () =>
+        (await box.ask(list)).hooks.some(({ status }) => status === "merged");
+      const withBash = await merges();
+      box.remove(USUAL);
+      assert.deepEqual([withBash, await merges()], [mergesWithBash, !mergesWithBash]);
+    });
+  }
+}
+
+Deno.test("without Git Bash, doctor blames only the twin that asks for Bash", async () => {
+  using box = windowsMachine({
+    [USER]: on("Stop", "exit 0"),
+    [PROJECT_FILE]: on("Stop", command("exit 0", { shell: "bash" })),
+  });
+  assert.deepEqual(await findingsOf(box), ["wrong-shell"]);
+});
 
 Deno.test("try starts a hook as the client does, in each shell and without one", async () => {
   const handlers = [command('"${CLAUDE_PROJECT_DIR}"/a.sh'), exec("tool", "${CLAUDE_PROJECT_DIR}")];

@@ -105,9 +105,12 @@ export function actionText(handler: JsonObject): string {
   return parts.filter((part) => typeof part === "string").join(" ");
 }
 
+/** A value of a handler's `shell`. */
+export type ShellName = "bash" | "powershell";
+
 /** Equal for handlers that the client takes for the same action, `if` aside. */
-export function actionKey(handler: JsonObject): string {
-  const { type, command, args, shell = "bash", url, prompt, server, tool, input } = handler;
+export function actionKey(handler: JsonObject, defaultShell: ShellName = "bash"): string {
+  const { type, command, args, shell = defaultShell, url, prompt, server, tool, input } = handler;
   if (type === "http") return canonical([type, url]);
   if (type === "mcp_tool") return canonical([type, server, tool, input]);
   if (type === "prompt" || type === "agent") return canonical([type, prompt]);
@@ -115,6 +118,6 @@ export function actionKey(handler: JsonObject): string {
 }
 
 /** Equal for handlers that the client runs once when both match and both are switched on. */
-export function copyKey(handler: JsonObject): string {
-  return actionKey(handler) + canonical(earlierRule(handler.if) ?? "");
+export function copyKey(handler: JsonObject, defaultShell?: ShellName): string {
+  return actionKey(handler, defaultShell) + canonical(earlierRule(handler.if) ?? "");
 }

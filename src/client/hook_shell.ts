@@ -12,7 +12,7 @@ import {
   withSlashes,
 } from "../host/paths.ts";
 import { asObject, asText, type JsonObject } from "../text/json.ts";
-import { argsOf } from "./handlers.ts";
+import { argsOf, type ShellName } from "./handlers.ts";
 import { type Layer, settingsVariable } from "./restrictions.ts";
 import type { Session } from "./session.ts";
 
@@ -104,6 +104,11 @@ export function findPowerShell(host: Host, layers: readonly Layer[]): string {
     ...under("PROGRAMFILES", "PowerShell/7/pwsh.exe"),
     ...under("SYSTEMROOT", "System32/WindowsPowerShell/v1.0/powershell.exe"),
   ]) ?? "powershell";
+}
+
+/** The `shell` that the client reads into a handler that names none, even one in the exec form. */
+export function defaultShell({ host, gitBash }: Shells): ShellName {
+  return host.platform === "windows" && !gitBash ? "powershell" : "bash";
 }
 
 export function shellOf(handler: JsonObject, { host, gitBash }: Shells): HookShell {

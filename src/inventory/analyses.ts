@@ -16,12 +16,12 @@ export function perCommand<T>(
     context: ShellContext;
     known: Map<string, T | undefined>;
   }>();
-  const ofCommand = ({ set, handler }: Hook) => {
+  const ofCommand = ({ set, handler, defaultShell }: Hook) => {
     if ((asText(handler.type) ?? "command") !== "command") return undefined;
     const cache = byRoot.get(set.root) ??
       { context: shellContextOf(settings, set), known: new Map() };
     byRoot.set(set.root, cache);
-    const key = actionKey(handler);
+    const key = actionKey(handler, defaultShell);
     if (!cache.known.has(key)) cache.known.set(key, workOut(handler, cache.context, key));
     return cache.known.get(key);
   };

@@ -66,10 +66,15 @@ function mergeWithinPool(hooks: readonly Hook[], allMatch: boolean): void {
   }
 }
 
+/** Equal for hooks of one event that the client merges when both match. */
+export function mergeKeyOf(hook: Hook): string {
+  return `${poolOf(hook)} ${copyKey(hook.handler, hook.defaultShell)}`;
+}
+
 /** Marks the hooks that run only as another copy. `allMatch` says that matching is already done. */
 export function mergeCopies(hooks: readonly Hook[], allMatch: boolean): void {
   mergeEqualGroups(hooks.filter(isLive));
-  const keyOf = (hook: Hook) => `${poolOf(hook)} ${hook.event} ${copyKey(hook.handler)}`;
+  const keyOf = (hook: Hook) => `${hook.event} ${mergeKeyOf(hook)}`;
   for (const copies of Map.groupBy(hooks.filter(isLive), keyOf).values()) {
     if (copies.length > 1) mergeWithinPool(copies, allMatch);
   }

@@ -1,3 +1,4 @@
+import type { ShellName } from "../client/handlers.ts";
 import type { Defect, Entry, HookMap } from "../client/hook_map.ts";
 import type { JsonObject, JsonPath } from "../text/json.ts";
 import type { Trust } from "../client/projects.ts";
@@ -97,6 +98,8 @@ export interface Hook {
   event: string;
   matcher?: string;
   handler: JsonObject;
+  /** What this machine reads for a missing `shell`. */
+  defaultShell: ShellName;
   place: Place;
   status: Status;
   when?: { if?: string; skill?: string; agent?: string };

@@ -7,7 +7,8 @@ import {
 } from "../client/conditions.ts";
 import { isToolEvent, NOT_IN_SKILL, NOT_IN_SUBAGENT } from "../client/events.ts";
 import { doubtfulType, refusedType } from "../client/handler_support.ts";
-import { ruleOf } from "../client/handlers.ts";
+import { ruleOf, type ShellName } from "../client/handlers.ts";
+import { defaultShell, shellsOf } from "../client/hook_shell.ts";
 import type { Entry } from "../client/hook_map.ts";
 import { canonical } from "../text/json.ts";
 import { deadMatcher, type Matcher, matches, parseMatcher } from "../client/matchers.ts";
@@ -118,7 +119,7 @@ function conditionsOf({ set, entry, value }: Candidate): Hook["when"] {
   return { ...isOpen && { if: rule }, ...set.invokedAs && { [set.invokedAs]: set.name } };
 }
 
-function toHook(settings: Settings, candidate: Candidate): Hook {
+function toHook(settings: Settings, candidate: Candidate, shell: ShellName): Hook {
   const { set, entry, event, matcher } = candidate;
   const reason = whyOff(settings, candidate);
   const when = reason ? undefined : conditionsOf(candidate);
@@ -130,6 +131,7 @@ function toHook(settings: Settings, candidate: Candidate): Hook {
     event,
     matcher: entry.matcher,
     handler: entry.handler,
+    defaultShell: shell,
     place: placeOf(set, entry),
     status: reason ? "off" : when ? "conditional" : "runs",
     when,
@@ -148,6 +150,7 @@ export function resolveHooks(
 ): Hook[] {
   const hooks: Hook[] = [];
   const value = occurrence?.value;
+  const shell = defaultShell(shellsOf(settings));
   for (const set of sets) {
     for (const entry of set.entries) {
       const isSubagentStop = set.invokedAs === "agent" && entry.event === "Stop";
@@ -157,7 +160,7 @@ export function resolveHooks(
       }
       const candidate = { set, entry, event, matcher: parseMatcher(event, entry.matcher), value };
       if (value === undefined || canTrigger(candidate, value)) {
-        hooks.push(toHook(settings, candidate));
+        hooks.push(toHook(settings, candidate, shell));
       }
     }
   }

@@ -3,6 +3,7 @@ import { realOrGiven } from "../../../host/files.ts";
 import type { Host } from "../../../host/host.ts";
 import { fingerprint } from "../../../text/hash.ts";
 import { actionKey } from "../../../client/handlers.ts";
+import { shellFault, shellsOf } from "../../../client/hook_shell.ts";
 import { type Analysis, fileOf } from "../../../shell/analysis.ts";
 import { scriptAt } from "../../../shell/conduct/scripts.ts";
 import type { Word } from "../../../shell/model.ts";
@@ -56,8 +57,10 @@ function programOf({ event, handler, set }: Hook, analysis: Analysis | undefined
 
 export const runsTwice: Check = {
   ...ABOUT,
-  run({ hooks, analyse }) {
-    const alike = Map.groupBy(hooks.filter(isLive), (hook) => programOf(hook, analyse(hook)));
+  run({ hooks, analyse, inventory }) {
+    const shells = shellsOf(inventory);
+    const started = hooks.filter((hook) => isLive(hook) && !shellFault(hook.handler, shells));
+    const alike = Map.groupBy(started, (hook) => programOf(hook, analyse(hook)));
     return [...alike.values()].flatMap((group) =>
       group.flatMap((hook, index) => {
         const twin = group.slice(Math.max(0, index - MAX_COMPARISONS), index)
