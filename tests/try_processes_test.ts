@@ -55,6 +55,11 @@ Deno.test("the exec form gets its arguments, payload and variables unchanged", (
   ]);
 });
 
+shellTest("Git Bash's folder stays ahead of a Path that settings give", () => {
+  using box = machine('echo "$PATH"', { settings: { env: { Path: "C:\\own" } }, env: WITH_SHELL });
+  assert.match(tried(box).runs[0].stdout, /bin:\/c\/own/);
+}, !isPosix);
+
 Deno.test("the exec form blocks with exit 2", () => {
   using box = machine(script("block"));
   assert.deepEqual(tried(box).effect.toModel, ["Nein, größer"]);

@@ -136,6 +136,13 @@ const FLOOD: FullProblem = {
   remedy: "Print less. The client would read on until the timeout.",
 };
 
+/** Windows ignores the case of a name, so there the last spelling replaces the others. */
+function environmentWith(host: Host, variables: Record<string, string>): Record<string, string> {
+  const entries = [host.variables(), variables].flatMap((some) => Object.entries(some));
+  const fold = (name: string) => host.platform === "windows" ? name.toUpperCase() : name;
+  return Object.fromEntries(new Map(entries.map((entry) => [fold(entry[0]), entry])).values());
+}
+
 async function runOne(
   session: Session,
   prepared: Prepared,
@@ -144,7 +151,7 @@ async function runOne(
 ): Promise<Ran> {
   const { speaker, startup, variables } = prepared;
   if ("refusal" in startup) return unstarted(prepared, startup.refusal);
-  const env = { ...session.host.variables(), ...variables };
+  const env = environmentWith(session.host, variables);
   const { file, refusal } = await locate(session, startup, prepared.searchPath);
   if (!file) return unstarted(prepared, refusal ?? "");
   const timeoutMs = timeoutOf(speaker) * 1000;
