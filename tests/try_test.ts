@@ -240,6 +240,8 @@ posixTest("in an untrusted folder, nothing of the folder's runs and its env is n
   const { code, stdout } = box.run(["try", "--event", "Stop", "--expect", "pass", "--json"]);
   assert.deepEqual(JSON.parse(stdout).notTried.map(({ code }) => code), Array(5).fill("refused"));
   assert.deepEqual([code, box.exists("project/ran"), box.text("home/own")], [1, false, "[]\n"]);
+  const [{ hook }] = JSON.parse(stdout).notTried;
+  assert.match(box.json(["try", hook]).verdict, /^No hook was run/);
   assert.equal(box.run(["try", "--event", "Stop", "--trust"]).code, 0);
   assert.deepEqual([box.exists("project/ran"), box.text("home/own")], [true, "[project]\n"]);
 });

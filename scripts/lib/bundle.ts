@@ -35,6 +35,8 @@ export async function bundle(folder: string): Promise<OutputChunk[]> {
     resolve: { mainFields: ["module", "main"] },
     treeshake: { moduleSideEffects: false },
     preserveEntrySignatures: false,
+    // Left to itself, it only warns of an import that it cannot find.
+    onLog: (level, log, report) => report(level === "warn" ? "error" : level, log),
     output: { dir: folder, minify: true, codeSplitting: { groups } },
   });
   return output.filter((file) => file.type === "chunk");

@@ -76,7 +76,7 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
 
   const ran = await runAll(session, hooks, payload, scratch, signal);
   if (signal?.aborted) {
-    throw new Failure("Interrupted. The hooks, and all that they started, were ended");
+    throw new Failure("Interrupted. The hooks were ended");
   }
   const results = ran.filter(({ counts }) => counts).toSorted((a, b) => a.finish - b.finish)
     .map(({ result }) => result);
