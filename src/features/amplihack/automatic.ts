@@ -60,7 +60,10 @@ export async function cleanUpAutomatically(
     stopsEarly: true,
   });
   const { verdicts, dependants: [dependant] } = judgement;
-  const lost = await lostCopies(settings);
+  const lost = await lostCopies(
+    settings,
+    verdicts.filter(({ action }) => action === "remove").map(({ hook }) => hook),
+  );
   const lines = keptLines(verdicts);
   if (lost.line) lines.set(LOST, lost.line);
   if (strandedBy) lines.set(STRANDED, await strandedLine(session, strandedBy));

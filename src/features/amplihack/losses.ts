@@ -20,9 +20,13 @@ interface Removed {
   entry: Entry;
 }
 
-/** The hooks of `removals`, as far as the journal still holds them. */
-async function removedHooks(session: Session, removals: Iterable<Removal>): Promise<Removed[]> {
-  const wanted = new Set(Array.from(removals).flatMap(({ hooks }) => hooks));
+function digestsOf(removals: Iterable<Removal>): string[] {
+  return Array.from(removals).flatMap(({ hooks }) => hooks);
+}
+
+/** The removed hooks with these digests, as far as the journal still holds them. */
+async function removedHooks(session: Session, digests: readonly string[]): Promise<Removed[]> {
+  const wanted = new Set(digests);
   const records = (await readJournal(session)).filter(isReadable);
   return records.filter(({ command }) => command === "cleanup").flatMap(({ id, changes }) =>
     changes.flatMap((change) => {
@@ -42,7 +46,9 @@ function adviceFor(removed: readonly Removed[]): string {
 }
 
 export async function strandedLine(session: Session, project: string): Promise<string> {
-  const advice = adviceFor(await removedHooks(session, readStore(session, REMOVALS).values()));
+  const advice = adviceFor(
+    await removedHooks(session, digestsOf(readStore(session, REMOVALS).values())),
+  );
   return `No amplihack hooks run here: Claude Code reads those of ${project} only when it starts ` +
     `in that folder. ${advice}`;
 }
@@ -56,16 +62,18 @@ function asIfOn(hook: Hook): Hook {
 
 /**
  * Checks that the copies which replaced global hooks are still here. Gives the notice if not, and
- * the files on which the answer rests.
+ * the files on which the answer rests. A copy has just been found for each of `redundant`.
  */
 export async function lostCopies(
   settings: Settings,
+  redundant: readonly Hook[],
 ): Promise<{ line?: string; programs: string[] }> {
   const { session, files, restrictions } = settings;
-  const removals = removalsFor(session);
+  const copied = new Set(redundant.map(actionDigest));
+  const digests = digestsOf(removalsFor(session)).filter((digest) => !copied.has(digest));
   // Under a restriction the global hooks would not run either.
-  if (removals.length === 0 || restrictions.length > 0) return { programs: [] };
-  const removed = await removedHooks(session, removals);
+  if (digests.length === 0 || restrictions.length > 0) return { programs: [] };
+  const removed = await removedHooks(session, digests);
   const present = resolveHooks(settings, files).filter(isAmplihackHook).map(asIfOn);
   const finder = new CopyFinder(settings, present);
   const set: HookSet = {
