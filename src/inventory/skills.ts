@@ -40,7 +40,7 @@ export function pluginOwnership(plugin: Plugin, ignored?: string): Ownership {
 }
 
 /** Reads `<folder>/<name>/SKILL.md`, exactly one level deep. */
-export function skillsIn(host: Host, folder: string, ownership: Ownership, prefix = ""): Page[] {
+function skillsIn(host: Host, folder: string, ownership: Ownership, prefix = ""): Page[] {
   const listed = listFolder(host, folder);
   if (!Array.isArray(listed)) {
     return [{ file: folder, name: baseName(folder), ownership, failure: listed }];
