@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { kept } from "../host/kept.ts";
 import { isObject, type JsonObject, type JsonPath } from "../text/json.ts";
 
 /** Builds a schema. A file uses few of them, and building them all would slow every start. */
@@ -84,9 +85,7 @@ export interface FieldCheck {
 const built = new Map<Shape, v.GenericSchema>();
 
 function schemaOf(shape: Shape): v.GenericSchema {
-  const schema = built.get(shape) ?? shape();
-  built.set(shape, schema);
-  return schema;
+  return kept(built, shape, shape);
 }
 
 export function checkFields(object: JsonObject, table: Fields): FieldCheck {

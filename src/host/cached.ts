@@ -1,4 +1,5 @@
 import type { FileSystem, Host } from "./host.ts";
+import { kept } from "./kept.ts";
 
 interface Cache {
   real: FileSystem;
@@ -47,8 +48,5 @@ export function uncached(host: Host): Host {
 /** Works out something that depends only on files. On a cached host, that is done once per key. */
 export function once<T>(host: Host, key: string, workOut: () => T): T {
   const values = caches.get(host.files)?.values;
-  if (values?.has(key)) return values.get(key) as T;
-  const value = workOut();
-  values?.set(key, value);
-  return value;
+  return values ? kept(values, key, workOut) as T : workOut();
 }

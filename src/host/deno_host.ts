@@ -75,6 +75,11 @@ export const denoHost: Host = {
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
 };
 
+/** Windows ignores the case of a variable's name, and spells `Path` so. */
+export function variableKey({ platform }: Host, name: string): string {
+  return platform === "windows" ? name.toUpperCase() : name;
+}
+
 /** A host with another environment in place of its own. */
 export function withEnvironment(
   host: Host,
@@ -84,8 +89,8 @@ export function withEnvironment(
     Object.fromEntries(
       Object.entries(env).flatMap(([name, value]) => value === undefined ? [] : [[name, value]]),
     );
-  // Windows ignores the case of a name, and spells `Path` so.
-  const fold = (name: string) => host.platform === "windows" ? name.toUpperCase() : name;
-  const values = new Map(Object.entries(env).map(([name, value]) => [fold(name), value]));
-  return { ...host, env: (name) => values.get(fold(name)), variables };
+  const values = new Map(
+    Object.entries(env).map(([name, value]) => [variableKey(host, name), value]),
+  );
+  return { ...host, env: (name) => values.get(variableKey(host, name)), variables };
 }

@@ -1,3 +1,4 @@
+import { kept } from "../host/kept.ts";
 import { asText, type JsonObject } from "../text/json.ts";
 import { actionKey } from "../client/handlers.ts";
 import { analyse, type Analysis } from "../shell/analysis.ts";
@@ -18,19 +19,17 @@ export function perCommand<T>(
   }>();
   const ofCommand = ({ set, handler, defaultShell }: Hook) => {
     if ((asText(handler.type) ?? "command") !== "command") return undefined;
-    const cache = byRoot.get(set.root) ??
-      { context: shellContextOf(settings, set), known: new Map() };
-    byRoot.set(set.root, cache);
+    const { context, known } = kept(
+      byRoot,
+      set.root,
+      () => ({ context: shellContextOf(settings, set), known: new Map() }),
+    );
     const key = actionKey(handler, defaultShell);
-    if (!cache.known.has(key)) cache.known.set(key, workOut(handler, cache.context, key));
-    return cache.known.get(key);
+    return kept<string, T | undefined>(known, key, () => workOut(handler, context, key));
   };
   // Each check asks about each hook, and a command's key takes longer to make than most checks do.
   const byHook = new Map<Hook, T | undefined>();
-  return (hook) => {
-    if (!byHook.has(hook)) byHook.set(hook, ofCommand(hook));
-    return byHook.get(hook);
-  };
+  return (hook) => kept(byHook, hook, () => ofCommand(hook));
 }
 
 /** Returns a function that says what a hook would start. */

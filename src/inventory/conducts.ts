@@ -1,4 +1,5 @@
 import { once } from "../host/cached.ts";
+import { kept } from "../host/kept.ts";
 import type { JsonObject } from "../text/json.ts";
 import { conductOf } from "../shell/conduct/conduct.ts";
 import type { Conduct } from "../shell/conduct/model.ts";
@@ -23,9 +24,7 @@ function sharedConduct(handler: JsonObject, context: ShellContext, key: string) 
 
 /** What a hook's command and scripts do. Undefined for other handlers, and past the limits. */
 export function conductOfHook(settings: Settings, hook: Hook): Conduct | undefined {
-  const read = readers.get(settings) ?? perCommand(settings, sharedConduct);
-  readers.set(settings, read);
-  return read(hook);
+  return kept(readers, settings, () => perCommand(settings, sharedConduct))(hook);
 }
 
 /** Whether a command hook leaves work to code that was not read through. */

@@ -1,11 +1,12 @@
+import { kept } from "../host/kept.ts";
 import { child, isAbsolute, withSlashes } from "../host/paths.ts";
 import { asText, type JsonObject } from "../text/json.ts";
 import { argsOf } from "../client/handlers.ts";
+import { shellOf } from "../client/hook_shell.ts";
 import { isBuiltIn, type Launch, launchOf } from "./launch.ts";
 import type { Call, CommandLine, ShellContext, Word } from "./model.ts";
 import { type Obstacle, programObstacle, scriptObstacle } from "./obstacles.ts";
 import { parseArguments, parseShell } from "./parse.ts";
-import { shellOf } from "../client/hook_shell.ts";
 import { findOnPath } from "./programs.ts";
 import { type Located, locateExecName, locateExecPath } from "./windows_exec.ts";
 
@@ -119,14 +120,11 @@ export function locateProgram(value: string, context: ShellContext): Located {
 
 /** Asks the disk about a target. Many hooks share a program, so the answers are kept. */
 function lookUp(target: Target, context: ShellContext) {
-  const known = answers.get(context) ?? new Map<string, Located>();
-  answers.set(context, known);
+  const known = kept(answers, context, () => new Map<string, Located>());
   const key = `${target.role} ${target.isPath} ${!target.isWindowsExec} ${
     target.path ?? target.word.value
   }`;
-  const answer = known.get(key) ?? locate(target, context);
-  known.set(key, answer);
-  return answer;
+  return kept(known, key, () => locate(target, context));
 }
 
 /** What keeps a target from starting, if anything. */

@@ -1,3 +1,4 @@
+import { kept } from "../../host/kept.ts";
 import { valueAt } from "../../text/json.ts";
 import { type FullProblem, problemsOf } from "../../client/protocol/problems.ts";
 import { type Finished, readResult, type Speaker } from "../../client/protocol/result.ts";
@@ -59,14 +60,11 @@ function endingOf(speaker: Speaker, route: Route): Ending {
 const known = new WeakMap<readonly Route[], Map<string, Ending[]>>();
 
 export function endingsOf(conduct: Conduct, { event, handler, set }: Hook): Ending[] {
-  const byHook = known.get(conduct.routes) ?? new Map<string, Ending[]>();
-  known.set(conduct.routes, byHook);
+  const byHook = kept(known, conduct.routes, () => new Map<string, Ending[]>());
   const speaker = { event, handler, isPlugin: set.scope === "plugin" };
   const key = [event, handler.async, handler.asyncRewake, handler.onFailure, speaker.isPlugin]
     .join();
-  const endings = byHook.get(key) ?? conduct.routes.map((route) => endingOf(speaker, route));
-  byHook.set(key, endings);
-  return endings;
+  return kept(byHook, key, () => conduct.routes.map((route) => endingOf(speaker, route)));
 }
 
 /**

@@ -1,5 +1,6 @@
 /** Turns findings into what the reports hold. */
 
+import { kept } from "../../host/kept.ts";
 import { asObject, type JsonObject } from "../../text/json.ts";
 import { maskText, maskValue } from "../../text/mask.ts";
 import { counted } from "../../text/words.ts";
@@ -60,9 +61,7 @@ function changeText(change: FileChange): string {
 const fixTexts = new WeakMap<Fix, string>();
 
 function fixText(fix: Fix): string {
-  const text = fixTexts.get(fix) ?? [...new Set(fix.changes.map(changeText))].join("; ");
-  fixTexts.set(fix, text);
-  return text;
+  return kept(fixTexts, fix, () => [...new Set(fix.changes.map(changeText))].join("; "));
 }
 
 export function findingReport(found: Found, verbose = false): FindingReport {

@@ -1,4 +1,5 @@
 import { uncached } from "../../host/cached.ts";
+import { variableKey } from "../../host/deno_host.ts";
 import { attempt, causeOf } from "../../host/errors.ts";
 import { isMissing } from "../../host/files.ts";
 import type { Host } from "../../host/host.ts";
@@ -136,11 +137,12 @@ const FLOOD: FullProblem = {
   remedy: "Print less. The client would read on until the timeout.",
 };
 
-/** Windows ignores the case of a name, so there the last spelling replaces the others. */
+/** The last spelling of a name replaces the others. */
 function environmentWith(host: Host, variables: Record<string, string>): Record<string, string> {
   const entries = [host.variables(), variables].flatMap((some) => Object.entries(some));
-  const fold = (name: string) => host.platform === "windows" ? name.toUpperCase() : name;
-  return Object.fromEntries(new Map(entries.map((entry) => [fold(entry[0]), entry])).values());
+  return Object.fromEntries(
+    new Map(entries.map((entry) => [variableKey(host, entry[0]), entry])).values(),
+  );
 }
 
 async function runOne(

@@ -1,4 +1,5 @@
 import type { Host } from "../../host/host.ts";
+import { kept } from "../../host/kept.ts";
 import { absolute, child, isAbsolute, isWithin, parent } from "../../host/paths.ts";
 import { jsonDocument } from "../../text/document.ts";
 import { asObject, asText, type JsonObject, membersOf, own } from "../../text/json.ts";
@@ -105,14 +106,12 @@ export function marketplacesIn(reading: Reading, pluginsDir: string) {
     return { source, location, off: whyUnread(host, knownPath) };
   };
   const read = new Map<string, Marketplace | undefined>();
-  return (name: string): Marketplace | undefined => {
-    if (!read.has(name)) {
+  return (name: string): Marketplace | undefined =>
+    kept(read, name, () => {
       const recorded = registered(name);
       const registration = recorded && !recorded.off
         ? recorded
         : declaration(reading, name) ?? recorded;
-      read.set(name, registration && readCatalogue(reading, registration));
-    }
-    return read.get(name);
-  };
+      return registration && readCatalogue(reading, registration);
+    });
 }
