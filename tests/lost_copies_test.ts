@@ -9,6 +9,10 @@ const LOSSES = {
   "its file is deleted": [8, (box) => box.remove(PROJECT_FILE)],
   "one hook leaves its file": [1, (box) => box.write(PROJECT_FILE, { hooks: WITHOUT_STOP })],
   "the client would drop its file": [8, (box) => box.write(PROJECT_FILE, { ...ALL, model: 5 })],
+  "a list of permissions is no list": [
+    8,
+    (box) => box.write(PROJECT_FILE, { ...ALL, permissions: { allow: "x" } }),
+  ],
 };
 
 for (const [loss, [count, lose]] of Object.entries(LOSSES)) {
@@ -74,4 +78,14 @@ Deno.test("with the journal gone, the notice advises no undo", () => {
   box.remove(`${STATE}/journal`);
   box.remove(PROJECT_FILE);
   assert.match(box.start(), /no longer has a working copy .*: amplihack install$/);
+});
+
+Deno.test("a granted permission does not make the hook judge the copies again", () => {
+  using box = sandbox(machine(ALL, ALL));
+  assert.deepEqual([box.start(), box.start()], [REMOVED, ""]);
+  const isJudged = () => "cleanup" in box.json(["session-start", "--dry-run"]);
+  box.write(LOCAL, { permissions: { allow: ["Bash(ls)"] }, model: "opus" });
+  assert.equal(isJudged(), false);
+  box.write(LOCAL, { permissions: { allow: ["Bash(ls)"], defaultMode: "plan" } });
+  assert.equal(isJudged(), true);
 });

@@ -16,14 +16,17 @@ export interface Subject {
 
 const binary: Subject = {
   name: "binary",
-  program: BINARY,
+  program: `${TOOLS}/hookwarden${EXE}`,
   empty: `${TOOLS}/empty${EXE}`,
   leads: { list: 2.6, doctor: 2 },
   async build() {
     await buildForHost();
     await inTempFolder(async (folder) => {
       await Deno.writeTextFile(`${folder}/main.js`, "");
-      await compileForHost(folder, binary.empty);
+      await compileForHost(folder, `${folder}/empty${EXE}`);
+      // How a file came into the page cache moves its start by 3 ms, so both are fresh copies.
+      await Deno.copyFile(`${folder}/empty${EXE}`, binary.empty);
+      await Deno.copyFile(BINARY, binary.program);
     });
   },
 };

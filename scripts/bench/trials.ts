@@ -121,46 +121,35 @@ export async function measureSetup(
     trial("undo", /^Undid/, reset(clean, "install")),
     trial("undo --list", /install/),
     trial("completions bash", /complete/),
-    trial("session-start", /Removed redundant/, reset(doubled), NAMES.removing),
     trial("cleanup --dry-run", /8 hooks would go/, reset(doubled)),
     trial("cleanup", /Removed redundant/, reset(doubled)),
   ];
-  const times = timeAll(trials, rounds, where);
   // The report gives memory for the typical setup alone.
   const memoryOf = (one: Trial) => size === SIZES.typical ? peakMemory(one, where) : NaN;
-  const megabytes = new Map(trials.map((one) => [one.name, memoryOf(one)]));
-
+  const [ratios, megabytes] = [new Map<string, number>(), new Map<string, number>()];
   // These need a machine that no other trial disturbs. Their ratio to the empty program is kept.
   const apart = (repeats: number, ...group: Trial[]) => {
     const beside = timeAll([{ ...empty, prepare: undefined }, ...group], repeats, where);
-    const scale = (times.get(NAMES.empty) ?? NaN) / (beside.get(NAMES.empty) ?? NaN);
     for (const one of group) {
-      times.set(one.name, (beside.get(one.name) ?? NaN) * scale);
+      ratios.set(one.name, (beside.get(one.name) ?? NaN) / (beside.get(NAMES.empty) ?? NaN));
       megabytes.set(one.name, memoryOf(one));
     }
   };
   const asItIs = () => {};
-  reset(clean, "session-start")();
-  apart(
-    HOOK_ROUNDS,
-    trial("session-start", /^$/, asItIs, NAMES.idle),
-    trial("session-end", /^$/, asItIs),
-  );
-  const grant = (rule: string) => writeInto(root, LOCAL, { permissions: { allow: [rule] } });
-  apart(
-    HOOK_ROUNDS,
-    trial(
-      "session-start",
-      /^$/,
-      () => grant(`Bash(${Date.now()})`),
-      "session-start, a permission granted",
-    ),
-  );
-  grant("Bash(git *)");
+  const idle = (name: string, prepare = asItIs) => trial("session-start", /^$/, prepare, name);
+  const grant = () => writeInto(root, LOCAL, { permissions: { allow: [`Bash(${Date.now()})`] } });
+  apart(HOOK_ROUNDS, idle(NAMES.idle), trial("session-end", /^$/, asItIs));
   const config = "home/.config/hookwarden/config.json";
   writeInto(root, config, { watch: false });
-  apart(HOOK_ROUNDS, trial("session-start", /^$/, asItIs, NAMES.unwatched));
+  apart(HOOK_ROUNDS, idle(NAMES.unwatched));
   writeInto(root, config, {});
+  apart(rounds, trial("session-start", /Removed redundant/, reset(doubled), NAMES.removing));
+  apart(HOOK_ROUNDS, idle("session-start, after a removal"));
+  apart(HOOK_ROUNDS, idle("session-start, after that and a granted permission", grant));
+
+  const times = timeAll(trials, rounds, where);
+  for (const one of trials) megabytes.set(one.name, memoryOf(one));
+  reset(clean)();
   const plugin = ["--plugin", "plugin-0"];
   apart(
     rounds,
@@ -207,7 +196,8 @@ export async function measureSetup(
   // One of the recorded folders now exists and has no hooks of its own.
   Deno.mkdirSync(`${root}/gone/${size.projectsFileKb / 5 - 1}`, { recursive: true });
   reset(doubled, "session-start")();
-  apart(HOOK_ROUNDS, trial("session-start", /^$/, asItIs, NAMES.keeping));
+  apart(HOOK_ROUNDS, idle(NAMES.keeping));
+  for (const [name, ratio] of ratios) times.set(name, ratio * (times.get(NAMES.empty) ?? NaN));
   rmSync(root, { recursive: true });
   return { times, megabytes, library: timed, sleepersMs };
 }

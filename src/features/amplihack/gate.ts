@@ -1,8 +1,8 @@
 import { isFolder, isSameFile, stampOf, statOf } from "../../host/files.ts";
-import { fingerprint } from "../../text/hash.ts";
 import { isObject } from "../../text/json.ts";
+import { hookPrint } from "../../client/everyday_settings.ts";
 import { readJsonFile } from "../../client/json_file.ts";
-import { localFile, projectFile, type Session, userFile } from "../../client/session.ts";
+import { ownSettingsFiles, projectFile, type Session, userFile } from "../../client/session.ts";
 import type { OpenedFolder } from "../../inventory/opened_folders.ts";
 import { SETTLED } from "../../state/cleanups.ts";
 import { readStore } from "../../state/store.ts";
@@ -26,9 +26,7 @@ function hasNoHooksOfItsOwn(session: Session, folder: string): boolean {
 
 /** Changes whenever the settings that decide for this folder do. */
 export function settingsPrint(session: Session): string {
-  const files = [userFile(session), projectFile(session.cwd), localFile(session.cwd)]
-    .map((path) => readJsonFile(session.host, path));
-  return fingerprint(files.map((file) => "text" in file ? file.text : file.state).join());
+  return ownSettingsFiles(session).map((path) => hookPrint(session.host, path)).join();
 }
 
 function isSettled(session: Session): boolean {

@@ -4,11 +4,8 @@ import { uncached } from "../../host/cached.ts";
 import { attempt } from "../../host/errors.ts";
 import type { Evidence } from "../../host/evidence.ts";
 import { statOf } from "../../host/files.ts";
-import type { Host } from "../../host/host.ts";
 import { changedPaths } from "../../host/unchanged.ts";
-import { fingerprint } from "../../text/hash.ts";
-import { isObject } from "../../text/json.ts";
-import { readJsonFile, valueOf } from "../../client/json_file.ts";
+import { hookPrint } from "../../client/everyday_settings.ts";
 import type { Session } from "../../client/session.ts";
 import { storeFile } from "../../state/store.ts";
 import { readStored } from "../../state/stored.ts";
@@ -29,8 +26,8 @@ export interface StoredEvidence extends Evidence {
   until: number;
   /** How many files the record has. With one deleted, the watch must start afresh. */
   stores: number;
-  /** The {@linkcode hookPrint} of each settings file that the client accepted. */
-  settings: Record<string, string | undefined>;
+  /** The {@linkcode hookPrint} of the user's, the project's and the local settings file. */
+  settings: Record<string, string>;
   /** The plugins that need not be read again while they stay as they are. */
   plugins: KnownPlugin[];
   /** The skills, commands and agents of plugins that may declare hooks. */
@@ -41,27 +38,6 @@ export interface LastLook {
   evidence: StoredEvidence;
   /** The paths that may bear on hooks differently now. */
   changed: string[];
-}
-
-/** The settings that the client rewrites in everyday use. None adds or removes a hook. */
-const ROUTINE: readonly string[] = [
-  "alwaysThinkingEnabled",
-  "disabledMcpjsonServers",
-  "effortLevel",
-  "enabledMcpjsonServers",
-  "model",
-  "outputStyle",
-  "permissions",
-  "theme",
-];
-
-/** Stays the same for a settings file whose hooks and plugins do. A broken file has none. */
-export function hookPrint(host: Host, path: string): string | undefined {
-  const file = readJsonFile(host, path);
-  const settings = file.state === "absent" ? {} : valueOf(file);
-  if (!isObject(settings)) return undefined;
-  const bearing = Object.entries(settings).filter(([name]) => !ROUTINE.includes(name));
-  return fingerprint(JSON.stringify(bearing));
 }
 
 /** Undefined where nothing can be taken from it. It only saves time, so that goes for any fault. */

@@ -4,13 +4,14 @@ import { cached, uncached } from "../../host/cached.ts";
 import { attempt } from "../../host/errors.ts";
 import { type Gathering, gatheringEvidence } from "../../host/evidence.ts";
 import { ancestors } from "../../host/paths.ts";
-import { localFile, projectFile, userFile } from "../../client/session.ts";
+import { hookPrint } from "../../client/everyday_settings.ts";
+import { ownSettingsFiles } from "../../client/session.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import { mayHaveHooks } from "../../inventory/skills.ts";
 import { evidenceFile, viewKeys, VIEWS, WATCHED } from "../../state/watch.ts";
 import type { Plan } from "../../change/operation.ts";
 import { announce, announceFailure, type Announcement } from "../step.ts";
-import { hookPrint, type LastLook, type StoredEvidence } from "./last_look.ts";
+import type { LastLook, StoredEvidence } from "./last_look.ts";
 import { isOutdated, meetings } from "./meetings.ts";
 import { changesTo, droppedEvidence, expire, readRecord } from "./record.ts";
 import { type IsExempt, pluginIdentity, type See, type Sight, sightOf } from "./sources.ts";
@@ -22,18 +23,17 @@ function evidenceOf(
   unchanged: Unchanged,
   earlier: StoredEvidence | undefined,
 ): Omit<StoredEvidence, "time" | "until" | "stores"> {
-  const { session, files, skills, agents } = inventory;
+  const { session, skills, agents } = inventory;
   const pages = [...skills, ...agents];
   const roots = new Set(skipped.map(({ root }) => root));
   const unread = new Set(pages.map(({ file }) => file).filter((file) => unchanged.pages.has(file)));
   const wasSkipped = (path: string) =>
     unread.has(path) || ancestors(path).some((folder) => roots.has(folder));
   if (earlier) gathering.adopt(earlier, wasSkipped);
-  const dropped = files.filter(({ loss }) => loss).map(({ document }) => document.file);
-  const settings = [userFile(session), projectFile(session.cwd), localFile(session.cwd)]
-    .filter((path) => !dropped.includes(path));
   return {
-    settings: Object.fromEntries(settings.map((path) => [path, hookPrint(session.host, path)])),
+    settings: Object.fromEntries(
+      ownSettingsFiles(session).map((path) => [path, hookPrint(session.host, path)]),
+    ),
     plugins: known.filter(({ id }) => !isInFlux(pluginIdentity(id))),
     pluginPages: [
       ...new Set([
