@@ -12,12 +12,13 @@ export const PERMISSIONS: readonly string[] = [
   "--allow-sys=uid,gid",
 ];
 
-/**
- * V8 optimises ten times later than it would. Most runs end before that pays, and starting its
- * optimising compilers costs 5 MB.
- */
-const PATIENT_V8 =
-  "--v8-flags=--invocation-count-for-maglev=4000,--invocation-count-for-turbofan=30000";
+const V8_FLAGS = "--v8-flags=" + [
+  // Ten times V8's own counts. Most runs end before optimising pays, and starting to costs 5 MB.
+  "--invocation-count-for-maglev=4000",
+  "--invocation-count-for-turbofan=30000",
+  // Most of what a run allocates stays alive, so early collections only copy it.
+  "--min-semi-space-size=2",
+].join();
 
 /**
  * The flags of a release for `target`. A compiled program loads cached bytecode from a predictable
@@ -26,7 +27,7 @@ const PATIENT_V8 =
 export function releaseFlags(target: string = Deno.build.target): string[] {
   return [
     "--no-config",
-    PATIENT_V8,
+    V8_FLAGS,
     ...PERMISSIONS,
     ...target.includes("windows") ? [] : ["--no-code-cache"],
   ];
@@ -78,7 +79,7 @@ async function compileWithFallback(folder: string, output: string): Promise<void
     "compile",
     "--no-check",
     "--unstable-fs",
-    PATIENT_V8,
+    V8_FLAGS,
     ...PERMISSIONS,
     "--output",
     output,
