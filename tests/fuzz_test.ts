@@ -261,7 +261,7 @@ Deno.test("a frontmatter is the same whether or not the prose after it is decode
     "\ufeff",
   ];
   const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 14, size: "max" });
-  fc.assert(
+  return fc.assert(
     fc.property(fc.constantFrom("", "---\n"), texts, (opening, rest) => {
       const text = opening + rest.join("");
       assert.deepEqual(frontmatterIn(new TextEncoder().encode(text)), findFrontmatter(text));

@@ -26,7 +26,7 @@ Deno.test("lines are the same wherever the reads cut their characters", () => {
     if (expected.at(-1) === "") expected.pop();
     assert.deepEqual([...readLines(hostWith(bytes, step), "file")], expected);
   };
-  fc.assert(fc.property(fc.array(piece), fc.integer({ min: 1, max: 9 }), isWhole), {
+  return fc.assert(fc.property(fc.array(piece), fc.integer({ min: 1, max: 9 }), isWhole), {
     seed: 1,
     numRuns: 2000,
   });

@@ -28,7 +28,7 @@ Deno.test("replacements in any order give the text, lines and context that one a
     );
     assert.equal(undone(now, result.made), start);
   };
-  fc.assert(fc.property(text, steps, holds), { seed: 1, numRuns: 500 });
+  return fc.assert(fc.property(text, steps, holds), { seed: 1, numRuns: 500 });
 });
 
 Deno.test("fifty thousand commas go, and come back although the text has moved since", () => {

@@ -34,7 +34,8 @@ export function* readLines(
       if (head.length < LIMITS.lineChars) head += chunk.slice(start);
       else tail = (tail + chunk.slice(start)).slice(-TAIL_CHARS);
     }
-    if (head !== "") yield head + tail;
+    const last = head + tail + decoder.decode();
+    if (last !== "") yield last;
   } finally {
     file.close();
   }
