@@ -20,13 +20,16 @@ export function* readLines(
   if (!host.files.stat(path).isFile) throw new Failure("it is not a regular file");
   const file = host.files.open(path);
   try {
-    const decoder = new TextDecoder();
+    // Left to drop the mark itself, Deno's streaming decoder also drops one that opens a later chunk.
+    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+    let isAtStart = true;
     const buffer = new Uint8Array(CHUNK_BYTES);
     let [head, tail] = ["", ""];
     for (let count; (count = file.read(buffer)) !== null;) {
       onProgress?.(count);
       const chunk = decoder.decode(buffer.subarray(0, count), { stream: true });
-      let start = 0;
+      let start = isAtStart && chunk.startsWith("\ufeff") ? 1 : 0;
+      isAtStart &&= chunk === "";
       for (let end; (end = chunk.indexOf("\n", start)) !== -1; start = end + 1) {
         yield head + tail + chunk.slice(start, end);
         head = tail = "";
