@@ -7,6 +7,7 @@ import { mustRun, PROJECT } from "./process.ts";
  */
 const CHUNKS: Readonly<Record<string, readonly string[]>> = {
   hook: ["cli/session_start.ts"],
+  steps: ["cli/session_steps.ts"],
   settings: ["inventory/settings.ts", "inventory/resolve.ts", "client/projects.ts"],
   inventory: ["inventory/inventory.ts", "inventory/defects.ts"],
   screen: ["cli/common.ts"],

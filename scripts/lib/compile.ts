@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { bundle } from "./bundle.ts";
+import { compileWithFallback, FALLBACK_VERSION } from "./fallback.ts";
 import { EXE, inTempFolder, mustRun, PROJECT, say } from "./process.ts";
 
 /** No network or FFI. Every command but `try` gives up starting programs before it reads a file. */
@@ -35,10 +35,6 @@ export function releaseFlags(target: string = Deno.build.target): string[] {
 
 export const BINARY = `${PROJECT}/dist/hookwarden${EXE}`;
 
-/** A Deno whose own executable can serve as the runtime of a compiled program. */
-const FALLBACK_VERSION = "1.41.0";
-const FALLBACK_HOME = `${PROJECT}/dist/deno-${FALLBACK_VERSION}`;
-
 const PLAIN = { NO_COLOR: "1", RUST_BACKTRACE: "0" };
 
 /** `deno compile` could not fetch the runtime that it embeds. */
@@ -60,33 +56,6 @@ export async function compile(folder: string, output: string, target?: string): 
   }
 }
 
-async function compileWithFallback(folder: string, output: string): Promise<void> {
-  const deno = `${FALLBACK_HOME}/bin/deno`;
-  if (!existsSync(deno)) {
-    const spec = `deno=${FALLBACK_VERSION}`;
-    await mustRun("micromamba", [
-      "create",
-      "-y",
-      "-q",
-      "-p",
-      FALLBACK_HOME,
-      "-c",
-      "conda-forge",
-      spec,
-    ]);
-  }
-  const args = [
-    "compile",
-    "--no-check",
-    "--unstable-fs",
-    V8_FLAGS,
-    ...PERMISSIONS,
-    "--output",
-    output,
-  ];
-  await mustRun(deno, [...args, "main.js"], { cwd: folder, env: { ...PLAIN, DENORT_BIN: deno } });
-}
-
 /**
  * Compiles `folder/main.js` for this machine, by the fallback route where it has to, and says so.
  */
@@ -96,7 +65,7 @@ export async function compileForHost(folder: string, output: string): Promise<vo
   } catch (error) {
     if (!(error instanceof RuntimeUnavailable)) throw error;
     say(`${error.message}; compiling with Deno ${FALLBACK_VERSION} from conda-forge.`);
-    await compileWithFallback(folder, output);
+    await compileWithFallback(folder, [V8_FLAGS, ...PERMISSIONS, "--output", output], PLAIN);
   }
 }
 

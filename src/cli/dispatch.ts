@@ -1,6 +1,6 @@
-import { causeOf, UsageError } from "../host/errors.ts";
+import { UsageError } from "../host/errors.ts";
 import { write } from "../host/terminal.ts";
-import { boundedError } from "../text/escape.ts";
+import { errorLine } from "../text/escape.ts";
 import { EXIT } from "./common.ts";
 
 async function dispatch(args: readonly string[]): Promise<number> {
@@ -19,7 +19,7 @@ export async function runCommandLine(args: readonly string[]): Promise<number> {
   try {
     return await dispatch(args);
   } catch (error) {
-    write("stderr", `${boundedError(`hookwarden: ${causeOf(error)}`)}\n`);
+    write("stderr", `${errorLine(error)}\n`);
     return error instanceof UsageError ? EXIT.usage : EXIT.failed;
   }
 }

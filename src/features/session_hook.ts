@@ -1,6 +1,6 @@
 import type { Machine } from "../inventory/machine.ts";
 import { type EditReport, editReport, perform } from "../change/operation.ts";
-import { cleanUpStep } from "./amplihack/gate.ts";
+import { cleanUpStep } from "./amplihack/step.ts";
 import type { CleanupReport } from "./amplihack/report.ts";
 import { keepOffStep } from "./switches/step.ts";
 import { watchStep } from "./watch/step.ts";

@@ -1,5 +1,4 @@
-import { causeOf } from "../host/errors.ts";
-import { boundedError } from "../text/escape.ts";
+import { errorLine } from "../text/escape.ts";
 import { Damaged } from "../state/stored.ts";
 import type { Applied, Operation } from "../change/operation.ts";
 
@@ -21,6 +20,6 @@ export function announce(notices: string[] = [], warnings: string[] = []): Annou
 
 /** A damaged file of ours stays so until the user acts, so the user hears of it, not only stderr. */
 export function announceFailure(error: unknown, ...notices: string[]): Announcement {
-  const text = boundedError(`hookwarden: ${causeOf(error)}`);
+  const text = errorLine(error);
   return error instanceof Damaged ? announce([...notices, text]) : announce(notices, [text]);
 }

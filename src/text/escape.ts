@@ -1,3 +1,5 @@
+import { causeOf } from "../host/errors.ts";
+
 /** Controls, line separators, and the invisible characters that reorder or hide text. */
 const UNSAFE =
   // deno-lint-ignore no-control-regex
@@ -27,4 +29,9 @@ export function boundedError(text: string): string {
   const safe = printable(text);
   const half = MAX_ERROR_CHARS / 2;
   return safe.length <= MAX_ERROR_CHARS ? safe : `${safe.slice(0, half - 1)}…${safe.slice(-half)}`;
+}
+
+/** The one line in which a failure ends. */
+export function errorLine(error: unknown): string {
+  return boundedError(`hookwarden: ${causeOf(error)}`);
 }

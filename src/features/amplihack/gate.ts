@@ -6,12 +6,8 @@ import { ownSettingsFiles, projectFile, type Session, userFile } from "../../cli
 import type { OpenedFolder } from "../../inventory/opened_folders.ts";
 import { SETTLED } from "../../state/cleanups.ts";
 import { readStore } from "../../state/store.ts";
-import { answer } from "../../change/operation.ts";
-import { announce, announceFailure, type Step } from "../step.ts";
 import { mayHoldAmplihackHooks } from "./marker.ts";
-import { NOTICES } from "./notices.ts";
 import { removalsFor, strandedBy } from "./removals.ts";
-import type { CleanupReport } from "./report.ts";
 
 /** The remembered folder counts for as long as the record that named it has not shrunk or gone. */
 function isStillOpened({ host }: Session, { folder, evidence, evidenceSize }: OpenedFolder) {
@@ -38,28 +34,21 @@ function isSettled(session: Session): boolean {
       (isStillOpened(session, dependant) && hasNoHooksOfItsOwn(session, dependant.folder)));
 }
 
-/**
- * The cleanup's part in every session start. It reads a few small files, and loads the rest of the
- * program only when there may be something to remove or to say.
- */
-export const cleanUpStep: Step<{ cleanup?: CleanupReport }> = async (machine) => {
-  const { session } = machine;
-  const { host, cwd } = session;
-  const global = readJsonFile(host, userFile(session));
-  if (global.state === "unreadable" || global.state === "invalid") {
-    return answer(announce([NOTICES.unreadable]));
-  }
-  if (global.state === "parsed" && !isObject(global.value)) {
-    return answer(announce([], [NOTICES.notAnObject]));
-  }
+export function hasBothCopies(session: Session): boolean {
+  return [userFile(session), projectFile(session.cwd)]
+    .every((file) => mayHoldAmplihackHooks(readJsonFile(session.host, file)));
+}
+
+/** Why the cleanup cannot pass a session start by: the user file is unfit, or there may be work. */
+export type CleanupConcern = "unreadable" | "not-an-object" | { strandedBy?: string };
+
+/** It reads a few small files, and gives undefined when there is nothing to remove or to say. */
+export function cleanupConcern(session: Session): CleanupConcern | undefined {
+  const global = readJsonFile(session.host, userFile(session));
+  if (global.state === "unreadable" || global.state === "invalid") return "unreadable";
+  if (global.state === "parsed" && !isObject(global.value)) return "not-an-object";
   const hasGlobal = mayHoldAmplihackHooks(global);
-  const hasBoth = hasGlobal && mayHoldAmplihackHooks(readJsonFile(host, projectFile(cwd)));
-  try {
-    const stranded = hasGlobal ? undefined : strandedBy(session);
-    const mayMatter = hasBoth || removalsFor(session).length > 0;
-    if (!stranded && (!mayMatter || isSettled(session))) return answer(announce());
-    return await (await import("./automatic.ts")).cleanUpAutomatically(machine, stranded);
-  } catch (error) {
-    return answer(announceFailure(error, ...hasBoth ? [NOTICES.failed] : []));
-  }
-};
+  const stranded = hasGlobal ? undefined : strandedBy(session);
+  const mayMatter = (hasGlobal && hasBothCopies(session)) || removalsFor(session).length > 0;
+  return stranded || (mayMatter && !isSettled(session)) ? { strandedBy: stranded } : undefined;
+}
