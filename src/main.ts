@@ -14,9 +14,8 @@ const hook = new Map([["session-start", runSessionStart], ["session-end", runSes
   .get(commandLine[0] ?? "");
 
 // The hooks run in every session, so they go ahead of the argument parser and every library.
-if (hook && commandLine.length === 1) {
-  await hook();
-  exit(0);
-}
-const code = await (await import("./cli/dispatch.ts")).runCommandLine(commandLine);
-exit(hook ? 0 : code);
+const run = hook && commandLine.length === 1
+  ? hook()
+  : import("./cli/dispatch.ts").then(({ runCommandLine }) => runCommandLine(commandLine));
+// No `await`: the other chunks import this one, and would wait for it as it waits for them.
+run.then((code) => exit(hook ? 0 : code));
