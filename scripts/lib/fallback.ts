@@ -44,7 +44,10 @@ export async function compileWithFallback(
     // A lone file is loaded whole anyway, and a package would only slow it.
     const hasChunks = readdirSync(folder).length > 1;
     if (hasChunks) stageAsPackage(folder, stage);
-    const args = ["compile", "--no-check", "--cached-only", "--unstable-fs", ...flags, "main.js"];
+    // Without a node_modules folder, the program would find its package by way of a real path in
+    // the temporary folder, which another user could swap for a link as the program starts.
+    const layout = hasChunks ? ["--cached-only", "--node-modules-dir"] : [];
+    const args = ["compile", "--no-check", "--unstable-fs", ...layout, ...flags, "main.js"];
     await mustRun(deno, args, {
       cwd: hasChunks ? stage : folder,
       env: { ...env, DENORT_BIN: deno, DENO_DIR: stage, NPM_CONFIG_REGISTRY: "http://localhost/" },
