@@ -17,6 +17,7 @@ const JOBS = {
 // The bundler finds libraries through links, which Wine cannot make.
 posixTest("no everyday job loads a library that it has no use for", async () => {
   const chunks = await inTempFolder(bundle);
+  assert.deepEqual(chunks.find(({ isEntry }) => isEntry).imports, []);
   const modulesOf = ({ moduleIds }) => moduleIds.map((id) => id.replaceAll("\\", "/"));
   for (const [job, [roots, libraries]] of Object.entries(JOBS)) {
     const loaded = new Set(
