@@ -4,6 +4,7 @@ import {
   command,
   group,
   isPosix,
+  on,
   posixTest,
   PROJECT_FILE,
   sandbox,
@@ -155,6 +156,11 @@ const HEALTHY = [
   [BASH, 'limit=5; timeout "$limit" jq . >log'],
   [BASH, '. "$LIB"; PATH=/bin; helper'],
   [BASH, "own() { true; }; own"],
+  [BASH, `quiet() { exec >log; }; quiet; echo '{"decision":"deny"}'`],
+  [BASH, `quiet() { exec >log; exec 2>&1; }; quiet; echo '{"decision":"deny"}'`],
+  [BASH, `mkdir -p logs && exec >logs/a || exit 0; echo '{"decision":"deny"}'`],
+  [BASH, `say() { true; }; (say() { echo '{"decision":"deny"}'; }); say`],
+  [BASH, `say() { true; }; x=$(say() { no-such-pick; }); say`],
   [BASH, `[ -f ${HERE}/gone ] && . ${HERE}/gone`],
   [BASH, `echo true > ${HERE}/made.sh; sh ${HERE}/made.sh`],
   [BASH, `cp ${HERE}/a ${HERE}/made.sh && ${HERE}/made.sh`],
@@ -448,6 +454,35 @@ const TREES = {
     [],
     runs(`bash ${HERE}/a`, { "project/a": `case a in a) true;& b) exit 0;; esac; ${BLOCK}` }),
   ],
+  "output after a subshell that moved its own": [
+    ["ignored-output"],
+    project(BASH, `(exec >log); echo '{"decision":"deny"}'`),
+  ],
+  "a stop that a Python module may let through": [
+    [],
+    runs(`python3 ${HERE}/a.py`, {
+      "project/a.py": "import sys\nimport guard\nguard.check()\nsys.exit(2)\n",
+      "project/guard.py": "",
+    }),
+  ],
+  "a stop that a Node module may let through": [
+    [],
+    runs(`node ${HERE}/a.js`, {
+      "project/a.js": 'require("./guard.js");\nprocess.exit(2);\n',
+      "project/guard.js": "",
+    }),
+  ],
+  ...Object.fromEntries([
+    [[], "--require a", "--require b"],
+    [[], "--env-file=a", ""],
+    [["runs-twice"], "--no-warnings", ""],
+  ].map(([checks, ...options]) => [`one script under ${options.join(" and ")}`, [
+    checks,
+    project("Stop", `node ${options[0]} ${HERE}/a.js`, {
+      [USER]: on("Stop", `node ${options[1]} ${HERE}/a.js`),
+      "project/a.js": "work();\n",
+    }),
+  ]])),
   "identical scripts at two paths": [["runs-twice"], twins(CHIME, CHIME)],
   "different scripts of one name": [[], twins(CHIME, `${CHIME}date >> other\n`)],
   "identical scripts that read what is beside them": [

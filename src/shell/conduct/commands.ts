@@ -27,6 +27,7 @@ const DECLARES = /^(export|local|declare|typeset|readonly)$/;
 const DECLARES_LOCAL = /^(local|declare|typeset)$/;
 const SETS_NAMES = /^(read|mapfile|readarray|getopts|unset|let)$/;
 const STREAM_FILES = new Map([["/dev/stdout", "1"], ["/dev/stderr", "2"]]);
+const STREAMS = ["stdin", "stdout", "stderr"] as const;
 const ARGUMENTS = [..."123456789"];
 
 /** Whether these options of a shell, or of `set`, make it stop at the first error. */
@@ -216,8 +217,9 @@ export function runCommand(trace: Trace, node: Command, outer: Position): void {
   const [name, ...args] = words;
   if (name === undefined || callFunction(trace, words, own, position)) return;
   if (name === "exec" && args.length === 0) {
-    // The streams of all that follows are moved.
-    Object.assign(outer, position);
+    const moved = STREAMS.filter((stream) => position[stream] !== outer[stream]);
+    const move = Object.fromEntries(moved.map((stream) => [stream, position[stream]]));
+    trace.shell.moves = [...trace.shell.moves, move];
     return write(trace, "stdout", spotOf(trace, outer, node.pos));
   }
   if (isBuiltIn(name) && !/^(exec|source|\.)$/.test(name)) {

@@ -39,6 +39,7 @@ export function conductOf(handler: JsonObject, machine: ShellContext): Conduct |
       variables: new Map(context.variables).set("PATH", context.searchPath ?? HOLE),
       functions: new Map(),
       folder: context.cwd,
+      moves: [],
       guards: [],
       routes: [{ prints: [], isOpaque: false, status: 0 }],
       stopsOnError: false,

@@ -138,11 +138,7 @@ function syntaxErrorIn({ errors, commands }: ParsedScript): number | undefined {
   return isReached ? offset : undefined;
 }
 
-/** Follows one node of shell code. */
-export function visit(trace: Trace, node: SyntaxNode, position: Position): void {
-  if (trace.shell.routes.length === 0) return;
-  if (--trace.budget < 0) throw new RangeError();
-  noteDialect(trace, node, position);
+function visitKind(trace: Trace, node: SyntaxNode, position: Position): void {
   switch (node.type) {
     case "Script": {
       const offset = syntaxErrorIn(node);
@@ -207,4 +203,15 @@ export function visit(trace: Trace, node: SyntaxNode, position: Position): void 
       forgetNames(trace, position.code.text.slice(node.pos, node.end));
       return endTest(trace, position, undefined);
   }
+}
+
+/** Follows one node of shell code. */
+export function visit(trace: Trace, node: SyntaxNode, position: Position): void {
+  if (trace.shell.routes.length === 0) return;
+  if (--trace.budget < 0) throw new RangeError();
+  noteDialect(trace, node, position);
+  const { length } = trace.shell.moves;
+  visitKind(trace, node, position);
+  // An `exec` outlasts the function, test or sourced file that it stands in.
+  for (const move of trace.shell.moves.slice(length)) Object.assign(position, move);
 }

@@ -206,10 +206,12 @@ export function readForeign(
     const started = { program, args, name: program.value, file: undefined, script: undefined };
     conduct.steps.push({ ...step, ...started, code, offset, guards, hasOwnVariables, searchPath });
   }
-  const runsOthers =
-    /subprocess\.|from subprocess|child_process|\bos\.(system|exec)|["']\.\.?\//.test(code.text) ||
-    (phrases === PYTHON &&
-      /^(from|import) (?!(json|sys|os|re|time|datetime|pathlib)\b)/m.test(bare));
+  const loadsOthers = /["']\.\.?\//.test(code.text) || (phrases === PYTHON &&
+    /^(from|import) (?!(json|sys|os|re|time|datetime|pathlib|subprocess)\b)/m.test(bare));
+  // A module may end the process.
+  conduct.hasOtherRoutes ||= loadsOthers;
+  const runsOthers = loadsOthers ||
+    /subprocess\.|from subprocess|child_process|\bos\.(system|exec)/.test(code.text);
   const before = shell.routes;
   const after = routesIn(text, guards, isStraight).flatMap(({ prints, isOpaque, status, exit }) => {
     shell.routes = before;

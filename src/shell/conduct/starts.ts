@@ -134,7 +134,6 @@ function enter(
       const self = code.file ?? HOLE;
       trace.shell.variables = new Map([...inherited, ...own, ["0", self], ["BASH_SOURCE", self]]);
       trace.shell.variables.set("PATH", step.searchPath ?? HOLE);
-      trace.shell.functions = new Map(trace.shell.functions);
       trace.shell.stopsOnError = hasErrexit(
         step.script || step.inline ? options : shebangWords(code.text),
       );

@@ -39,6 +39,8 @@ export interface Shell {
   guards: readonly Guard[];
   routes: readonly Route[];
   stopsOnError: boolean;
+  /** The streams that each `exec` so far has moved, for all that follows in this process. */
+  moves: readonly Partial<Pick<Position, "stdin" | "stdout" | "stderr">>[];
   /** A trap may replace the status with which it ends. */
   trapMayExit?: boolean;
 }
@@ -151,7 +153,8 @@ function joined(trace: Trace, shells: readonly Shell[]): Shell {
 export function inProcess(trace: Trace, position: Position, body: (inner: Position) => void): void {
   const outer = trace.shell;
   const exited: Shell[] = [];
-  trace.shell = { ...outer, variables: new Map(outer.variables), trapMayExit: false };
+  const [variables, functions] = [new Map(outer.variables), new Map(outer.functions)];
+  trace.shell = { ...outer, variables, functions, trapMayExit: false };
   body({ ...position, exited, returned: exited, broken: exited });
   const routes = [trace.shell, ...exited].flatMap(({ routes, trapMayExit }) =>
     trapMayExit ? routes.map(({ prints, isOpaque }) => ({ prints, isOpaque })) : routes

@@ -39,6 +39,13 @@ function identityOfFile(host: Host, file: string, isPath: boolean): string {
   });
 }
 
+/** What an interpreter is given ahead of its script, such as a module to load or a file of variables. */
+function optionValues(words: readonly Word[], script: Word | undefined): Word[] {
+  return words.slice(0, script ? words.indexOf(script) : 0).filter(({ text }, index) =>
+    text.startsWith("-") ? text.includes("=") : words[index - 1]?.text.startsWith("-")
+  );
+}
+
 /** Equal for hooks that start the same program with the same arguments, however that is spelled. */
 function programOf({ event, handler, set }: Hook, analysis: Analysis | undefined): string {
   // What a plugin's own variables stand for differs from one plugin to the next.
@@ -52,7 +59,8 @@ function programOf({ event, handler, set }: Hook, analysis: Analysis | undefined
   }
   const file = fileOf(target, context);
   const program = file ? identityOfFile(context.host, file, target.isPath) : spell(target.word);
-  return event + JSON.stringify([program, ...start.args.map(spell)]);
+  const options = optionValues(calls[0]?.words ?? [], start.script);
+  return event + JSON.stringify([options.map(spell), program, ...start.args.map(spell)]);
 }
 
 export const runsTwice: Check = {
