@@ -2,50 +2,17 @@
 
 import { cached, uncached } from "../../host/cached.ts";
 import { attempt } from "../../host/errors.ts";
-import { type Gathering, gatheringEvidence } from "../../host/evidence.ts";
-import { ancestors } from "../../host/paths.ts";
-import { hookPrint } from "../../client/everyday_settings.ts";
-import { ownSettingsFiles } from "../../client/session.ts";
+import { gatheringEvidence } from "../../host/evidence.ts";
 import type { Machine } from "../../inventory/machine.ts";
-import { mayHaveHooks } from "../../inventory/skills.ts";
 import { evidenceFile, viewKeys, VIEWS, WATCHED } from "../../state/watch.ts";
 import type { Plan } from "../../change/operation.ts";
 import { announce, announceFailure, type Announcement } from "../step.ts";
+import { evidenceOf } from "./evidence.ts";
 import type { LastLook, StoredEvidence } from "./last_look.ts";
 import { isOutdated, meetings } from "./meetings.ts";
 import { changesTo, droppedEvidence, expire, readRecord } from "./record.ts";
-import { type IsExempt, pluginIdentity, type See, type Sight, sightOf } from "./sources.ts";
-import { NOTHING_KNOWN, type Unchanged, unchangedSince } from "./unchanged.ts";
-
-function evidenceOf(
-  gathering: Gathering,
-  { inventory, skipped, known, isInFlux }: Sight,
-  unchanged: Unchanged,
-  earlier: StoredEvidence | undefined,
-): Omit<StoredEvidence, "time" | "until" | "stores"> {
-  const { session, skills, agents } = inventory;
-  const pages = [...skills, ...agents];
-  const roots = new Set(skipped.map(({ root }) => root));
-  const unread = new Set(pages.map(({ file }) => file).filter((file) => unchanged.pages.has(file)));
-  const wasSkipped = (path: string) =>
-    unread.has(path) || ancestors(path).some((folder) => roots.has(folder));
-  if (earlier) gathering.adopt(earlier, wasSkipped);
-  return {
-    settings: Object.fromEntries(
-      ownSettingsFiles(session).map((path) => [path, hookPrint(session.host, path)]),
-    ),
-    plugins: known.filter(({ id }) => !isInFlux(pluginIdentity(id))),
-    pluginPages: [
-      ...new Set([
-        ...pages.filter((page) => page.ownership.plugin && mayHaveHooks(page)).map(({ file }) =>
-          file
-        ),
-        ...earlier?.pluginPages.filter(wasSkipped) ?? [],
-      ]),
-    ],
-    ...gathering.evidence(),
-  };
-}
+import { type IsExempt, type See, sightOf } from "./sources.ts";
+import { NOTHING_KNOWN, unchangedSince } from "./unchanged.ts";
 
 export async function look(
   machine: Machine,
