@@ -6,11 +6,11 @@ import { mustRun, PROJECT } from "./process.ts";
  * has taken. Left to itself, the bundler would cut the hook alone into thirty.
  */
 const CHUNKS: Readonly<Record<string, readonly string[]>> = {
-  hook: ["main.ts"],
+  hook: ["main.ts", "change/operation.ts"],
   steps: ["cli/session_steps.ts"],
   settings: ["inventory/settings.ts", "inventory/resolve.ts", "client/projects.ts"],
   inventory: ["inventory/inventory.ts", "inventory/defects.ts"],
-  screen: ["cli/common.ts"],
+  screen: ["cli/dispatch.ts"],
   mask: ["text/mask.ts"],
   launch: ["shell/launch.ts"],
   report: ["inventory/report.ts", "inventory/lookup.ts", "inventory/occurrence.ts"],
