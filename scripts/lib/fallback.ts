@@ -24,7 +24,8 @@ function stageAsPackage(bundle: string, stage: string): void {
   const [name, version] = ["hookwarden", "0.0.0"];
   const cached = `npm/localhost/${name}`;
   cpSync(bundle, `${stage}/${cached}/${version}`, { recursive: true });
-  writeInto(stage, `${cached}/${version}/package.json`, { type: "module", exports: "./main.js" });
+  // To resolve `exports` it would compile two regular expressions, a sixth of the hook's own time.
+  writeInto(stage, `${cached}/${version}/package.json`, { type: "module", main: "main.js" });
   writeInto(stage, `${cached}/registry.json`, {
     name,
     "dist-tags": {},
