@@ -1,6 +1,7 @@
 import { SETTING_SOURCES } from "../../client/session.ts";
 import type { WritingFlags } from "../common.ts";
 import type { InstallFlags } from "../install.ts";
+import { runSessionEnd, runSessionStart } from "../session_start.ts";
 import { aliases, define, value, writing } from "./parts.ts";
 
 const registration = {
@@ -38,7 +39,7 @@ export const sessionStartCommand = define<WritingFlags>({
   usage: "[-C FOLDER]",
   example: "session-start -C ./my-project",
   parameters: { aliases, flags: writing },
-  run: async (flags) => (await import("../session_start.ts")).runSessionStart(flags),
+  run: runSessionStart,
 });
 
 export const sessionEndCommand = define<WritingFlags>({
@@ -46,5 +47,5 @@ export const sessionEndCommand = define<WritingFlags>({
   usage: "[-C FOLDER]",
   example: "session-end --dry-run",
   parameters: { aliases, flags: writing },
-  run: async (flags) => (await import("../session_start.ts")).runSessionEnd(flags),
+  run: runSessionEnd,
 });
