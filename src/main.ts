@@ -1,6 +1,7 @@
 import {
   commandLine,
   exit,
+  failWhenStalled,
   forbidPrograms,
   reportPermissions,
   setUpStackTraces,
@@ -12,6 +13,7 @@ if (commandLine[commandLine[0] === "-C" ? 2 : 0] !== "try") forbidPrograms();
 reportPermissions();
 const hook = new Map([["session-start", runSessionStart], ["session-end", runSessionEnd]])
   .get(commandLine[0] ?? "");
+if (!hook) failWhenStalled();
 
 // The hooks run in every session, so they go ahead of the argument parser and every library.
 const run = hook && commandLine.length === 1

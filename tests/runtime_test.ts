@@ -11,7 +11,16 @@ import { capture } from "../scripts/lib/process.ts";
 import { writeInto } from "../scripts/lib/tree.ts";
 import { ALL, machine } from "./support/amplihack.ts";
 import { watchedHost } from "./support/hosts.ts";
-import { on, posixTest, PROJECT_FILE, sandbox, unwrapped, USER } from "./support/sandbox.ts";
+import {
+  on,
+  posixTest,
+  program,
+  PROJECT_FILE,
+  sandbox,
+  test,
+  unwrapped,
+  USER,
+} from "./support/sandbox.ts";
 
 const CAUSE = /the Deno runtime bars \/dev, \/proc, \/sys and Windows network paths/;
 
@@ -55,6 +64,18 @@ Deno.test("a release's flags deny the network and FFI", async () => {
   assert.deepEqual(await deniedWith(), ["fetch,connect,listen,ffi", 0]);
   assert.deepEqual(await deniedWith("--allow-net=127.0.0.1", "--allow-ffi"), ["", 1]);
 });
+
+test("a command that waits for ever does not end as a success", async () => {
+  const stalling = `
+    import { Machine } from "${import.meta.resolve("../src/inventory/machine.ts")}";
+    Machine.open = () => new Promise(() => {});
+    await import("${import.meta.resolve("../src/main.ts")}");`;
+  using box = sandbox({ files: { "stall.js": stalling } });
+  const args = [...program.prefix.with(-1, `${box.root}/stall.js`), "audit"];
+  const env = { ...box.options.env, ...program.env };
+  const { code, stderr } = await capture(Deno.execPath(), { args, env, clearEnv: true });
+  assert.deepEqual([code, stderr], [1, "hookwarden: it stopped before it had an answer\n"]);
+}, !program.isCompiled);
 
 Deno.test("a path that the runtime refuses is never absent", () => {
   const host = watchedHost(() => {

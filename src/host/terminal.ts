@@ -41,6 +41,14 @@ export function exit(code: number): never {
   return Deno.exit(code);
 }
 
+/** Deno ends with 0 once nothing could settle a pending promise, which would pass for success. */
+export function failWhenStalled(): void {
+  addEventListener("beforeunload", () => {
+    write("stderr", "hookwarden: it stopped before it had an answer\n");
+    exit(1);
+  });
+}
+
 /** Writes all of `text`, and ends the program quietly when the reader has gone. */
 export function write(stream: Stream, text: string): void {
   let rest = new TextEncoder().encode(text);
