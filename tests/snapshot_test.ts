@@ -159,3 +159,18 @@ test("diff says where a change could hide, though it finds none", () => {
   assert.equal(code, 0);
   assert.match(unwrapped(stdout), /^Note: A change to \w{7} may not show: what cannot be read/);
 });
+
+test("a compiled program as large as hookwarden is covered, and one past the limit is named", () => {
+  using box = sandbox({ files: { [USER]: on("Stop", "~/guard") } });
+  const compile = (mebibytes, build) => {
+    box.write("home/guard", `\x7fELF${build}`);
+    Deno.truncateSync(`${box.root}/home/guard`, mebibytes * 2 ** 20);
+  };
+  compile(135, 1);
+  box.run(["snapshot"]);
+  compile(135, 2);
+  const { changed, notes } = box.json(["diff"]);
+  assert.deepEqual([changed.length, notes], [1, []]);
+  compile(513, 2);
+  assert.match(box.json(["diff"]).notes.join(), /guard is too large or cannot be read/);
+});

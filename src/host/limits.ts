@@ -4,8 +4,10 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   /** A settings, plugin, skill or agent file. */
   fileBytes: 8 * MIB,
-  /** The client's `.claude.json`, a snapshot, or a script that is digested. */
+  /** The client's `.claude.json`, a snapshot, or a script that is searched for file names. */
   largeFileBytes: 128 * MIB,
+  /** A file that is only digested. A program that embeds its runtime can pass 200 MiB. */
+  programBytes: 512 * MIB,
   /** One line of a transcript or debug log. A longer one is read without its middle. */
   lineChars: MIB / 2,
   frontmatterChars: 256 * 1024,

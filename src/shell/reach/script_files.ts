@@ -20,14 +20,14 @@ function contentsOn(host: Host): Map<string, FileContent> {
 }
 
 /** Reads past the host's cache, which would also keep each file that is only digested. */
-function readAfresh(host: Host, path: string): FileContent {
+function readAfresh(host: Host, path: string, limit: number): FileContent {
   const files = { ...host.files, read: uncached(host).files.read };
-  return readFile({ ...host, files }, path, LIMITS.largeFileBytes);
+  return readFile({ ...host, files }, path, limit);
 }
 
 /** A file as it was scanned, or else as it is now. */
 export function scriptContent(host: Host, path: string): FileContent {
-  return contentsOn(host).get(path) ?? readAfresh(host, path);
+  return contentsOn(host).get(path) ?? readAfresh(host, path, LIMITS.programBytes);
 }
 
 /** The texts of the scripts in a tree. A binary, an installed package or a file outside has none. */
@@ -44,7 +44,7 @@ export class ScriptTexts {
       const isText = info?.isFile && !tree.isInstalled(path) &&
         (path.endsWith(".ps1") || headerOf(host, path, info.size).kind !== "binary");
       const content = isText
-        ? kept(contentsOn(host), path, () => readAfresh(host, path))
+        ? kept(contentsOn(host), path, () => readAfresh(host, path, LIMITS.largeFileBytes))
         : undefined;
       const text = content?.state === "read" ? decode(content.bytes).replace(/^\ufeff/, "") : "";
       return { text, isCut: content?.state === "unreadable" };

@@ -148,7 +148,7 @@ export function blindSpots({ entry: { scripts }, item }: Captured): string[] {
     ...item.reach.isIncomplete
       ? ["its files could not all be followed, so it is never covered"]
       : [],
-    ...unread.map((path) => `the script ${path} cannot be read, so it is never covered`),
+    ...unread.map((path) => `${path} is too large or cannot be read, so it is never covered`),
   ];
 }
 
