@@ -37,7 +37,7 @@ async function measure(subject: Subject, rounds: number): Promise<void> {
       SIZES.tenfold,
       `${folder}/tenfold`,
       programs,
-      Math.ceil(rounds / 6),
+      Math.ceil(rounds / 4),
     ),
   }));
   const version = await mustRun(subject.program, ["--version"], { clearEnv: true });

@@ -32,7 +32,7 @@ export const NAMES = {
 } as const;
 
 /** The idle hook adds a few milliseconds, which fewer rounds could not tell from noise. */
-const HOOK_ROUNDS = 61;
+const HOOK_ROUNDS = 201;
 
 /** Lays out one setup under `root`, and measures every command and library call on it. */
 export async function measureSetup(
