@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { causeOf } from "../src/host/errors.ts";
 import { capture } from "../scripts/lib/process.ts";
 import { ALL, machine, REMOVED } from "./support/amplihack.ts";
-import { sandbox, STATE, test, unwrapped, USER } from "./support/sandbox.ts";
+import { CONFIG, sandbox, STATE, test, unwrapped, USER } from "./support/sandbox.ts";
 
 const DAMAGE = {
   "emptied": () => "",
@@ -29,7 +29,7 @@ for (const [how, damage] of Object.entries(DAMAGE)) {
 }
 
 Deno.test("a syntax error in the configuration is named with its line", () => {
-  using box = sandbox({ files: { "home/.config/hookwarden/config.json": '{\n"skip": [],\n}' } });
+  using box = sandbox({ files: { [CONFIG]: '{\n"skip": [],\n}' } });
   assert.match(
     unwrapped(box.run(["doctor"]).stderr),
     /config\.json:2: it is not valid JSON: JSON allows no trailing comma/,

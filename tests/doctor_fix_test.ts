@@ -4,9 +4,10 @@ import { dump } from "js-yaml";
 import { diagnose, undo } from "../mod.ts";
 import { EVENTS } from "../src/client/events.ts";
 import { CHECKS } from "../src/features/doctor.ts";
-import { before, CONFIG, HOOK, MENDABLE, onBash, project, RUN } from "./support/mendable.ts";
+import { before, HOOK, MENDABLE, onBash, project, RUN } from "./support/mendable.ts";
 import {
   command,
+  CONFIG,
   enabling,
   group,
   installedPlugins,

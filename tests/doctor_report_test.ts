@@ -12,6 +12,7 @@ import {
 } from "./support/mendable.ts";
 import {
   command,
+  CONFIG,
   enabling,
   group,
   installedPlugins,
@@ -260,7 +261,7 @@ test("with --plugin-dir, the author gets each finding and its fix", () => {
 test("a configuration that would silently do nothing is refused", () => {
   using box = sandbox();
   const stderrWith = (config) => {
-    box.write("home/.config/hookwarden/config.json", config);
+    box.write(CONFIG, config);
     return box.run(["doctor"]).stderr;
   };
   assert.match(stderrWith({ wacth: false }), /config\.json: the key "watch" is misspelt/);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { denoHost } from "../src/host/deno_host.ts";
 import { isQuietEnd, isQuietStart } from "../src/features/session_gates.ts";
 import {
+  CONFIG,
   enabling,
   installedPlugins,
   on,
@@ -12,7 +13,6 @@ import {
   USER,
 } from "./support/sandbox.ts";
 
-const CONFIG = "home/.config/hookwarden/config.json";
 const AMPLIHACK = on("Stop", "amplihack-hooks stop");
 const plugin = (version) => installedPlugins({ p: on("Stop", "lint").hooks }, version);
 

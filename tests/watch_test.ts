@@ -6,6 +6,7 @@ import { KEPT_MS } from "../src/state/watch.ts";
 import {
   amplihackHooks,
   command,
+  CONFIG,
   enabling,
   group,
   installedPlugins,
@@ -22,7 +23,6 @@ import {
 } from "./support/sandbox.ts";
 
 const SEE = " See: hookwarden diff --latest";
-const CONFIG = "home/.config/hookwarden/config.json";
 const SKILL = "home/.claude/skills/s/SKILL.md";
 const PLUGIN_HOOKS = `${pluginRoot("p")}/hooks/hooks.json`;
 const SETTINGS = { ...on("Stop", "echo one", "echo two"), ...enabling("p") };

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import * as library from "../../mod.ts";
-import { group, LOCAL, USER } from "../lib/samples.ts";
+import { CONFIG, group, LOCAL, USER } from "../lib/samples.ts";
 import { environmentOf, layOut, writeInto } from "../lib/tree.ts";
 import { peakMemory, runOnce, timeAll, timeCall, type Trial } from "./measure.ts";
 import { setupOf, type Size, SIZES, userSettings } from "./setups.ts";
@@ -139,10 +139,9 @@ export async function measureSetup(
   const idle = (name: string, prepare = asItIs) => trial("session-start", /^$/, prepare, name);
   const grant = () => writeInto(root, LOCAL, { permissions: { allow: [`Bash(${Date.now()})`] } });
   apart(HOOK_ROUNDS, idle(NAMES.idle), trial("session-end", /^$/, asItIs));
-  const config = "home/.config/hookwarden/config.json";
-  writeInto(root, config, { watch: false });
+  writeInto(root, CONFIG, { watch: false });
   apart(HOOK_ROUNDS, idle(NAMES.unwatched));
-  writeInto(root, config, {});
+  writeInto(root, CONFIG, {});
   apart(rounds, trial("session-start", /Removed redundant/, reset(doubled), NAMES.removing));
   apart(HOOK_ROUNDS, idle("session-start, after a removal"));
   apart(HOOK_ROUNDS, idle("session-start, after that and a granted permission", grant));

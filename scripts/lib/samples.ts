@@ -3,6 +3,7 @@
 export const USER = "home/.claude/settings.json";
 export const LOCAL = "project/.claude/settings.local.json";
 export const PROJECT_FILE = "project/.claude/settings.json";
+export const CONFIG = "home/.config/hookwarden/config.json";
 export const AMPLIHACK_BINARY = "home/.local/bin/amplihack-hooks";
 export const SCRIPT = "#!/bin/sh\nexit 0\n";
 

@@ -12,7 +12,6 @@ import {
 
 export const HOOK = "project/hook.sh";
 export const RUN = '"$CLAUDE_PROJECT_DIR"/hook.sh';
-export const CONFIG = "home/.config/hookwarden/config.json";
 
 /** A project with a working script and these settings. */
 export function project(settings, files = {}, more = {}) {

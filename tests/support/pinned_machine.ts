@@ -4,7 +4,7 @@ import { perform } from "../../src/change/operation.ts";
 import { startSession } from "../../src/features/session_hook.ts";
 import { unsynced } from "./hosts.ts";
 
-export const ROOT = "/machine";
+const ROOT = "/machine";
 
 const ENV = {
   HOME: `${ROOT}/home`,
