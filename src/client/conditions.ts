@@ -1,4 +1,4 @@
-import { isToolEvent } from "./events.ts";
+import { isToolEvent, type NamedEvent } from "./events.ts";
 import { isServerName, type Matcher, matches } from "./matchers.ts";
 import { miscasedTool, namesOfTool } from "./tools.ts";
 
@@ -33,7 +33,11 @@ export function takesNoPattern(tool: string): boolean {
 }
 
 /** Why a non-empty `if` can never hold, if so. The words quote nothing from the file. */
-export function deadCondition(event: string, matcher: Matcher, rule: string): string | undefined {
+export function deadCondition(
+  event: NamedEvent,
+  matcher: Matcher,
+  rule: string,
+): string | undefined {
   if (!isToolEvent(event)) return `"if" works on tool events only, not on ${event}`;
   const condition = parseCondition(rule);
   if (!condition) return '"if" is not one permission rule';

@@ -17,8 +17,7 @@ export interface EventRule {
 const TOOL = "tool";
 const COMPACTION = { subject: "trigger", values: ["manual", "auto"] };
 
-/** Every event, in the order of a session. */
-export const EVENTS: ReadonlyMap<string, EventRule> = new Map(Object.entries<EventRule>({
+const RULES = {
   Setup: { subject: "trigger", values: ["init", "maintenance"] },
   SessionStart: { subject: "source", values: ["startup", "resume", "clear", "compact", "fork"] },
   InstructionsLoaded: { subject: "load reason" },
@@ -58,13 +57,36 @@ export const EVENTS: ReadonlyMap<string, EventRule> = new Map(Object.entries<Eve
     values: ["clear", "resume", "logout", "prompt_input_exit", "other"],
     defaultTimeout: 1.5,
   },
-}));
+} satisfies Record<string, EventRule>;
 
-export const GUARD_EVENTS: readonly string[] = [...EVENTS.keys()]
+export type EventName = keyof typeof RULES;
+
+/**
+ * An event as a file or a log names it, which may be any text. In the type, one made-up name stands
+ * for all that the client does not know: with `string` there, `event === "Stpo"` would compile.
+ */
+export type NamedEvent = EventName | "(any unknown event)";
+
+/** A table with a row for some of the events. */
+export type ByEvent<Row> = Readonly<Partial<Record<EventName, Row>>>;
+
+/** Every event, in the order of a session. Any text may be looked up. */
+export const EVENTS: ReadonlyMap<string, EventRule> = new Map(Object.entries(RULES));
+
+/** Takes text from outside as the name of an event, known or not. */
+export function namedEvent(text: string): NamedEvent {
+  return text as NamedEvent;
+}
+
+export function isAmong(events: readonly EventName[], event: NamedEvent): boolean {
+  return events.some((one) => one === event);
+}
+
+export const GUARD_EVENTS: readonly EventName[] = (Object.keys(RULES) as EventName[])
   .filter((event) => EVENTS.get(event)?.guard);
 
 /** Events that never reach the hooks of a subagent's frontmatter. */
-export const NOT_IN_SUBAGENT: readonly string[] = [
+export const NOT_IN_SUBAGENT: readonly EventName[] = [
   "Setup",
   "SessionStart",
   "UserPromptSubmit",
@@ -73,12 +95,12 @@ export const NOT_IN_SUBAGENT: readonly string[] = [
 ];
 
 /** Events that never reach the hooks of a skill's frontmatter. */
-export const NOT_IN_SKILL: readonly string[] = ["Setup", "SessionEnd"];
+export const NOT_IN_SKILL: readonly EventName[] = ["Setup", "SessionEnd"];
 
 export function isToolEvent(event: string): boolean {
   return EVENTS.get(event)?.subject === TOOL;
 }
 
-export function defaultTimeout(event: string): number {
+export function defaultTimeout(event: NamedEvent): number {
   return EVENTS.get(event)?.defaultTimeout ?? 600;
 }

@@ -1,8 +1,8 @@
-import { EVENTS } from "./events.ts";
+import { type EventName, EVENTS, isAmong, type NamedEvent } from "./events.ts";
 import { covers, type Matcher, parseMatcher } from "./matchers.ts";
 
 /** Events on which a `prompt` or `agent` handler gets to ask the model. */
-const WITH_CONVERSATION: readonly string[] = [
+const WITH_CONVERSATION: readonly EventName[] = [
   "UserPromptSubmit",
   "UserPromptExpansion",
   "PreToolUse",
@@ -17,7 +17,7 @@ const WITH_CONVERSATION: readonly string[] = [
 ];
 
 /** Events that no recording has brought about. */
-const UNRECORDED: readonly string[] = [
+const UNRECORDED: readonly EventName[] = [
   "PermissionDenied",
   "Elicitation",
   "ElicitationResult",
@@ -32,7 +32,7 @@ function asksModel(type: unknown): boolean {
   return type === "prompt" || type === "agent";
 }
 
-function isRefused(event: string, type: unknown, matcher: Matcher, value?: string): boolean {
+function isRefused(event: NamedEvent, type: unknown, matcher: Matcher, value?: string): boolean {
   if (type === "http") return event === "Setup" || event === "SessionStart";
   if (type === "mcp_tool") {
     // No server is connected yet at launch. One is when a session starts again after `/clear`.
@@ -41,12 +41,12 @@ function isRefused(event: string, type: unknown, matcher: Matcher, value?: strin
     return event === "Setup" || (event === "SessionStart" && isAtLaunch);
   }
   if (type === "agent" && event === "PermissionRequest") return true;
-  return asksModel(type) && !WITH_CONVERSATION.includes(event) && !UNRECORDED.includes(event);
+  return asksModel(type) && !isAmong(WITH_CONVERSATION, event) && !isAmong(UNRECORDED, event);
 }
 
 /** Why the client refuses this type of handler on the event, if it does. `value` narrows it to one occurrence. */
 export function refusedType(
-  event: string,
+  event: NamedEvent,
   type: unknown,
   matcher: Matcher,
   value?: string,
@@ -58,8 +58,8 @@ export function refusedType(
 }
 
 /** Why it is not known whether the client runs this type of handler on the event, if so. */
-export function doubtfulType(event: string, type: unknown): string | undefined {
-  return asksModel(type) && UNRECORDED.includes(event)
+export function doubtfulType(event: NamedEvent, type: unknown): string | undefined {
+  return asksModel(type) && isAmong(UNRECORDED, event)
     ? `the client refuses ${type} hooks on many events, and ${event} has not been recorded`
     : undefined;
 }

@@ -1,3 +1,4 @@
+import type { NamedEvent } from "../client/events.ts";
 import type { ShellName } from "../client/handlers.ts";
 import type { Defect, Entry, HookMap } from "../client/hook_map.ts";
 import type { JsonObject, JsonPath } from "../text/json.ts";
@@ -72,7 +73,7 @@ export interface HookSet extends HookMap {
   /** Why none of these hooks run. */
   off?: Reason;
   /** The events on which a marketplace entry's hooks take the place of these. */
-  replaced?: { isReplaced(event: string): boolean; at: Place };
+  replaced?: { isReplaced(event: NamedEvent): boolean; at: Place };
   /** What a fatal defect here costs. */
   loss?: { unit: "file" | "plugin" | "frontmatter" | "agent" | "declaration"; hooks: number };
   /** It is past one of hookwarden's limits, so its hooks are unknown. */
@@ -95,7 +96,7 @@ export type Status = "runs" | "conditional" | "merged" | "off";
 export interface Hook {
   id: string;
   /** The event that it fires on. */
-  event: string;
+  event: NamedEvent;
   matcher?: string;
   handler: JsonObject;
   /** What this machine reads for a missing `shell`. */
@@ -131,7 +132,7 @@ export interface Reading extends Settings {
 /** One firing of an event, such as `PreToolUse` for `Bash`. */
 export interface Occurrence {
   /** Without it, the question is about every tool event. */
-  event?: string;
+  event?: NamedEvent;
   value?: string;
 }
 

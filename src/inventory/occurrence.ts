@@ -1,4 +1,4 @@
-import { EVENTS } from "../client/events.ts";
+import { EVENTS, namedEvent } from "../client/events.ts";
 import type { Occurrence } from "./model.ts";
 
 /** Narrows a question to one firing of an event. */
@@ -11,8 +11,9 @@ export interface ListRequest {
 
 /** The occurrence that a caller asks about, if it narrows the question at all. */
 export async function occurrenceOf({ event, match }: ListRequest): Promise<Occurrence | undefined> {
-  if (event !== undefined && !EVENTS.has(event)) {
+  if (event === undefined) return match === undefined ? undefined : { event, value: match };
+  if (!EVENTS.has(event)) {
     throw (await import("../text/suggest.ts")).unknownName("event", event, EVENTS.keys());
   }
-  return (event ?? match) === undefined ? undefined : { event, value: match };
+  return { event: namedEvent(event), value: match };
 }

@@ -5,7 +5,14 @@ import {
   isSwitchedOff,
   parseCondition,
 } from "../client/conditions.ts";
-import { isToolEvent, NOT_IN_SKILL, NOT_IN_SUBAGENT } from "../client/events.ts";
+import {
+  isAmong,
+  isToolEvent,
+  type NamedEvent,
+  namedEvent,
+  NOT_IN_SKILL,
+  NOT_IN_SUBAGENT,
+} from "../client/events.ts";
 import { doubtfulType, refusedType } from "../client/handler_support.ts";
 import { ruleOf, type ShellName } from "../client/handlers.ts";
 import { defaultShell, shellsOf } from "../client/hook_shell.ts";
@@ -24,7 +31,7 @@ import { placeOf, restrictionReason } from "./sets.ts";
 interface Candidate {
   set: HookSet;
   entry: Entry;
-  event: string;
+  event: NamedEvent;
   matcher: Matcher;
   /** The value that the matcher is tested against, when one occurrence is asked about. */
   value?: string;
@@ -38,13 +45,13 @@ export function identityOf({ scope, name }: HookSet, { event, matcher, handler }
 /** Why a skill's or subagent's hook on this event never fires. */
 function outsideLifetime({ set, event, matcher, value }: Candidate): string | undefined {
   if (set.invokedAs === "agent") {
-    if (NOT_IN_SUBAGENT.includes(event)) return `${event} never reaches a subagent's hooks`;
+    if (isAmong(NOT_IN_SUBAGENT, event)) return `${event} never reaches a subagent's hooks`;
     return event === "SubagentStop" && matches(event, matcher, set.name ?? "") === false
       ? "the matcher does not match the name of its own agent"
       : undefined;
   }
   if (set.invokedAs !== "skill") return undefined;
-  if (NOT_IN_SKILL.includes(event)) return `${event} never reaches a skill's hooks`;
+  if (isAmong(NOT_IN_SKILL, event)) return `${event} never reaches a skill's hooks`;
   // Only a compaction can start a session again after the skill was invoked.
   const missesCompaction = (value ?? "compact") !== "compact" || matcher.kind === "all" ||
     !matches(event, matcher, "compact");
@@ -153,8 +160,8 @@ export function resolveHooks(
   const shell = defaultShell(shellsOf(settings));
   for (const set of sets) {
     for (const entry of set.entries) {
-      const isSubagentStop = set.invokedAs === "agent" && entry.event === "Stop";
-      const event = isSubagentStop ? "SubagentStop" : entry.event;
+      const declared = namedEvent(entry.event);
+      const event = set.invokedAs === "agent" && declared === "Stop" ? "SubagentStop" : declared;
       if (occurrence && !(occurrence.event ? occurrence.event === event : isToolEvent(event))) {
         continue;
       }

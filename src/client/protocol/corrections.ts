@@ -1,6 +1,7 @@
 /** What a hook probably meant to print. */
 
 import { asObject, asText, type JsonObject } from "../../text/json.ts";
+import type { NamedEvent } from "../events.ts";
 import { readOutput, specificFields, TOP_LEVEL_FIELDS } from "./output.ts";
 
 /** What people write for a decision, by what they mean. */
@@ -23,7 +24,7 @@ function without(object: JsonObject, names: readonly string[]): JsonObject {
 
 /** Spells a decision as this event takes it. */
 function decisionFields(
-  event: string,
+  event: NamedEvent,
   word: unknown,
   reason: unknown,
 ): { top?: JsonObject; specific?: JsonObject } {
@@ -38,7 +39,7 @@ function decisionFields(
 }
 
 /** The output with each field where this event takes it, if that makes it valid. */
-export function corrected(event: string, output: JsonObject): JsonObject | undefined {
+export function corrected(event: NamedEvent, output: JsonObject): JsonObject | undefined {
   const all = without({ ...output, ...asObject(output.hookSpecificOutput) }, [
     "hookSpecificOutput",
     "hookEventName",

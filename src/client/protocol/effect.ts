@@ -1,4 +1,5 @@
 import { asObject, asText, canonical, isObject, type JsonObject } from "../../text/json.ts";
+import type { NamedEvent } from "../events.ts";
 import { isStopEvent, resultRule } from "./event_rules.ts";
 import type { Decision, Result } from "./result.ts";
 import { acceptedInput, replacementIn, textOfResponse } from "./tool_calls.ts";
@@ -63,7 +64,7 @@ function judgeCall(payload: JsonObject, rewritten: unknown, ruleFor: RuleFinder)
 }
 
 /** What comes of a call that a deny rule refuses before any hook of this event is started. */
-export function refusedEarly(event: string): Effect {
+export function refusedEarly(event: NamedEvent): Effect {
   const blocked = !!resultRule(event).action;
   return { blocked, blockedBy: "deny-rule", toModel: [], toUser: [], endsTurn: false };
 }
@@ -106,7 +107,7 @@ function replacedResponse(tool: string, results: readonly Result[]): string | un
 }
 
 function onOtherEvents(
-  event: string,
+  event: NamedEvent,
   results: readonly Result[],
   hasContext: boolean,
   isEnded: boolean,
@@ -126,7 +127,7 @@ function onOtherEvents(
 
 /** Combines the results of an occurrence's hooks, given in the order in which they finished. */
 export function combine(
-  event: string,
+  event: NamedEvent,
   payload: JsonObject,
   results: readonly Result[],
   ruleFor: RuleFinder = () => undefined,

@@ -1,4 +1,5 @@
 import { own } from "../../text/json.ts";
+import type { ByEvent, NamedEvent } from "../events.ts";
 
 /** What the client does with a hook's result on one event. */
 export interface ResultRule {
@@ -39,7 +40,7 @@ const documented = (action: string, reasonTo: ResultRule["reasonTo"]): ResultRul
   isUnrecorded: true,
 });
 
-const RULES: Readonly<Record<string, ResultRule>> = {
+const RULES: ByEvent<ResultRule> = {
   Setup: { takesContext: true, isUnrecorded: true },
   SessionStart: { takesPlain: true, takesContext: true },
   UserPromptSubmit: PROMPT,
@@ -66,15 +67,15 @@ const RULES: Readonly<Record<string, ResultRule>> = {
   SessionEnd: {},
 };
 
-export function resultRule(event: string): ResultRule {
+export function resultRule(event: NamedEvent): ResultRule {
   return own(RULES, event) ?? { isUnrecorded: true };
 }
 
 /** Whether a denial changes anything. PermissionRequest takes one only as its `decision.behavior`. */
-export function heedsDenial(event: string): boolean {
+export function heedsDenial(event: NamedEvent): boolean {
   return !!resultRule(event).reasonTo || event === "PermissionRequest";
 }
 
-export function isStopEvent(event: string): boolean {
+export function isStopEvent(event: NamedEvent): boolean {
   return event === "Stop" || event === "SubagentStop";
 }

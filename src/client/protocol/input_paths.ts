@@ -1,5 +1,5 @@
 import { own } from "../../text/json.ts";
-import { EVENTS, isToolEvent } from "../events.ts";
+import { EVENTS, isToolEvent, type NamedEvent } from "../events.ts";
 import { matches, parseMatcher } from "../matchers.ts";
 import { KNOWN_TOOLS } from "../tools.ts";
 import { resultRule } from "./event_rules.ts";
@@ -26,7 +26,7 @@ function meantAmong(names: readonly string[], given: string): string | undefined
   return names.find((name) => name === snake || own(MISNOMERS, name)?.test(snake));
 }
 
-function fieldsOn(event: string): string[] {
+function fieldsOn(event: NamedEvent): string[] {
   return Object.keys(samplePayload(event, subjectOf(event)?.[1] ?? "", {}, SCENE));
 }
 
@@ -38,7 +38,7 @@ export interface WrongPath {
 
 /** Says so if a hook's input surely lacks this path. Samples omit rare fields, so most names pass. */
 export function wrongPath(
-  event: string,
+  event: NamedEvent,
   matcher: string | undefined,
   [top = "", inner]: readonly string[],
 ): WrongPath | undefined {

@@ -7,6 +7,7 @@ import {
   own,
 } from "../../text/json.ts";
 import { parseJson } from "../../text/json_text.ts";
+import { type ByEvent, type NamedEvent, namedEvent } from "../events.ts";
 import { valueOf } from "../json_file.ts";
 import {
   anyObject,
@@ -56,7 +57,7 @@ const denying = objectWith(fields(["message", text], ["interrupt", flag]), BEHAV
 const permission = chosenBy((value) => asObject(value).behavior === "allow" ? allowing : denying);
 
 /** The fields of `hookSpecificOutput`. An event that is not here takes no such object. */
-const SPECIFIC_FIELDS: Readonly<Record<string, Fields>> = {
+const SPECIFIC_FIELDS: ByEvent<Fields> = {
   Setup: fields(CONTEXT),
   SessionStart: fields(CONTEXT, WATCH, ["initialUserMessage sessionTitle", text], [
     "reloadSkills",
@@ -88,12 +89,12 @@ const SPECIFIC_FIELDS: Readonly<Record<string, Fields>> = {
   Stop: fields(CONTEXT),
 };
 
-const REQUIRED: Readonly<Record<string, string>> = {
+const REQUIRED: ByEvent<string> = {
   PermissionRequest: "decision",
   WorktreeCreate: "worktreePath",
 };
 
-export function specificFields(event: string): Fields | undefined {
+export function specificFields(event: NamedEvent): Fields | undefined {
   return own(SPECIFIC_FIELDS, event);
 }
 
@@ -107,7 +108,7 @@ function faultIn(output: JsonObject): JsonPath | undefined {
   const [wrong] = checkFields(output, TOP_LEVEL_FIELDS).wrong;
   const specific = output.hookSpecificOutput;
   if (wrong || !isObject(specific)) return wrong?.path;
-  const name = asText(specific.hookEventName) ?? "";
+  const name = namedEvent(asText(specific.hookEventName) ?? "");
   const [table, required] = [specificFields(name), own(REQUIRED, name)];
   if (!table) return ["hookSpecificOutput", "hookEventName"];
   const path = required && !(required in specific)
@@ -126,7 +127,7 @@ function isJsonLog(text: string): boolean {
   });
 }
 
-export function readOutput(event: string, stdout: string): Output {
+export function readOutput(event: NamedEvent, stdout: string): Output {
   const text = stdout.trim();
   if (!text.startsWith("{") || !text.endsWith("}")) return { kind: "plain", text };
   const fields = valueOf(parseJson(text));

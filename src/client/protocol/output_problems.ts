@@ -1,5 +1,6 @@
 import { asObject, asText, isObject, type JsonObject } from "../../text/json.ts";
 import { parseJson } from "../../text/json_text.ts";
+import type { NamedEvent } from "../events.ts";
 import { valueOf } from "../json_file.ts";
 import { corrected, DENIALS, MEANT_AS_CONTEXT } from "./corrections.ts";
 import { isSavedToFile } from "./effect.ts";
@@ -8,7 +9,7 @@ import { isSpecificField, type Output, specificFields, TOP_LEVEL_FIELDS } from "
 import type { FullProblem } from "./problems.ts";
 import type { Finished, Result } from "./result.ts";
 
-function rejected(event: string, output: Output): FullProblem | undefined {
+function rejected(event: NamedEvent, output: Output): FullProblem | undefined {
   if (output.kind === "plain" || output.kind === "valid") return undefined;
   if (!output.fields) {
     return {
@@ -35,7 +36,7 @@ function rejected(event: string, output: Output): FullProblem | undefined {
   };
 }
 
-function ignoredField(event: string, output: JsonObject): FullProblem | undefined {
+function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | undefined {
   const table = specificFields(event);
   const specific = asObject(output.hookSpecificOutput);
   const problem = (
@@ -120,7 +121,7 @@ function embeddedOutput(text: string): JsonObject | undefined {
     : undefined;
 }
 
-function howToBeHeard(event: string): string {
+function howToBeHeard(event: NamedEvent): string {
   const { takesContext, takesPlain } = resultRule(event);
   if (takesPlain) return "For the model, print it on stdout.";
   return `${
@@ -131,7 +132,7 @@ function howToBeHeard(event: string): string {
 }
 
 function lostText(
-  event: string,
+  event: NamedEvent,
   { exitCode, stderr }: Finished,
   { output, outcome }: Result,
 ): FullProblem | undefined {
@@ -182,7 +183,11 @@ const LONG_OUTPUT: FullProblem = {
 };
 
 /** What the client rejects, ignores or cuts of a hook's output. */
-export function outputProblems(event: string, finished: Finished, result: Result): FullProblem[] {
+export function outputProblems(
+  event: NamedEvent,
+  finished: Finished,
+  result: Result,
+): FullProblem[] {
   const { output, plain, specific } = result;
   const context = (resultRule(event).takesPlain && plain) || asText(specific.additionalContext) ||
     "";

@@ -1,6 +1,6 @@
 import { baseName, child, driveOf } from "../../host/paths.ts";
 import { asText, isObject, type JsonObject, own } from "../../text/json.ts";
-import { isToolEvent } from "../events.ts";
+import { type ByEvent, type EventName, isAmong, isToolEvent, type NamedEvent } from "../events.ts";
 import { toolCall } from "./tool_calls.ts";
 
 /** Where a sample occurrence takes place. */
@@ -21,7 +21,7 @@ const MODEL = "claude-sonnet-4-5";
 const TOOL_USE = { tool_use_id: "toolu_sample" };
 
 /** The field that a matcher is tested against, and its value in a sample. */
-const SUBJECTS: Readonly<Record<string, readonly [field: string, sample: string]>> = {
+const SUBJECTS: ByEvent<readonly [field: string, sample: string]> = {
   Setup: ["trigger", "init"],
   SessionStart: ["source", "startup"],
   InstructionsLoaded: ["load_reason", "session_start"],
@@ -43,24 +43,32 @@ const SUBJECTS: Readonly<Record<string, readonly [field: string, sample: string]
   SessionEnd: ["reason", "other"],
 };
 
-export function subjectOf(event: string): readonly [field: string, sample: string] | undefined {
+export function subjectOf(event: NamedEvent): readonly [field: string, sample: string] | undefined {
   return isToolEvent(event) ? ["tool_name", "Bash"] : own(SUBJECTS, event);
 }
 
-const IN_A_MODEL_TURN =
-  /^(P\w+ToolUse\w*|PostToolBatch|PermissionRequest|(Subagent)?Stop|StopFailure)$/;
+const IN_A_MODEL_TURN: readonly EventName[] = [
+  "PreToolUse",
+  "PermissionRequest",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "PostToolBatch",
+  "SubagentStop",
+  "Stop",
+  "StopFailure",
+];
 
 /** Whether the event comes during a turn of the model, and so has its effort and name. */
-export function isInModelTurn(event: string): boolean {
-  return IN_A_MODEL_TURN.test(event);
+export function isInModelTurn(event: NamedEvent): boolean {
+  return isAmong(IN_A_MODEL_TURN, event);
 }
 
-function commonFields(event: string, match: string, scene: Scene): JsonObject {
+function commonFields(event: NamedEvent, match: string, scene: Scene): JsonObject {
   const { cwd, scratch } = scene;
   const agent = event.startsWith("Subagent") ? match : scene.agent;
   const hasMode = event.startsWith("UserPrompt") ||
     (isInModelTurn(event) && event !== "StopFailure");
-  const isBeforePrompt = ["Setup", "SessionStart", "InstructionsLoaded"].includes(event);
+  const isBeforePrompt = isAmong(["Setup", "SessionStart", "InstructionsLoaded"], event);
   return {
     session_id: SAMPLE_SESSION,
     transcript_path: child(scratch, SAMPLE_TRANSCRIPT),
@@ -78,14 +86,14 @@ function commonFields(event: string, match: string, scene: Scene): JsonObject {
   };
 }
 
-function toolFields(event: string, tool: string, given: JsonObject, scene: Scene): JsonObject {
+function toolFields(event: NamedEvent, tool: string, given: JsonObject, scene: Scene): JsonObject {
   const { input, response } = toolCall(
     tool,
     given.tool_input,
     child(scene.scratch, SAMPLE_FILE),
     scene.absolutePath,
   );
-  const more: Readonly<Record<string, JsonObject>> = {
+  const more: ByEvent<JsonObject> = {
     PermissionRequest: {},
     PermissionDenied: { ...TOOL_USE, reason: "Denied" },
     PostToolUse: { tool_response: response, ...TOOL_USE, duration_ms: 12 },
@@ -102,10 +110,10 @@ function toolFields(event: string, tool: string, given: JsonObject, scene: Scene
       invoked_by: "user",
     },
   };
-  return { tool_name: tool, tool_input: input, ...more[event] ?? TOOL_USE };
+  return { tool_name: tool, tool_input: input, ...own(more, event) ?? TOOL_USE };
 }
 
-function otherFields(event: string, match: string, scene: Scene): JsonObject {
+function otherFields(event: NamedEvent, match: string, scene: Scene): JsonObject {
   const { cwd, scratch } = scene;
   const file = child(scratch, SAMPLE_FILE);
   const stopping = { last_assistant_message: "Done.", background_tasks: [], session_crons: [] };
@@ -122,7 +130,7 @@ function otherFields(event: string, match: string, scene: Scene): JsonObject {
     pricing: "catalog",
   };
   const resumed = { seconds_since_last_response: 60, ...cache, prompt_cache_likely_expired: false };
-  const fields: Readonly<Record<string, JsonObject>> = {
+  const fields: ByEvent<JsonObject> = {
     Setup: { trigger: match },
     SessionStart: {
       source: match,
@@ -179,7 +187,7 @@ function otherFields(event: string, match: string, scene: Scene): JsonObject {
 
 /** A realistic, harmless input for a hook, with the fields of `given` in place of its own. */
 export function samplePayload(
-  event: string,
+  event: NamedEvent,
   match: string,
   given: JsonObject,
   scene: Scene,

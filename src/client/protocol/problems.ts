@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../text/json.ts";
+import type { NamedEvent } from "../events.ts";
 import { breakageIn } from "./breakages.ts";
 import { resultRule } from "./event_rules.ts";
 import { outputProblems } from "./output_problems.ts";
@@ -128,7 +129,7 @@ function exitProblem(
     : { code: "failed", message: `It exited with ${exitCode}`, remedy: "Exit 0 when all is well." };
 }
 
-export function ignoredBlock(event: string): Problem {
+export function ignoredBlock(event: NamedEvent): Problem {
   return event === "PermissionRequest"
     ? {
       code: "cannot-block",

@@ -1,5 +1,6 @@
 import { asObject, asText, type JsonObject } from "../../text/json.ts";
 import { parseJson } from "../../text/json_text.ts";
+import type { NamedEvent } from "../events.ts";
 import { valueOf } from "../json_file.ts";
 import { heedsDenial, isStopEvent, resultRule } from "./event_rules.ts";
 import { type Output, readOutput, specificFields } from "./output.ts";
@@ -16,7 +17,7 @@ export type Outcome =
 
 /** A hook, as far as the reading of its result depends on it. */
 export interface Speaker {
-  event: string;
+  event: NamedEvent;
   handler: JsonObject;
   isPlugin?: boolean;
 }
@@ -67,7 +68,7 @@ export function isBackground({ handler }: Speaker, stdout = ""): boolean {
   return !!handler.async || (!!first && asObject(valueOf(parseJson(first))).async === true);
 }
 
-function decisionIn(event: string, fields: JsonObject): Pick<Result, "decision" | "reason"> {
+function decisionIn(event: NamedEvent, fields: JsonObject): Pick<Result, "decision" | "reason"> {
   const specific = asObject(fields.hookSpecificOutput);
   if (event === "PermissionRequest") {
     const { behavior, message } = asObject(specific.decision);
@@ -129,7 +130,7 @@ function readExit(
 }
 
 /** Whether output grants, rewrites or injects something, or is an unreadable object that might. */
-function isSuspect(event: string, output: Output): boolean {
+function isSuspect(event: NamedEvent, output: Output): boolean {
   if (output.kind === "plain") return output.text.startsWith("{") && !output.text.endsWith("}");
   if (output.kind !== "valid") return true;
   const injectsReason = output.fields.decision === "block" && event !== "PreToolUse" &&
@@ -173,7 +174,7 @@ function asksForBlock({ exitCode }: Finished, output: Output): boolean {
 }
 
 /** What a denial comes to. Where nothing can be blocked, the hook has not done its job. */
-export function outcomeOfDenial(event: string): Outcome {
+export function outcomeOfDenial(event: NamedEvent): Outcome {
   return heedsDenial(event) ? "blocked" : "failed";
 }
 

@@ -1,7 +1,13 @@
 import { child } from "../../host/paths.ts";
 import { asObject, asText, type JsonObject, own, valueAt } from "../../text/json.ts";
 import { variableText } from "../environment.ts";
-import { CLIENT_VERSION, defaultTimeout } from "../events.ts";
+import {
+  CLIENT_VERSION,
+  defaultTimeout,
+  type EventName,
+  isAmong,
+  type NamedEvent,
+} from "../events.ts";
 import { argsOf } from "../handlers.ts";
 import {
   findPowerShell,
@@ -31,7 +37,7 @@ export interface Startup {
 }
 
 /** The events on which a hook may leave exports for later Bash calls. */
-const WITH_ENV_FILE: readonly string[] = ["SessionStart", "Setup", "CwdChanged"];
+const WITH_ENV_FILE: readonly EventName[] = ["SessionStart", "Setup", "CwdChanged"];
 
 export function pluginDataDir(pluginsDir: string, id: string): string {
   return child(pluginsDir, `data/${id.replace(/[^\w-]/g, "-")}`);
@@ -55,7 +61,7 @@ export function settingsVariables(layers: readonly Layer[]): Record<string, stri
 
 /** The variables that the client adds to its own and the settings'. None carries the hook's input. */
 export function hookVariables(
-  event: string,
+  event: NamedEvent,
   { root, plugin }: Owner,
   session: { cwd: string; id: string; pid: number; envFile: string },
 ): Record<string, string> {
@@ -71,7 +77,7 @@ export function hookVariables(
     CLAUDE_PID: String(session.pid),
     AI_AGENT: `claude-code_${CLIENT_VERSION.replaceAll(".", "-")}_harness`,
     ...isInModelTurn(event) && { CLAUDE_EFFORT: "medium" },
-    ...WITH_ENV_FILE.includes(event) && { CLAUDE_ENV_FILE: session.envFile },
+    ...isAmong(WITH_ENV_FILE, event) && { CLAUDE_ENV_FILE: session.envFile },
     ...root && { CLAUDE_PLUGIN_ROOT: root },
     ...plugin && { CLAUDE_PLUGIN_DATA: plugin.data },
     ...Object.fromEntries(options),

@@ -124,7 +124,7 @@ export class Assembler {
     if (result) return this.#addResult(message, result, time);
     const [, blocker] = COMPACTION_BLOCKED.exec(message) ?? [];
     if (blocker !== undefined) {
-      const run = { time, event: "PreCompact", command: blocker, isSequel: true };
+      const run: Run = { time, event: "PreCompact", command: blocker, isSequel: true };
       return this.#begin({ ...run, stated: "blocked" });
     }
     const [, isNew, processId] = BACKGROUND.exec(message) ?? [];

@@ -1,3 +1,4 @@
+import { namedEvent } from "../../client/events.ts";
 import type { Problem } from "../../client/protocol/problems.ts";
 import type { RanHook } from "./ran_hooks.ts";
 import type { Sighting } from "./recent_runs.ts";
@@ -35,7 +36,7 @@ export class LoopWatch {
 
   /** Gives the problem if this run is part of a loop. */
   add({ hook, verdict, transcript }: Sighting): Problem | undefined {
-    const isMain = hook.event === "Stop";
+    const isMain = namedEvent(hook.event) === "Stop";
     const conversation = isMain ? undefined : transcript;
     if (!verdict.holdsTurn) {
       this.#streaks.get(hook)?.delete(conversation);

@@ -1,3 +1,4 @@
+import { type NamedEvent, namedEvent } from "../../client/events.ts";
 import type { Problem } from "../../client/protocol/problems.ts";
 import type { Outcome } from "../../client/protocol/result.ts";
 
@@ -5,7 +6,7 @@ import type { Outcome } from "../../client/protocol/result.ts";
 export interface Run {
   /** When it ended, in milliseconds since 1970. */
   time: number;
-  event: string;
+  event: NamedEvent;
   /** What the matcher was tested against: the tool, or the start source. */
   subject?: string;
   /**
@@ -52,8 +53,8 @@ export function isFailure({ outcome, cause }: { outcome: Outcome; cause?: string
 export function splitHookName(name: string): Pick<Run, "event" | "subject"> {
   const colon = name.indexOf(":");
   return colon < 0
-    ? { event: name }
-    : { event: name.slice(0, colon), subject: name.slice(colon + 1) };
+    ? { event: namedEvent(name) }
+    : { event: namedEvent(name.slice(0, colon)), subject: name.slice(colon + 1) };
 }
 
 /** Copies text that is kept for long, since a cut of a long line keeps all of that line alive. */

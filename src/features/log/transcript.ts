@@ -2,6 +2,7 @@ import { attempt } from "../../host/errors.ts";
 import type { Host } from "../../host/host.ts";
 import { readLines } from "../../host/lines.ts";
 import { asList, asObject, asText, isObject, type JsonObject } from "../../text/json.ts";
+import { type NamedEvent, namedEvent } from "../../client/events.ts";
 import type { Outcome } from "../../client/protocol/result.ts";
 import { readStderr } from "./client_words.ts";
 import { type Run, splitHookName, type Tally } from "./run.ts";
@@ -77,9 +78,10 @@ function attachmentRun(attachment: JsonObject, time: number): Run | undefined {
 
 /** A block of PostToolBatch ends the turn, and is recorded only as the cause of that. */
 function batchBlocks({ hookEvent, message, toolUseID }: JsonObject, time: number): Run[] {
+  const event = namedEvent(asText(hookEvent) ?? "");
   const block = blockIn(asText(message) ?? "");
-  return hookEvent === "PostToolBatch" && block.command !== undefined
-    ? [{ time, event: hookEvent, occurrenceId: asText(toolUseID), ...block }]
+  return event === "PostToolBatch" && block.command !== undefined
+    ? [{ time, event, occurrenceId: asText(toolUseID), ...block }]
     : [];
 }
 
@@ -109,7 +111,7 @@ const BLOCKED_STOP = /^(Stop) hook feedback:\n(\[.*\]: .*)/s;
 const MENTIONS_RUN = /hook(?:_| error: |:\\n| feedback:\\n\[)/;
 
 function blockedRuns(record: JsonObject, time: number): Run[] {
-  const runsIn = (text: unknown, form: RegExp, event?: string): Run[] => {
+  const runsIn = (text: unknown, form: RegExp, event?: NamedEvent): Run[] => {
     const [, name, reason = ""] = form.exec(asText(text) ?? "") ?? [];
     return name ? [{ time, ...splitHookName(event ?? name), ...blockIn(reason) }] : [];
   };

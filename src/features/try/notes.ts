@@ -1,6 +1,6 @@
 import type { JsonObject } from "../../text/json.ts";
 import { counted } from "../../text/words.ts";
-import { EVENTS, isToolEvent } from "../../client/events.ts";
+import { EVENTS, isToolEvent, type NamedEvent } from "../../client/events.ts";
 import type { Effect } from "../../client/protocol/effect.ts";
 import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
 import { wrongPath } from "../../client/protocol/input_paths.ts";
@@ -27,7 +27,7 @@ function withEnv(layers: readonly SettingsFile[]): number {
 }
 
 /** Where to look when the hook that one meant to try does not turn up. */
-function whereTheyAre({ hooks }: Inventory, event: string): string {
+function whereTheyAre({ hooks }: Inventory, event: NamedEvent): string {
   const count = hooks.filter((hook) => hook.event === event).length;
   return count > 0
     ? `${event} has ${
@@ -37,7 +37,7 @@ function whereTheyAre({ hooks }: Inventory, event: string): string {
 }
 
 /** Says so when matchers were given a value that no session has. */
-function impossibleValue(event: string, value = ""): string | undefined {
+function impossibleValue(event: NamedEvent, value = ""): string | undefined {
   const tool = isToolEvent(event) && miscasedTool(value);
   if (tool) return `Tool names are case-sensitive: this one is ${tool}.`;
   const { subject, values } = EVENTS.get(event) ?? {};

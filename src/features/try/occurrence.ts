@@ -3,7 +3,7 @@ import { baseName } from "../../host/paths.ts";
 import { asObject, asText, type JsonObject } from "../../text/json.ts";
 import { maskText } from "../../text/mask.ts";
 import { earlierRule, parseCondition } from "../../client/conditions.ts";
-import { EVENTS, isToolEvent } from "../../client/events.ts";
+import { EVENTS, isToolEvent, type NamedEvent, namedEvent } from "../../client/events.ts";
 import { matches, parseMatcher } from "../../client/matchers.ts";
 import { samplePayload, subjectOf, withBackslashes } from "../../client/protocol/payloads.ts";
 import { fromCwd, type Session } from "../../client/session.ts";
@@ -36,9 +36,9 @@ function likelyValues({ event, matcher: text, handler, set }: Hook, usual: strin
 function occurrenceFor(
   named: readonly Hook[],
   request: TryRequest,
-): { event: string; value?: string } {
+): { event: NamedEvent; value?: string } {
   const events = new Set([
-    ...request.event ? [request.event] : [],
+    ...request.event ? [namedEvent(request.event)] : [],
     ...named.map(({ event }) => event),
   ]);
   const [event, another] = events;
@@ -76,7 +76,7 @@ function occurrenceFor(
 
 /** The one firing of an event that is tried. */
 export interface Trial {
-  event: string;
+  event: NamedEvent;
   /** What matchers see. */
   value?: string;
   payload: JsonObject;

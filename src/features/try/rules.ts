@@ -1,4 +1,5 @@
 import { asList, asText, type JsonObject, valueAt } from "../../text/json.ts";
+import { type EventName, isAmong, type NamedEvent } from "../../client/events.ts";
 import type { RuleFinder } from "../../client/protocol/effect.ts";
 import type { RuleList, ToolUse } from "../../shell/permission_rules.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
@@ -17,7 +18,7 @@ export interface Ruling {
 const NO_RULES: Ruling = { skipsHooks: false, ruleFor: () => undefined, isInDoubt: () => false };
 
 /** The events that only a call which no deny rule refuses can bring about. */
-const PAST_THE_RULES: readonly string[] = [
+const PAST_THE_RULES: readonly EventName[] = [
   "PermissionRequest",
   "PostToolUse",
   "PostToolUseFailure",
@@ -33,11 +34,11 @@ function rulesIn({ layers, session }: Inventory, name: RuleList["name"]) {
 
 export async function rulingOn(
   inventory: Inventory,
-  event: string,
+  event: NamedEvent,
   call: ToolUse | undefined,
 ): Promise<Ruling> {
   const [deny, ask] = [rulesIn(inventory, "deny"), rulesIn(inventory, "ask")];
-  const isPast = PAST_THE_RULES.includes(event);
+  const isPast = isAmong(PAST_THE_RULES, event);
   if (!call || deny.length + ask.length === 0 || !(isPast || event === "PreToolUse")) {
     return NO_RULES;
   }

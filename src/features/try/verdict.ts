@@ -1,3 +1,4 @@
+import type { NamedEvent } from "../../client/events.ts";
 import type { Effect } from "../../client/protocol/effect.ts";
 import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
 import type { Decision } from "../../client/protocol/result.ts";
@@ -15,7 +16,7 @@ const DECISIONS: Partial<Record<Decision, string>> = {
 };
 
 /** An effect in one sentence, such as "The Bash call goes ahead." */
-export function verdictOn(event: string, match: string | undefined, effect: Effect): string {
+export function verdictOn(event: NamedEvent, match: string | undefined, effect: Effect): string {
   const { blocked, blockedBy, decision, updatedInput, endsTurn, toModel, toUser } = effect;
   const { action } = resultRule(event);
   if (isStopEvent(event)) {

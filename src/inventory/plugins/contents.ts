@@ -2,6 +2,7 @@ import type { Host } from "../../host/host.ts";
 import { absolute, baseName, child, isWithin } from "../../host/paths.ts";
 import { placeIn } from "../../text/document.ts";
 import { asList, asObject, asText, isObject, type JsonObject } from "../../text/json.ts";
+import type { NamedEvent } from "../../client/events.ts";
 import { type HookMap, readHookMap } from "../../client/hook_map.ts";
 import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import {
@@ -67,7 +68,8 @@ function applyEntry(entry: MarketplaceEntry, own: readonly HookSet[], hasManifes
   const map = readHookMap(isObject(fields.hooks) ? fields.hooks : undefined, path);
   const isValid = map.defects.every(({ code }) => code === "unknown-event");
   const events = isValid ? Object.keys(asObject(fields.hooks)) : [];
-  const isReplaced = (event: string) => hasManifest ? events.includes(event) : events.length > 0;
+  const isReplaced = (event: NamedEvent) =>
+    hasManifest ? events.includes(event) : events.length > 0;
   for (const set of own) {
     set.replaced = { isReplaced, at: placeIn(document, path) };
   }
