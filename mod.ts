@@ -93,7 +93,7 @@ export type { EditReport } from "./src/change/operation.ts";
 export type { Severity } from "./src/features/check.ts";
 export type { SessionReport, SessionRequest } from "./src/features/session_hook.ts";
 export type { CleanupRequest } from "./src/features/amplihack/cleanup.ts";
-export type { KeepReason } from "./src/features/amplihack/verdicts.ts";
+export type { KeepReason } from "./src/features/amplihack/rulings.ts";
 export type {
   CleanupReport,
   DependantReport,

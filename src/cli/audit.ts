@@ -27,7 +27,7 @@ const SECTIONS: readonly { heading: string; holds(item: ItemReport): unknown }[]
   { heading: "Runs only once the folder is trusted", holds: () => true },
 ];
 
-function verdictOf({ items, removed, unreviewed }: AuditReport): string {
+function conclusionOf({ items, removed, unreviewed }: AuditReport): string {
   const amount = unreviewed === 0 ? "Nothing" : counted(unreviewed, "thing");
   if (removed) {
     const open = items.filter(({ open, inBaseline, inactive }) =>
@@ -60,7 +60,7 @@ function draw(screen: Screen, report: AuditReport, { host }: Session): void {
     screen.gap();
   }
   for (const note of report.notes) screen.paragraph(["yellow", "Note: "], note);
-  screen.paragraph("", verdictOf(report));
+  screen.paragraph("", conclusionOf(report));
   if (!report.items.some(({ wouldRun }) => wouldRun)) return;
   screen.paragraph(
     "",

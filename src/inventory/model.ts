@@ -44,8 +44,8 @@ export type ReasonCode =
   | "identical-copy";
 
 /** A remark with a stable code. Its message quotes nothing from a file. */
-export interface Note<Code extends string = string> {
-  code: Code;
+export interface Note<NoteCode extends string = string> {
+  code: NoteCode;
   message: string;
   /** What is responsible. */
   at?: Place;

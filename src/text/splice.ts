@@ -17,7 +17,7 @@ export interface Cut {
   text: string;
 }
 
-interface Source {
+interface Original {
   text: string;
   newline: string;
   /** One level of indentation; "" in a file that is all on one line. */
@@ -55,18 +55,18 @@ function spaceBefore(text: string, offset: number): string {
 }
 
 /** Spells a member in the style of its neighbours, who are each preceded by `gap`. */
-function spell(source: Source, key: string | number | undefined, value: unknown, gap: string) {
+function spell(original: Original, key: string | number | undefined, value: unknown, gap: string) {
   const indent = /\n([ \t]*)$/.exec(gap)?.[1];
   const json = indent === undefined
     ? JSON.stringify(value)
-    : JSON.stringify(value, null, source.unit).replaceAll("\n", source.newline + indent);
+    : JSON.stringify(value, null, original.unit).replaceAll("\n", original.newline + indent);
   return typeof key === "string" ? `${JSON.stringify(key)}:${gap ? " " : ""}${json}` : json;
 }
 
 type Insertion = Extract<Splice, { op: "insert" }>;
 
 function insertionCuts(
-  source: Source,
+  original: Original,
   container: Node,
   insertions: Insertion[],
   removed: ReadonlySet<Node>,
@@ -75,13 +75,15 @@ function insertionCuts(
   const last = members.findLast((member) => !removed.has(member));
   if (!last) {
     // A file on one line has no margin, and the search for one would cross all of it.
-    const lineStart = source.unit
-      ? source.text.lastIndexOf("\n", container.offset) + 1
+    const lineStart = original.unit
+      ? original.text.lastIndexOf("\n", container.offset) + 1
       : container.offset;
-    const margin = /^[ \t]*/.exec(source.text.slice(lineStart, container.offset))?.[0] ?? "";
-    const closing = source.unit && source.newline + margin;
-    const gap = closing + source.unit;
-    const inner = insertions.map(({ path, value }) => gap + spell(source, path.at(-1), value, gap));
+    const margin = /^[ \t]*/.exec(original.text.slice(lineStart, container.offset))?.[0] ?? "";
+    const closing = original.unit && original.newline + margin;
+    const gap = closing + original.unit;
+    const inner = insertions.map(({ path, value }) =>
+      gap + spell(original, path.at(-1), value, gap)
+    );
     return [{ start: container.offset + 1, end: endOf(container) - 1, text: inner + closing }];
   }
   return insertions.map(({ path, value }) => {
@@ -89,8 +91,8 @@ function insertionCuts(
     let index = typeof key === "number" ? key : members.length;
     while (removed.has(members[index] ?? container)) index++;
     const next = members[index];
-    const gap = spaceBefore(source.text, (next ?? last).offset);
-    const member = spell(source, key, value, gap);
+    const gap = spaceBefore(original.text, (next ?? last).offset);
+    const member = spell(original, key, value, gap);
     const at = next ? next.offset : endOf(last);
     return { start: at, end: at, text: next ? `${member},${gap}` : `,${gap}${member}` };
   });
@@ -111,7 +113,7 @@ function respelled(written: string, old: unknown, value: unknown): string | unde
 
 function cutsFor(text: string, root: Node, splices: readonly Splice[]): Cut[] {
   const unit = /^[ \t]+(?=\S)/m.exec(text)?.[0] ?? (root.children?.length ? "" : "  ");
-  const source = { text, unit, newline: text.includes("\r\n") ? "\r\n" : "\n" };
+  const original = { text, unit, newline: text.includes("\r\n") ? "\r\n" : "\n" };
   const replacements: Cut[] = [];
   const containers = new Map<Node, { removed: Set<Node>; insertions: Insertion[] }>();
   for (const one of splices) {
@@ -125,7 +127,7 @@ function cutsFor(text: string, root: Node, splices: readonly Splice[]): Cut[] {
       const node = valueNode(member);
       const gap = spaceBefore(text, member.offset);
       const json = respelled(text.slice(node.offset, endOf(node)), node.value, one.value) ??
-        spell(source, undefined, one.value, gap);
+        spell(original, undefined, one.value, gap);
       replacements.push({ start: node.offset, end: endOf(node), text: json });
       continue;
     }
@@ -139,7 +141,7 @@ function cutsFor(text: string, root: Node, splices: readonly Splice[]): Cut[] {
     [...containers].flatMap(([container, { removed, insertions }]) => {
       if (insertions.length === 0) return removalCuts(container, removed);
       const isRefilled = removed.size === container.children?.length;
-      return insertionCuts(source, container, insertions, removed)
+      return insertionCuts(original, container, insertions, removed)
         .concat(isRefilled ? [] : removalCuts(container, removed));
     }),
   );

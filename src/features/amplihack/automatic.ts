@@ -18,7 +18,7 @@ import { NOTICES } from "./notices.ts";
 import { removalOf, runsTwiceSentence } from "./removal.ts";
 import { STRANDED } from "./removals.ts";
 import type { CleanupReport } from "./report.ts";
-import type { KeepReason, Verdict } from "./verdicts.ts";
+import type { HookRuling, KeepReason } from "./rulings.ts";
 
 const OVERRIDE = "To override: hookwarden cleanup --ignore-other-folders";
 const DETAILS = "Details: hookwarden cleanup --dry-run";
@@ -35,8 +35,8 @@ const NEXT_STEPS: Partial<Record<KeepReason, string>> = {
 /** The reasons that hold for as long as the settings files stay as they are. */
 const LASTING: readonly KeepReason[] = ["same-file", "project-has-none"];
 
-function keptLines(verdicts: readonly Verdict[]): Map<string, string> {
-  const kept = verdicts.filter((verdict) => verdict.action === "keep");
+function keptLines(rulings: readonly HookRuling[]): Map<string, string> {
+  const kept = rulings.filter((ruling) => ruling.action === "keep");
   const lines = new Map<string, string>();
   for (const [reason, group] of Map.groupBy(kept, ({ reason }) => reason)) {
     const next = NEXT_STEPS[reason];
@@ -59,12 +59,12 @@ export async function cleanUpAutomatically(
     restored: readStore(session, RESTORED),
     stopsEarly: true,
   });
-  const { verdicts, dependants: [dependant] } = judgement;
+  const { rulings, dependants: [dependant] } = judgement;
   const lost = await lostCopies(
     settings,
-    verdicts.filter(({ action }) => action === "remove").map(({ hook }) => hook),
+    rulings.filter(({ action }) => action === "remove").map(({ hook }) => hook),
   );
-  const lines = keptLines(verdicts);
+  const lines = keptLines(rulings);
   if (lost.line) lines.set(LOST, lost.line);
   if (strandedBy) lines.set(STRANDED, await strandedLine(session, strandedBy));
   const given = readStore(session, NOTICES_GIVEN);
@@ -78,7 +78,7 @@ export async function cleanUpAutomatically(
   if (!lost.line && given.has(noticeKey(LOST, cwd))) {
     changes.push(remember(NOTICES_GIVEN, noticeKey(LOST, cwd), null));
   }
-  const isLasting = verdicts.every((one) => one.action === "keep" && LASTING.includes(one.reason));
+  const isLasting = rulings.every((one) => one.action === "keep" && LASTING.includes(one.reason));
   if (removal.length === 0 && !strandedBy && (dependant || isLasting)) {
     changes.push(remember(SETTLED, cwd, {
       files: settingsPrint(session),

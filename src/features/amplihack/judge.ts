@@ -5,7 +5,7 @@ import { resolveHooks } from "../../inventory/resolve.ts";
 import { actionDigest } from "../../change/entries.ts";
 import { amplihackFiles } from "./amplihack.ts";
 import { askOtherFolders, spareOtherFolders } from "./other_folders.ts";
-import { judgeFor, type Judgement, keep } from "./verdicts.ts";
+import { judgeFor, type Judgement, keep } from "./rulings.ts";
 
 export interface JudgeOptions {
   ignoreOtherFolders?: boolean;
@@ -24,7 +24,7 @@ export async function judgeGlobalHooks(
   const file = userFile(settings.session);
   const judgement: Judgement = {
     file,
-    verdicts: [],
+    rulings: [],
     dependants: [],
     covered: [],
     unreadRecords: [],
@@ -36,9 +36,9 @@ export async function judgeGlobalHooks(
     const decision = await judge(hook);
     const isRestored = restored?.size && restored.has(actionDigest(hook));
     const kept = isRestored && keep("restored", "you brought it back with undo");
-    judgement.verdicts.push({ ...kept || decision, hook, runsTwice: decision.runsTwice });
+    judgement.rulings.push({ ...kept || decision, hook, runsTwice: decision.runsTwice });
   }
-  const redundant = judgement.verdicts.filter(({ action }) => action === "remove");
+  const redundant = judgement.rulings.filter(({ action }) => action === "remove");
   if (redundant.length === 0) return judgement;
   await askOtherFolders(
     machine,
@@ -47,5 +47,5 @@ export async function judgeGlobalHooks(
     redundant.map(({ hook }) => hook),
     stopsEarly,
   );
-  return ignoreOtherFolders ? judgement : { ...judgement, verdicts: spareOtherFolders(judgement) };
+  return ignoreOtherFolders ? judgement : { ...judgement, rulings: spareOtherFolders(judgement) };
 }

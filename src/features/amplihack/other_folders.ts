@@ -6,7 +6,7 @@ import { otherFolders } from "../../inventory/opened_folders.ts";
 import { readSettings } from "../../inventory/settings.ts";
 import { shellContextOf } from "../../inventory/shell_context.ts";
 import { isAmplihackHook } from "./amplihack.ts";
-import { judgeFor, type Judgement, keep, projectWithHooks, type Verdict } from "./verdicts.ts";
+import { type HookRuling, judgeFor, type Judgement, keep, projectWithHooks } from "./rulings.ts";
 
 /** A hook inherits the places that this project's `env` sets, which say nothing about another folder. */
 function sessionIn(machine: Machine, { layers }: Settings, folder: string): Session {
@@ -76,16 +76,16 @@ export async function askOtherFolders(
 
 /** Turns to "keep" each removal that would, or might, leave another folder without that hook. */
 export function spareOtherFolders(
-  { verdicts, dependants, unreadRecords: [unread] }: Judgement,
-): Verdict[] {
+  { rulings, dependants, unreadRecords: [unread] }: Judgement,
+): HookRuling[] {
   const firstInNeed = new Map<Hook, string>();
   for (const { opened, hooks } of dependants.toReversed()) {
     for (const hook of hooks) firstInNeed.set(hook, opened.folder);
   }
-  return verdicts.map((verdict) => {
-    const { action, hook, runsTwice } = verdict;
+  return rulings.map((ruling) => {
+    const { action, hook, runsTwice } = ruling;
     const folder = firstInNeed.get(hook);
-    if (action === "keep" || !(folder ?? unread)) return verdict;
+    if (action === "keep" || !(folder ?? unread)) return ruling;
     const kept = folder
       ? keep("other-folder", `sessions in ${folder} have no copy of their own`)
       : keep("folders-unknown", `other folders may need them, and ${unread}`);

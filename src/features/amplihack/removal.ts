@@ -4,11 +4,11 @@ import type { Session } from "../../client/session.ts";
 import { REMOVALS, RESTORED } from "../../state/cleanups.ts";
 import { type Change, remember, removeHandlers } from "../../change/change.ts";
 import { actionDigest } from "../../change/entries.ts";
-import type { Judgement } from "./verdicts.ts";
+import type { Judgement } from "./rulings.ts";
 
 /** The changes that remove the redundant hooks. Undoing them marks each hook as one to keep. */
-export function removalOf(session: Session, { file, verdicts, covered }: Judgement): Change[] {
-  const going = verdicts.filter(({ action }) => action === "remove").map(({ hook }) => hook.entry);
+export function removalOf(session: Session, { file, rulings, covered }: Judgement): Change[] {
+  const going = rulings.filter(({ action }) => action === "remove").map(({ hook }) => hook.entry);
   if (going.length === 0) return [];
   const hooks = [...new Set(going.map(actionDigest))];
   const removal = {

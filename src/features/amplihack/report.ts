@@ -1,6 +1,6 @@
 import { type HookReport, hookReport, located, type NoteReport } from "../../inventory/report.ts";
 import type { Receipt } from "../../change/operation.ts";
-import type { Judgement, KeepReason, Verdict } from "./verdicts.ts";
+import type { HookRuling, Judgement, KeepReason } from "./rulings.ts";
 
 /** The decision about one global amplihack hook. */
 export interface VerdictReport {
@@ -50,29 +50,29 @@ export interface CleanupReport {
   backup?: string;
 }
 
-function verdictReport(verdict: Verdict): VerdictReport {
-  const { action } = verdict;
-  const hook = hookReport(verdict.hook);
-  if (action === "remove") return { hook, action, copy: hookReport(verdict.copy) };
-  const { reason: code, message, at, runsTwice = false } = verdict;
+function verdictReport(ruling: HookRuling): VerdictReport {
+  const { action } = ruling;
+  const hook = hookReport(ruling.hook);
+  if (action === "remove") return { hook, action, copy: hookReport(ruling.copy) };
+  const { reason: code, message, at, runsTwice = false } = ruling;
   return { hook, action, reason: { code, message, ...located(at) }, runsTwice };
 }
 
 export function cleanupReport(judgement: Judgement, receipt: Receipt): CleanupReport {
-  const { file, verdicts, dependants, unreadRecords } = judgement;
+  const { file, rulings, dependants, unreadRecords } = judgement;
   const { dryRun, change, edits: [edit] } = receipt;
-  const going = verdicts.filter(({ action }) => action === "remove").length;
+  const going = rulings.filter(({ action }) => action === "remove").length;
   return {
     schema: 1,
     file,
     dryRun,
     removed: edit && !dryRun ? going : 0,
     change,
-    verdicts: verdicts.map(verdictReport),
+    verdicts: rulings.map(verdictReport),
     otherFolders: dependants.map(({ opened: { folder }, hooks, hasOwnHooks }) => ({
       folder,
       hooks: hooks.map(({ id }) => id),
-      leftWithNone: going === verdicts.length && !hasOwnHooks,
+      leftWithNone: going === rulings.length && !hasOwnHooks,
     })),
     unreadRecords,
     diff: edit?.diff() ?? [],

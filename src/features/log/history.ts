@@ -77,7 +77,7 @@ export async function readHistory(machine: Machine, options: HistoryOptions): Pr
       if (time < since || (occurrence && !isPartOf(occurrence, run))) continue;
       ran.add(hook);
       report.runs++;
-      const { outcome, problem, stderr } = run.verdict;
+      const { outcome, problem, stderr } = run.upshot;
       const looping = watch.add(run);
       const cause = problem ?? looping;
       const logged = {

@@ -35,10 +35,10 @@ export class LoopWatch {
   }
 
   /** Gives the problem if this run is part of a loop. */
-  add({ hook, verdict, transcript }: Sighting): Problem | undefined {
+  add({ hook, upshot, transcript }: Sighting): Problem | undefined {
     const isMain = namedEvent(hook.event) === "Stop";
     const conversation = isMain ? undefined : transcript;
-    if (!verdict.holdsTurn) {
+    if (!upshot.holdsTurn) {
       this.#streaks.get(hook)?.delete(conversation);
       return undefined;
     }

@@ -1,7 +1,7 @@
 import type { Outcome } from "../../client/protocol/result.ts";
 import type { RanHook } from "./ran_hooks.ts";
 import { detached, type Run } from "./run.ts";
-import { type Verdict, verdictOn, worseOf } from "./verdict.ts";
+import { type Upshot, upshotOf, worseOf } from "./upshot.ts";
 
 /** A run as one record shows it, or both. */
 export interface Sighting {
@@ -10,7 +10,7 @@ export interface Sighting {
   subject?: string;
   exitCode?: number;
   durationMs?: number;
-  verdict: Verdict;
+  upshot: Upshot;
   /** The record itself says which hook it was. */
   isNamed: boolean;
   processId?: string;
@@ -36,7 +36,7 @@ export function sightingOf(
     subject: subject && subject.length >= SHORT_CHARS ? detached(subject) : subject,
     exitCode,
     durationMs,
-    verdict: verdictOn(run, keepsStderr),
+    upshot: upshotOf(run, keepsStderr),
     isNamed: run.command !== undefined,
     processId: processId && detached(processId),
     isSequel: !!transcript || !!run.isSequel || (!!processId && run.stated !== "background"),
@@ -52,7 +52,7 @@ const OVERLAP_MS = 2000;
 const MAX_RIVALS = 16;
 
 /** After a tool, a transcript does not tell a timeout from any other cancellation. */
-function endsAlike({ verdict: logged }: Sighting, { verdict: { outcome } }: Sighting): boolean {
+function endsAlike({ upshot: logged }: Sighting, { upshot: { outcome } }: Sighting): boolean {
   return logged.outcome === outcome || (logged.outcome === "timeout" && outcome === "cancelled");
 }
 
@@ -88,7 +88,7 @@ export class RecentRuns {
     const { isSequel } = run;
     const earlier = isSequel && !isNew ? this.#find(run) : undefined;
     if (earlier) {
-      earlier.verdict = worseOf(earlier.verdict, run.verdict);
+      earlier.upshot = worseOf(earlier.upshot, run.upshot);
       earlier.transcript = run.transcript;
       earlier.durationMs ??= run.durationMs;
       if (run.processId) earlier.exitCode ??= run.exitCode;
@@ -98,7 +98,7 @@ export class RecentRuns {
 
   takeOlder(): Sighting[] {
     const older = this.#runs.splice(0, WINDOW);
-    for (const { hook, transcript, verdict: { outcome } } of older) {
+    for (const { hook, transcript, upshot: { outcome } } of older) {
       if (transcript) continue;
       const counts = this.#gone.get(hook) ?? {};
       counts[outcome] = (counts[outcome] ?? 0) + 1;
@@ -111,7 +111,7 @@ export class RecentRuns {
     return this.#runs.splice(0);
   }
 
-  #hasGone({ hook, verdict: { outcome } }: Sighting): boolean {
+  #hasGone({ hook, upshot: { outcome } }: Sighting): boolean {
     const counts = this.#gone.get(hook);
     if (!counts?.[outcome]) return false;
     counts[outcome]--;

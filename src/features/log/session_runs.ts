@@ -28,29 +28,29 @@ export interface LoggedSession {
 const CLOCK_SLACK_MS = 2000;
 
 /** One record of a session. */
-interface Source {
+interface SessionRecord {
   start: number;
   runs: Iterator<Sighting, void>;
 }
 
 /** Interleaves records by time. Each is opened only when its turn comes, since there can be many. */
-function* inOrderOfTime(sources: Source[]): Generator<Sighting> {
-  const unopened = sources.toSorted((a, b) => b.start - a.start);
-  const heads: { next: Sighting; source: Source }[] = [];
-  const advance = (source: Source) => {
-    const next = source.runs.next().value;
+function* inOrderOfTime(records: SessionRecord[]): Generator<Sighting> {
+  const unopened = records.toSorted((a, b) => b.start - a.start);
+  const heads: { next: Sighting; record: SessionRecord }[] = [];
+  const advance = (record: SessionRecord) => {
+    const next = record.runs.next().value;
     if (!next) return;
     const later = heads.findLastIndex((head) =>
       head.next.time > next.time || (head.next.time === next.time && !!head.next.transcript)
     );
-    heads.splice(later + 1, 0, { next, source });
+    heads.splice(later + 1, 0, { next, record });
   };
   while (true) {
     const due = heads.at(-1)?.next.time ?? Infinity;
-    const source = (unopened.at(-1)?.start ?? NaN) <= due ? unopened.pop() : undefined;
-    const head = source ? undefined : heads.pop();
+    const record = (unopened.at(-1)?.start ?? NaN) <= due ? unopened.pop() : undefined;
+    const head = record ? undefined : heads.pop();
     if (head) yield head.next;
-    const moved = source ?? head?.source;
+    const moved = record ?? head?.record;
     if (!moved) return;
     advance(moved);
   }
@@ -90,14 +90,14 @@ export function* runsOf(
     return;
   }
   const span: Span = { start: Infinity, end: -Infinity };
-  const sources = transcripts.map((file) => ({
+  const records = transcripts.map((file) => ({
     start: file === transcript ? -Infinity : attempt(() => sessionStart(host, file))?.time || 0,
     runs: inTranscript(file),
   }));
   const logged = sightings(debugLog, debugRuns(host, debugLog, tally, span));
-  const all = sources.length === 0
+  const all = records.length === 0
     ? logged
-    : inOrderOfTime([...sources, { start: -Infinity, runs: logged }]);
+    : inOrderOfTime([...records, { start: -Infinity, runs: logged }]);
   const recent = new RecentRuns();
   const seen: Span = { start: Infinity, end: -Infinity };
   let hasLoggedRuns = false;

@@ -3,12 +3,12 @@
 import { own } from "../../text/json.ts";
 import type { ViewKeys, WatchedSource } from "../../state/watch.ts";
 import type { WatchRecord } from "./record.ts";
-import type { Sight, Source } from "./sources.ts";
+import type { Sight, SightedSource } from "./sources.ts";
 
 /** One source as it is now, beside what this folder last had for it. */
 export interface Meeting {
   identity: string;
-  now: Source;
+  now: SightedSource;
   old?: WatchedSource;
   /** The view that the source belongs in. */
   view: string;

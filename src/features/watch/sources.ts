@@ -12,7 +12,7 @@ import { inventoryWithout, type PartialInventory, type Unchanged } from "./uncha
 /** Hooks that another part of hookwarden answers for. */
 export type IsExempt = (entry: Entry) => boolean;
 
-export interface Source {
+export interface SightedSource {
   /** Where it is remembered. A plugin has one for each file that can turn it on or off. */
   key: string;
   /** Every folder has it. */
@@ -25,7 +25,7 @@ export interface Source {
 
 export interface Sight extends PartialInventory {
   /** By what stays the same from one session to the next: a file's path, or a plugin's id. */
-  sources: Map<string, Source>;
+  sources: Map<string, SightedSource>;
   /** Whether a source may be halfway through a write. */
   isInFlux(identity: string): boolean;
   /** Whether nothing can be said of a source: it is in flux, or was not read. */
@@ -60,9 +60,9 @@ function fluxIn({ inventory, skipped }: PartialInventory): Sight["isInFlux"] {
     identities.has(identity) || (arePluginsUnknown && identity.startsWith(PLUGIN));
 }
 
-function pluginSources(inventory: Inventory): [string, Source][] {
+function pluginSources(inventory: Inventory): [string, SightedSource][] {
   const choices = readChoices(inventory);
-  return inventory.plugins.flatMap((plugin): [string, Source][] => {
+  return inventory.plugins.flatMap((plugin): [string, SightedSource][] => {
     const { id, off, isCached, root, installedFor, isFromProject, version } = plugin;
     const chosenIn = choices.get(id)?.file;
     if (off?.code === "shadowed" || (off?.code === "plugin-off" && !chosenIn)) return [];

@@ -3,7 +3,7 @@ import { counted } from "../../../text/words.ts";
 import { RESTORED } from "../../../state/cleanups.ts";
 import { readStore } from "../../../state/store.ts";
 import { amplihackFiles } from "../amplihack.ts";
-import type { KeepReason } from "../verdicts.ts";
+import type { KeepReason } from "../rulings.ts";
 import type { About, Check } from "../../check.ts";
 
 const ABOUT: About = {
@@ -34,8 +34,8 @@ export const globalCopies: Check = {
     const restored = hasGlobal && attempt(() => readStore(inventory.session, RESTORED));
     if (!restored) return [];
     const { judgeGlobalHooks } = await import("../judge.ts");
-    const { verdicts } = await judgeGlobalHooks(machine, inventory, { restored, stopsEarly: true });
-    const groups = Map.groupBy(verdicts, (verdict) => "message" in verdict ? verdict.message : "");
+    const { rulings } = await judgeGlobalHooks(machine, inventory, { restored, stopsEarly: true });
+    const groups = Map.groupBy(rulings, (ruling) => "message" in ruling ? ruling.message : "");
     return [...groups.values()].flatMap(([first, ...rest]) => {
       if (!first) return [];
       const hooks = counted(rest.length + 1, "global amplihack hook");

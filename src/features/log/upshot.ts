@@ -15,7 +15,7 @@ import {
 import { detached, type Run } from "./run.ts";
 
 /** What came of a run. Unlike a `Run`, it keeps no line of a record alive. */
-export interface Verdict {
+export interface Upshot {
   outcome: Outcome;
   problem?: Problem;
   /** It refused a stop, by a block or by context. */
@@ -38,8 +38,8 @@ const SEVERITY: readonly Outcome[] = [
 
 const severity = (outcome: Outcome) => SEVERITY.indexOf(outcome);
 
-/** The verdict that counts when two records hold the same run. */
-export function worseOf(first: Verdict, second: Verdict): Verdict {
+/** The upshot that counts when two records hold the same run. */
+export function worseOf(first: Upshot, second: Upshot): Upshot {
   const lead = severity(second.outcome) - severity(first.outcome);
   const saysMore = !first.isInformed && (second.isInformed || (second.problem && !first.problem));
   const isSecond = lead > 0 || (lead === 0 && saysMore);
@@ -47,10 +47,10 @@ export function worseOf(first: Verdict, second: Verdict): Verdict {
   return { ...worse, stderr: worse.stderr ?? other.stderr };
 }
 
-const SILENT_SUCCESS: Verdict = { outcome: "ok" };
+const SILENT_SUCCESS: Upshot = { outcome: "ok" };
 
 /** What can be said of a run that left neither an exit code nor output. */
-function statedVerdict({ event, stated = "unknown", problem, blocksOnFailure }: Run): Verdict {
+function statedUpshot({ event, stated = "unknown", problem, blocksOnFailure }: Run): Upshot {
   if (blocksOnFailure || stated === "blocked") {
     const outcome = outcomeOfDenial(event);
     const causes = outcome === "blocked"
@@ -78,11 +78,11 @@ function shared({ code, message, remedy }: Problem): Problem {
 }
 
 /** Only the record is consulted, since the hook's settings may have changed after the run. */
-function readRun(run: Run): Verdict {
+function readRun(run: Run): Upshot {
   const { event, stated, exitCode, timeoutMs, stdout = "", stderr = "" } = run;
   const cutShort = stated === "timeout" ? stated : undefined;
   if (!cutShort && (exitCode === undefined || run.command === "") && !stdout) {
-    return statedVerdict(run);
+    return statedUpshot(run);
   }
   const handler = {
     async: run.processId !== undefined,
@@ -97,7 +97,7 @@ function readRun(run: Run): Verdict {
   if (stated === "ok" && result.output.kind === "invalid") return SILENT_SUCCESS;
   // The client did block, so the record has left out the output that made it.
   if (stated === "blocked" && result.decision !== "deny" && !run.problem && !stdout) {
-    return statedVerdict(run);
+    return statedUpshot(run);
   }
   const found = cutShort && !timeoutMs
     ? STATED_PROBLEMS.timeout
@@ -126,7 +126,7 @@ function excerptOf(stderr: string): string | undefined {
   return shown ? detached(shown) : undefined;
 }
 
-export function verdictOn(run: Run, keepsStderr: boolean): Verdict {
+export function upshotOf(run: Run, keepsStderr: boolean): Upshot {
   const { stated = "ok", exitCode, stdout, stderr } = run;
   const isInformed = !!(stdout || stderr || run.problem);
   if (exitCode === 0 && stated === "ok" && !isInformed && !run.processId) return SILENT_SUCCESS;

@@ -28,7 +28,7 @@ export interface Keep {
 
 export type Ruling = (Keep | { action: "remove"; copy: Hook }) & { runsTwice?: boolean };
 
-export type Verdict = Ruling & { hook: Hook };
+export type HookRuling = Ruling & { hook: Hook };
 
 /** Another folder that has no copy of some global hooks. */
 export interface Dependant {
@@ -41,7 +41,7 @@ export interface Judgement {
   /** The global file. */
   file: string;
   /** One for each amplihack hook in it. */
-  verdicts: Verdict[];
+  rulings: HookRuling[];
   dependants: Dependant[];
   /** The other folders that have copies of their own. */
   covered: string[];
