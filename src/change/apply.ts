@@ -4,7 +4,6 @@ import { readFile } from "../host/files.ts";
 import { LIMITS } from "../host/limits.ts";
 import { isWithin } from "../host/paths.ts";
 import { writeOwnFile } from "../host/writing.ts";
-import { counted } from "../text/words.ts";
 import { readJsonFile } from "../client/json_file.ts";
 import type { Session } from "../client/session.ts";
 import type { Machine } from "../inventory/machine.ts";
@@ -12,6 +11,7 @@ import { inStateDir, withLock } from "../state/lock.ts";
 import { stateDir } from "../state/places.ts";
 import { memoryFile, storeFile } from "../state/store.ts";
 import { STORES } from "../state/stores.ts";
+import { Batch } from "./batch.ts";
 import {
   addRecord,
   dropRecord,
@@ -26,7 +26,7 @@ import { stageRemembering } from "./remembering.ts";
 import { sameBytes } from "./replace.ts";
 import { trimJournal } from "./retention.ts";
 import { afterEdits, leftUnchanged, stage } from "./stage.ts";
-import { confirmEdit, Unconfirmed, writeEdit, writeOutput } from "./write.ts";
+import { confirmEdit, Unconfirmed, writeOutput } from "./write.ts";
 
 const MAX_PLANS = 4;
 
@@ -49,28 +49,29 @@ function isInState(session: Session, path: string): boolean {
   return isWithin(session.host.platform, stateDir(session), path);
 }
 
-async function writeOwnFiles(session: Session, files: Iterable<[string, string | null]>) {
+async function writeWhole(session: Session, path: string, text: string | null): Promise<void> {
   const { host } = session;
-  for (const [path, text] of files) {
-    if (text === null) attempt(() => host.files.remove(path));
-    else if (isInState(session, path)) {
-      await inStateDir(session, () => writeOwnFile(host, path, text));
-    } else await writeOutput(host, path, text);
-  }
+  if (text === null) attempt(() => host.files.remove(path));
+  else if (isInState(session, path)) {
+    await inStateDir(session, () => writeOwnFile(host, path, text));
+  } else await writeOutput(host, path, text);
 }
 
-/** The text of each of `paths` as the machine read it, by which a failed change is taken back. */
-function earlierTexts({ host }: Session, paths: Iterable<string>): [string, string | null][] {
-  return Array.from(paths, (path): [string, string | null] => {
-    const file = readJsonFile(host, path, LIMITS.largeFileBytes);
-    return [path, "text" in file ? file.text : null];
-  }).reverse();
+/** Puts back the stores in `paths` as `seen` read them. Those that it cannot stay in the list. */
+async function takeBackStores(seen: Session, session: Session, paths: string[]): Promise<void> {
+  for (let path; (path = paths.at(-1)); paths.pop()) {
+    const file = readJsonFile(seen.host, path, LIMITS.largeFileBytes);
+    if ("text" in file) await writeWhole(session, path, file.text);
+    else session.host.files.remove(path);
+  }
 }
 
 /** What a command has done so far, over all of its plans. */
 interface Progress {
   receipt: Receipt;
   record?: JournalRecord;
+  /** The files and stores that it has changed, and not taken back. */
+  changed: Set<string>;
 }
 
 /**
@@ -88,48 +89,61 @@ async function commit(seen: Session, plan: Plan<unknown>, progress: Progress) {
   const record = command && isChange
     ? await addRecord(session, { command, automatic, undoes: undoes?.id, changes }, edits, earlier)
     : undefined;
-  let written = 0;
+  const batch = new Batch(session.host, edits);
+  const stored: string[] = [];
   let isDone = false;
   try {
+    batch.prepare();
     // The state goes first: should the process die here, no restored hook is left unprotected.
-    await writeOwnFiles(session, [...remembered.files, ...plan.outputs ?? []]);
-    for (const edit of edits) {
-      if (!await writeEdit(session.host, edit)) return edit.file;
-      written++;
-      if (record) receipt.change = record.id;
-      confirmEdit(session.host, edit);
+    for (const [path, text] of remembered.files) {
+      await writeWhole(session, path, text);
+      stored.push(path);
+    }
+    for (const [path, text] of plan.outputs ?? []) await writeWhole(session, path, text);
+    const contested = await batch.make();
+    if (contested) return contested;
+    isDone = true;
+  } finally {
+    if (!isDone) await batch.takeBack();
+    // On a full disk this frees the room that the stores and the record need below.
+    batch.discard();
+    const { made } = batch;
+    if (!isDone && made.length === 0) await takeBackStores(seen, session, stored).catch(() => {});
+    for (const path of [...made.map(({ file }) => file), ...stored]) progress.changed.add(path);
+    for (const edit of made) {
       const backup = record?.rewrites.findLast(({ file }) => file === edit.file)?.backup;
       receipt.edits.push({ ...edit, backup: backup && inJournal(session, backup) });
     }
-    isDone = true;
-  } finally {
-    if (!isDone) {
-      const isTakenBack = written === 0 &&
-        await writeOwnFiles(session, earlierTexts(seen, remembered.files.keys()))
-          .then(() => true, () => false);
-      if (record) {
-        // Undoing what was never written could take back another's edit, so it leaves the record.
-        progress.record = isTakenBack ? earlier : without(record, edits.slice(written), earlier);
-        if (progress.record) await writeRecord(session, progress.record).catch(() => {});
-        else attempt(() => dropRecord(session, record.numbers));
-      }
+    const isTakenBack = !isDone && made.length + stored.length === 0;
+    if (record && !isTakenBack) receipt.change = record.id;
+    if (record && !isDone) {
+      // Undoing what was never written could take back another's edit, so it leaves the record.
+      const unwritten = edits.filter((edit) => !made.includes(edit));
+      progress.record = isTakenBack ? earlier : without(record, unwritten, earlier);
+      if (progress.record) await writeRecord(session, progress.record).catch(() => {});
+      else attempt(() => dropRecord(session, record.numbers));
     }
   }
+  for (const edit of edits) confirmEdit(session.host, edit);
   if (!record) return undefined;
-  receipt.change = record.id;
   // A record that outlives its undo is harmless: undoing it again finds nothing to do.
   attempt(() => dropRecord(session, undoes?.numbers ?? []));
   await trimJournal({ ...session, host: cached(session.host) }).catch(() => {});
   return undefined;
 }
 
-/** Says so when a change to several files stopped after some of them. */
-function partly(error: unknown, { change, edits }: Receipt, plan: Plan<unknown>): unknown {
-  if (!change || edits.length === 0 || error instanceof Unconfirmed) return error;
-  const advice = plan.journal?.undoes ? "" : `; \`hookwarden undo ${change}\` takes that back`;
-  return new Failure(
-    `${causeOf(error)}. ${counted(edits.length, "file")} had changed already${advice}`,
-  );
+/** Adds to a failure what the command has changed all the same, if anything. */
+function withWhatIsLeft(error: unknown, progress: Progress, plan: Plan<unknown>): unknown {
+  const { receipt: { change, edits }, changed } = progress;
+  const isUnconfirmed = error instanceof Unconfirmed;
+  if (changed.size === 0 || (isUnconfirmed && edits.length === 1)) return error;
+  const advice = change && !plan.journal?.undoes
+    ? `; \`hookwarden undo ${change}\` takes that back`
+    : "";
+  const files = [...changed].join(", ");
+  return isUnconfirmed
+    ? new Unconfirmed(`${causeOf(error)}. All of the change was written${advice}`)
+    : new Failure(`${causeOf(error)}. The change stays made in ${files}${advice}`);
 }
 
 /**
@@ -145,7 +159,7 @@ export async function apply<Report>(
   const { session } = machine;
   const receipt: Receipt = { dryRun, edits: [], after: machine.afresh() };
   const planAgain = async () => plan = await replan(machine = machine.afresh());
-  const progress = { receipt };
+  const progress: Progress = { receipt, changed: new Set() };
   const needsLock = plan.changes.length > 0 || !plan.outputs ||
     [...plan.outputs.keys()].some((path) => isInState(session, path));
   try {
@@ -167,7 +181,7 @@ export async function apply<Report>(
       });
     }
   } catch (error) {
-    const failure = partly(error, receipt, plan);
+    const failure = withWhatIsLeft(error, progress, plan);
     if (plan.failed) return plan.failed(failure);
     throw failure;
   }

@@ -2,7 +2,7 @@ import { attempt, errorCode, Failure } from "../host/errors.ts";
 import { isMissing, readFile } from "../host/files.ts";
 import type { FileInfo, Host } from "../host/host.ts";
 import { parent } from "../host/paths.ts";
-import { swapIn } from "../host/writing.ts";
+import { prepareSwap, type Swap } from "../host/writing.ts";
 
 /** The file that a write to `path` must replace: its link's target, so that the link survives. */
 export function writeTarget(host: Host, path: string): string {
@@ -58,23 +58,23 @@ function syncFolder(host: Host, folder: string): void {
 }
 
 /**
- * Replaces `target` in one step, or deletes it when `bytes` is null. Returns false, having changed
- * nothing, when another writer got there since `old` was read. When it throws, nothing changed.
+ * Gets ready to replace `target` in one step, or to delete it when `bytes` is null. The swap is
+ * made only while the file holds `expected`, so that another writer's work is never lost.
  */
-export async function replaceFile(
+export function prepareReplacement(
   host: Host,
   target: string,
-  old: Uint8Array | null,
+  expected: Uint8Array | null,
   bytes: Uint8Array | null,
-  newMode?: number,
-): Promise<boolean> {
-  const isReplaced = await swapIn(host, target, bytes, {
-    prepare(temp) {
-      const info = old && host.files.stat(target);
-      if (info) copyAccess(host, temp, { ...info, mode: newMode ?? info.mode });
+  access?: FileInfo,
+): Swap {
+  const swap = prepareSwap(host, target, bytes, (temp) => access && copyAccess(host, temp, access));
+  return {
+    ...swap,
+    async make() {
+      const isReplaced = await swap.make(() => holds(host, target, expected));
+      if (isReplaced) attempt(() => syncFolder(host, parent(target)));
+      return isReplaced;
     },
-    isStillWanted: () => holds(host, target, old),
-  });
-  if (isReplaced) attempt(() => syncFolder(host, parent(target)));
-  return isReplaced;
+  };
 }

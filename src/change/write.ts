@@ -3,37 +3,11 @@ import { isFolder, modeOf, realOrGiven, statOf } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
 import { parent } from "../host/paths.ts";
 import { writeOwnFile } from "../host/writing.ts";
-import { holds, replaceFile, writeTarget } from "./replace.ts";
-import { type Edit, leftUnchanged } from "./stage.ts";
+import { holds } from "./replace.ts";
+import type { Edit } from "./stage.ts";
 
 /** The file was replaced, but reading it back did not show what was written. */
 export class Unconfirmed extends Failure {}
-
-const CLIENT_LOCK_POLLS = 20;
-const CLIENT_LOCK_POLL_MS = 25;
-
-/** The client locks with a folder of this name. A file of that name is amplihack's, and stays. */
-async function waitForClient(host: Host, file: string): Promise<void> {
-  for (let poll = 0; poll < CLIENT_LOCK_POLLS && isFolder(host, `${file}.lock`); poll++) {
-    await host.sleep(CLIENT_LOCK_POLL_MS);
-  }
-}
-
-/** Writes one edit. Returns false, having changed nothing, when the file is no longer as it was. */
-export async function writeEdit(host: Host, edit: Edit): Promise<boolean> {
-  const { file, old, bytes, oldMode, mode } = edit;
-  try {
-    if (oldMode !== undefined && modeOf(host, file) !== oldMode) return false;
-    if (old !== undefined && bytes !== undefined) {
-      await waitForClient(host, file);
-      return await replaceFile(host, writeTarget(host, file), old, bytes, mode);
-    }
-    if (mode !== undefined) host.files.chmod(file, mode);
-    return true;
-  } catch (error) {
-    throw leftUnchanged(file, error);
-  }
-}
 
 export function confirmEdit(host: Host, { file, bytes, mode }: Edit): void {
   const isAsWritten = (bytes === undefined || attempt(() => holds(host, file, bytes))) &&

@@ -32,44 +32,49 @@ function tempPrefix(path: string): string {
   return `.${baseName(path)}.hookwarden-`;
 }
 
-/** A killed process runs no clean-up. Under the lock, any temporary file of ours is such a one's. */
-function sweepLeftovers(host: Host, target: string): void {
+/**
+ * Makes the folder of `target`, and removes the temporary files that a killed process left for it.
+ * Under the lock, no other process can be using them.
+ */
+export function clearWay(host: Host, target: string): void {
+  host.files.makeFolder(parent(target));
   for (const { name, path } of entriesOf(host, parent(target))) {
     if (name.startsWith(tempPrefix(target))) attempt(() => host.files.remove(path));
   }
 }
 
-interface SwapSteps {
-  /** Is given the temporary file once that is written. */
-  prepare?(temp: string): void;
-  /** Is asked just before each try at the rename. */
-  isStillWanted?(): boolean;
+/** A replacement that is on disk already, so that making it takes no more room. */
+export interface Swap {
+  /**
+   * Asks `isStillWanted` just before each try, and returns false when it says no. Then, and when
+   * it throws, nothing has changed.
+   */
+  make(isStillWanted?: () => boolean): Promise<boolean>;
+  /** Removes the temporary file, unless the swap was made. */
+  discard(): void;
 }
 
 /**
- * Puts `bytes` at `target` by one rename, or deletes it when they are null. Returns false when
- * that is no longer wanted. Then, and when it throws, nothing has changed.
+ * Gets ready to put `bytes` at `target` by one rename, or to delete it when they are null.
+ * `finish` is given the temporary file once that is written.
  */
-export async function swapIn(
+export function prepareSwap(
   host: Host,
   target: string,
   bytes: Uint8Array | null,
-  { prepare, isStillWanted }: SwapSteps = {},
-): Promise<boolean> {
+  finish?: (temp: string) => void,
+): Swap {
   // A hidden sibling keeps the rename within one file system.
   const temp = child(
     parent(target),
     `${tempPrefix(target)}${Math.random().toString(36).slice(2)}.tmp`,
   );
-  let isTempThere = false;
-  try {
-    host.files.makeFolder(parent(target));
-    sweepLeftovers(host, target);
-    if (bytes) {
-      writeNewFile(host, temp, bytes);
-      isTempThere = true;
-      prepare?.(temp);
-    }
+  let isTempThere = !!bytes;
+  const discard = () => {
+    if (isTempThere) attempt(() => host.files.remove(temp));
+    isTempThere = false;
+  };
+  const make: Swap["make"] = async (isStillWanted) => {
     for (let retries = host.platform === "windows" ? WINDOWS_RETRIES : 0;; retries--) {
       if (isStillWanted?.() === false) return false;
       try {
@@ -82,12 +87,22 @@ export async function swapIn(
         await host.sleep(RETRY_DELAY_MS);
       }
     }
-  } finally {
-    if (isTempThere) attempt(() => host.files.remove(temp));
+  };
+  if (bytes) {
+    writeNewFile(host, temp, bytes);
+    try {
+      finish?.(temp);
+    } catch (error) {
+      discard();
+      throw error;
+    }
   }
+  return { make, discard };
 }
 
 /** Replaces one of hookwarden's own files in one step. */
 export async function writeOwnFile(host: Host, path: string, text: string): Promise<void> {
-  await swapIn(host, path, new TextEncoder().encode(text));
+  clearWay(host, path);
+  const swap = prepareSwap(host, path, new TextEncoder().encode(text));
+  await swap.make().finally(swap.discard);
 }

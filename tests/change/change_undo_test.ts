@@ -120,11 +120,16 @@ Deno.test("an undo that can be made only in part, or cannot find its text, keeps
 
 Deno.test("a change that stops part-way says so, and records only what it wrote", async () => {
   using box = driver();
+  let renames = 0;
   const host = watchedHost((name, path) => {
-    if (name === "rename" && path.includes("b.json")) throw systemError("EIO");
+    // Neither can the second file be replaced, nor the first be put back.
+    if (name === "rename" && /[ab]\.json/.test(path) && ++renames > 1) throw systemError("EIO");
   });
   const both = (to) => [...to(FIRST).add("new"), ...to(SECOND).add("new")];
-  await assert.rejects(make(await box.machine(host), box.root, both), /1 file had changed.*undo 1/);
+  await assert.rejects(
+    make(await box.machine(host), box.root, both),
+    /stays made in [^,]*a\.json; `hookwarden undo 1`/,
+  );
   box.write(SECOND, box.text(FIRST));
   await box.undo(1);
   assert.deepEqual(box.commands(), ["one", "two"]);

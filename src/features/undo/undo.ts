@@ -135,10 +135,13 @@ export const undo: Operation<UndoRequest, UndoReport> = async ({ session }, { ch
       files: filesOf(record).map((file) => resultOf(file, edits)),
     }),
     failed(error) {
-      const { backup } = rewrites.find(({ file }) => causeOf(error).includes(file)) ?? {};
-      if (!backup) throw error;
+      const cause = causeOf(error);
+      // The file at fault is named first. Any others are those in which the undo stays made.
+      const [first] = rewrites.filter(({ file }) => cause.includes(file))
+        .sort((a, b) => cause.indexOf(a.file) - cause.indexOf(b.file));
+      if (!first?.backup) throw error;
       throw new Failure(
-        `${causeOf(error)}. Its earlier bytes are in ${inJournal(session, backup)}`,
+        `${cause}. The earlier bytes of ${first.file} are in ${inJournal(session, first.backup)}`,
       );
     },
   };
