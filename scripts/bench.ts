@@ -6,6 +6,7 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { capture, inTempFolder, main, mustRun, PROJECT, say } from "./lib/process.ts";
+import { measureCodeHooks } from "./bench/code_hooks.ts";
 import { reportOf } from "./bench/report.ts";
 import { SIZES } from "./bench/setups.ts";
 import { type Subject, SUBJECTS, TOOLS } from "./bench/subjects.ts";
@@ -39,6 +40,7 @@ async function measure(subject: Subject, rounds: number): Promise<void> {
       programs,
       Math.ceil(rounds / 4),
     ),
+    codeHooks: measureCodeHooks(`${folder}/code`, programs, rounds),
   }));
   const version = await mustRun(subject.program, ["--version"], { clearEnv: true });
   say(`## The ${subject.name}\n`);

@@ -1,7 +1,10 @@
 import type { Subject } from "./subjects.ts";
 import { NAMES, type Results } from "./trials.ts";
 
-export type Run = Readonly<Record<"typical" | "heavy" | "tenfold", Results>>;
+export interface Run extends Readonly<Record<"typical" | "heavy" | "tenfold", Results>> {
+  /** Doctor's time over the empty program's, on the setup with Python and JavaScript hooks. */
+  codeHooks: number;
+}
 
 function table(head: string[], rows: string[][]): string {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join(
@@ -18,7 +21,7 @@ const extraMemory = ({ megabytes }: Results, name: string) =>
 /** Below this, the time above the empty program is mostly noise, and so is its growth. */
 const NOISE_MS = 1;
 
-function goals({ typical, heavy, tenfold }: Run, { leads }: Subject): string[][] {
+function goals({ typical, heavy, tenfold, codeHooks }: Run, { leads }: Subject): string[][] {
   const commands = [...typical.times.keys()].filter((name) =>
     name !== NAMES.empty && name !== NAMES.peer
   );
@@ -49,6 +52,7 @@ function goals({ typical, heavy, tenfold }: Run, { leads }: Subject): string[][]
     row("list, heavy", ratio(heavy, "list"), 3),
     row("snapshot, heavy", ratio(heavy, "snapshot"), 4),
     row("diff, heavy", ratio(heavy, "diff"), 4),
+    row("doctor, 30 Python and JavaScript hooks", codeHooks, 12),
     row("list against cclint, typical", lead("list"), leads.list, "x", true),
     row("doctor against cclint, typical", lead("doctor"), leads.doctor, "x", true),
     row(`growth at ten times the input, worst (${steepest})`, growth(steepest), 10),
@@ -63,8 +67,9 @@ function goals({ typical, heavy, tenfold }: Run, { leads }: Subject): string[][]
 
 /** The run as Markdown tables. */
 export function reportOf(run: Run, subject: Subject): string {
-  const setups = Object.values(run);
-  const names = Object.keys(run);
+  const { codeHooks: _, ...bySize } = run;
+  const setups = Object.values(bySize);
+  const names = Object.keys(bySize);
   const commands = [...run.typical.times.keys()].map((name) => [
     name,
     ...setups.map((results) =>

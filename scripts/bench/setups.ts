@@ -1,3 +1,4 @@
+import type { EventName } from "../../src/client/events.ts";
 import {
   AMPLIHACK_BINARY,
   amplihackHooks,
@@ -52,7 +53,7 @@ export const SIZES: Readonly<Record<"typical" | "heavy" | "tenfold", Size>> = {
   },
 };
 
-const EVENTS = ["PreToolUse", "PostToolUse", "Stop"];
+const EVENTS: readonly EventName[] = ["PreToolUse", "PostToolUse", "Stop"];
 
 const range = (count: number) => Array.from({ length: count }, (_, index) => index);
 
@@ -92,7 +93,7 @@ function transcript(kilobytes: number): string {
 function scriptHooks(count: number, folder: string, base: Record<string, object[]> = {}) {
   const hooks = { ...base };
   for (const index of range(count)) {
-    const event = EVENTS[index % EVENTS.length] ?? "";
+    const event = EVENTS[index % EVENTS.length] ?? "Stop";
     const handler = command(`${folder}/${index}.sh`, { timeout: 30 });
     hooks[event] = [
       ...hooks[event] ?? [],
