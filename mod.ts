@@ -107,6 +107,7 @@ export type { DiffReport, DiffRequest } from "./src/features/diff/diff.ts";
 export type { SnapshotReport, SnapshotRequest } from "./src/features/diff/snapshot.ts";
 export type { DiagnoseRequest, DoctorReport } from "./src/features/doctor/diagnose.ts";
 export type { FindingReport as Finding } from "./src/features/doctor/findings.ts";
+export type { GapReport } from "./src/features/doctor/unexamined.ts";
 export type { Safety } from "./src/features/check.ts";
 export type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
 export type { InstallReport, InstallRequest } from "./src/features/install/report.ts";

@@ -3,6 +3,7 @@ import type { Severity } from "../features/check.ts";
 import { diagnose } from "../features/doctor.ts";
 import type { DiagnoseRequest, DoctorReport } from "../features/doctor/diagnose.ts";
 import type { FindingReport } from "../features/doctor/findings.ts";
+import type { GapReport } from "../features/doctor/unexamined.ts";
 import { exitCode, type FormatFlags, present, wantsJson } from "./common.ts";
 import { drawDryRun } from "./dry_run.ts";
 import { drawUnreadRecords, foldersText } from "./folder_lines.ts";
@@ -55,8 +56,29 @@ function drawFixed(screen: Screen, report: DoctorReport): void {
   screen.line(`\`hookwarden undo ${change}\` takes that back.`);
 }
 
+function unexaminedText({ length }: readonly GapReport[]): string {
+  return `Doctor cannot tell what ${counted(length, "hook")} will answer`;
+}
+
+/** Only a verbose report names the hooks. */
+function drawGaps(screen: Screen, gaps: readonly GapReport[]): void {
+  if (!gaps[0]?.name) return;
+  screen.paragraph("", `${unexaminedText(gaps)}. \`hookwarden try ID\` runs one.`);
+  for (const [message, alike] of Map.groupBy(gaps, ({ message }) => message)) {
+    screen.paragraph("  ", message);
+    for (const { hook, name = "", file, line } of alike) {
+      screen.line(["cyan", `    ${hook}`], [
+        "dim",
+        file ? `  ${screen.place({ file, line })}` : "",
+      ]);
+      screen.verbatim("      ", name);
+    }
+  }
+  screen.gap();
+}
+
 function drawPointers(screen: Screen, report: DoctorReport): void {
-  const { findings, unexamined, silenced, folders, mendable: { safe, unsafe } } = report;
+  const { findings, gaps, silenced, folders, mendable: { safe, unsafe } } = report;
   const offers = [
     safe > 0 && `\`--fix\` mends ${counted(safe, "finding")}.`,
     findings.some(({ fixable }) => fixable === "unsafe") && unsafe > 0 &&
@@ -67,10 +89,7 @@ function drawPointers(screen: Screen, report: DoctorReport): void {
     "It works in one folder at a time: name that with `-C`.",
     findings.some(({ hook, action, severity }) => hook && !action && severity !== "note") &&
     "`--verbose` shows each hook and its fix.",
-    unexamined.length > 0 &&
-    `Doctor could not read all that ${
-      counted(unexamined.length, "hook")
-    } would run: \`hookwarden try ID\` runs one.`,
+    gaps[0] && !gaps[0].name && `${unexaminedText(gaps)}: \`--verbose\` says why.`,
     silenced > 0 && `The configuration silences ${counted(silenced, "finding")}.`,
   ];
   for (const offer of offers) if (offer) screen.paragraph("", offer, "dim");
@@ -117,13 +136,14 @@ function draw(screen: Screen, report: DoctorReport): void {
   if (report.fixed) drawFixed(screen, report);
   screen.gap();
   const faults = [...error, ...warning];
+  drawGaps(screen, report.gaps);
   drawUnreadRecords(screen, report.unreadRecords);
   drawPointers(screen, report);
-  const verdict = faults.length === 0
+  const tally = faults.length === 0
     ? "no problems"
     : `${counted(error.length, "error")}, ${counted(warning.length, "warning")}`;
   const where = folders ? ` in ${counted(folders.length, "folder")}` : "";
-  screen.line(`${counted(hooks, "hook")} checked${where}: ${verdict}.`);
+  screen.line(`${counted(hooks, "hook")} checked${where}: ${tally}.`);
   if (missing?.severity === "note") screen.line(["dim", `· ${missing.message}`]);
 }
 

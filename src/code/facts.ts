@@ -80,6 +80,8 @@ export interface VariableRead extends Spot {
 /** A read of the hook's input, which takes the first of these paths that has a value. */
 export interface FieldRead extends Guarded {
   paths: readonly (readonly string[])[];
+  /** The code only names the field, as in a pattern. That can excuse another read, but is no fault. */
+  isGuess?: boolean;
 }
 
 /** A file that the code opens or asks about. */
@@ -134,7 +136,7 @@ export interface Facts {
   assigned: Set<string>;
   /** The programs that it looks for before it starts them. `HOLE` stands for any. */
   probed: Set<string>;
-  /** It reads stdin, or hands it to something that may. */
+  /** It reads stdin, or hands it to a script or other code of its own that was not read. */
   readsInput: boolean;
   /** It evaluates or sources code that is not known, which may set anything. */
   loadsUnknown: boolean;

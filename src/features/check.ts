@@ -1,7 +1,5 @@
 import { type Place, placeIn } from "../text/document.ts";
 import type { JsonPath } from "../text/json.ts";
-import type { Analysis } from "../shell/analysis.ts";
-import type { Analyser } from "../inventory/analyses.ts";
 import type { PlacedDefect } from "../inventory/defects.ts";
 import type { Inventory } from "../inventory/inventory.ts";
 import type { Machine } from "../inventory/machine.ts";
@@ -43,7 +41,6 @@ export interface Examination {
   /** The hooks that are meant to run here, including those that a defect has cost. */
   hooks: readonly Hook[];
   defects: readonly PlacedDefect[];
-  analyse: Analyser;
 }
 
 /** A check's entry in the manual and in SARIF. Each text is Markdown, with no full stop. */
@@ -83,15 +80,6 @@ export function hookCheck(about: About, judge: Judge<[Hook, Examination]>): Chec
         return finding ? { at: hook.place, hook, ...finding } : [];
       }),
   };
-}
-
-/** A check of each command that can be parsed. It stays quiet about the others. */
-export function commandCheck(about: About, judge: Judge<[Analysis, Hook, Examination]>): Check {
-  return hookCheck(about, (hook, examination) => {
-    const analysis = examination.analyse(hook);
-    const finding = analysis && judge(analysis, hook, examination);
-    return finding && { at: fieldPlace(hook, "command"), ...finding };
-  });
 }
 
 /** A check that reports the inventory's defects of some kinds. */

@@ -1,20 +1,23 @@
 import type { JsonObject } from "../text/json.ts";
 import { actionText } from "../client/handlers.ts";
 import type { Session } from "../client/session.ts";
-import { analyseAsWritten, type Analysis, type Target } from "../shell/analysis.ts";
+import { commandAsWritten } from "../shell/conduct/command.ts";
+import type { Conduct } from "../shell/conduct/model.ts";
 import { mayBeOwnCommand, ownStart } from "../shell/own_command.ts";
-import type { Analyser } from "./analyses.ts";
-import type { Hook } from "./model.ts";
+import type { Target } from "../shell/targets.ts";
+import { commandOfHook } from "./commands.ts";
+import type { Hook, Settings } from "./model.ts";
 import { shellContextOf } from "./shell_context.ts";
 
 /** Our command is ours even on a machine whose shell would not understand it. */
-export function readOwnCommand(handler: JsonObject, session: Session): Analysis | undefined {
-  return analyseAsWritten(handler, shellContextOf({ session, layers: [] }));
+export function readOwnCommand(handler: JsonObject, session: Session): Conduct | undefined {
+  return commandAsWritten(handler, shellContextOf({ session, layers: [] }));
 }
 
 /** The program that this hook starts, if it is one of hookwarden's own session hooks. */
-export function ownProgram(hook: Hook, analyser: Analyser, session: Session): Target | undefined {
+export function ownProgram(settings: Settings, hook: Hook): Target | undefined {
   if (!mayBeOwnCommand(hook.event, actionText(hook.handler))) return undefined;
-  const analysis = analyser(hook) ?? readOwnCommand(hook.handler, session);
-  return ownStart(hook.event, analysis, session.host.binary())?.targets[0];
+  const { session } = settings;
+  const conduct = commandOfHook(settings, hook) ?? readOwnCommand(hook.handler, session);
+  return ownStart(hook.event, conduct, session.host.binary())?.targets[0];
 }

@@ -1,78 +1,38 @@
-import type { Word } from "./model.ts";
+import {
+  type Interpreter,
+  interpreterNamed,
+  PACKAGE_RUNNERS,
+  programName,
+  SCRIPT_ENDING,
+} from "./known_programs.ts";
+import type { ShellContext, Word } from "./model.ts";
+import { type Operand, operandOf, unwrap, type Wrapping } from "./unwrap.ts";
 
-/** What one call starts. */
+/** What one simple command starts. */
 export interface Launch {
+  /** What stands before the program, such as `env` or `timeout`, outermost first. */
+  wrappers: readonly Wrapping[];
   program: Word;
-  /** The file that an interpreter is told to run. */
+  /** Set when the program is a package runner or `xargs`, with the words that it starts in turn. */
+  runner?: Wrapping & { options: readonly Word[]; words: readonly Word[] };
+  /** The program, or the one behind its runner, if that is an interpreter. */
+  interpreter?: {
+    name: string;
+    language: Interpreter["language"];
+    takes: Operand["kind"];
+    options: readonly Word[];
+  };
+  /** The file that an interpreter or runner is told to run. */
   script?: Word;
-  /** Shell text that is given with `-c`. */
+  /** The code that is given with `-c` or `-e`. */
   inline?: Word;
-  /** What follows the script, or the program when there is none. */
+  /** The module that is given with `-m`. */
+  module?: string;
+  /** What follows the script, code or module, or the program when there is none. */
   args: readonly Word[];
-  /** Something like `env` or `timeout` stands before the program. */
-  isWrapped: boolean;
 }
 
-export const SHELL = /^(ba|da|k|z)?sh$/;
-
-export const SCRIPT_ENDING = /\.(sh|bash|zsh|py|[cm]?[jt]s|tsx|rb|pl|php|ps1|go)$/;
-
-interface Interpreter {
-  name: RegExp;
-  /** Options after which no script file follows, or which move the working folder. */
-  noScript?: RegExp;
-  takesValue?: RegExp;
-  /** Words that may stand between the program and the script. */
-  passes?: RegExp;
-  /** Its first operand is the script, whatever the name ends in. */
-  anyEnding?: boolean;
-}
-
-const INTERPRETERS: readonly Interpreter[] = [
-  { name: SHELL, noScript: /^-[a-z]*[cs]/, takesValue: /^[-+][a-z]*[oO]$/, anyEnding: true },
-  { name: /^(source|\.)$/ },
-  {
-    name: /^(python[\d.]*|py)$/,
-    noScript: /^-[a-zA-Z]*[cm]/,
-    takesValue: /^-[WX]$/,
-    anyEnding: true,
-  },
-  {
-    name: /^(node|tsx|ts-node|bun|deno)$/,
-    noScript: /^(-[ep]|--(eval|print|cwd))(=|$)/,
-    takesValue: /^(-r|-c|--(require|import|loader|preload|config|env-file))$/,
-    passes: /^run$/,
-  },
-  { name: /^(ruby|perl|php)$/, noScript: /^-[a-zA-Z]*[eErCS]/, takesValue: /^-I$/ },
-  {
-    name: /^(uv|poetry|pipenv|go)$/,
-    noScript: /^(-m|-C|--(module|directory))(=|$)/,
-    takesValue: /^(-p|--(with[\w-]*|python|project|extra|group|env-file))$/,
-    passes: /^(run|python[\d.]*)$/,
-  },
-  { name: /^(npx|bunx)$/, noScript: /^(-c|--call)/, passes: /^(tsx|ts-node)(@.*)?$/ },
-  { name: /^(pwsh|powershell)$/, noScript: /^-(c|command)$/i, takesValue: /^-executionpolicy$/i },
-];
-
-/** Programs that start the rest of their arguments, with the operands that they take first. */
-const WRAPPERS: ReadonlyMap<string, RegExp> = new Map([
-  ["env", /^\w+=/],
-  ["exec", /^$/],
-  ["nohup", /^$/],
-  ["sudo", /^-E$/],
-  ["timeout", /^[\d.]+[smh]?$/],
-]);
-
-const BUILT_INS: ReadonlySet<string> = new Set(
-  (". : [ [[ alias bg break builtin caller cd command compgen complete continue declare dirs disown " +
-    "echo enable eval exec exit export false fg getopts hash jobs kill let local mapfile popd printf " +
-    "pushd pwd read readarray readonly return set shift shopt source test time times trap true type " +
-    "typeset ulimit umask unalias unset wait").split(" "),
-);
-
-export function isBuiltIn(name: string): boolean {
-  return BUILT_INS.has(name);
-}
+const MAX_WRAPPERS = 16;
 
 /** The last part of a word's path, without `.exe`. It needs no variable to be resolved. */
 export function nameOf({ text }: Word): string {
@@ -80,45 +40,69 @@ export function nameOf({ text }: Word): string {
   return text.slice(start).replace(/["']/g, "").replace(/\.exe$/i, "");
 }
 
-function interpreterOf(word: Word): Interpreter | undefined {
-  const program = nameOf(word);
-  return INTERPRETERS.find(({ name }) => name.test(program));
+/** A word's value, or else its text. */
+export function spelled({ value, text }: Word): string {
+  return value ?? text;
+}
+
+function knownName(word: Word): string {
+  return programName(word.value ?? nameOf(word));
 }
 
 export function isInterpreter(word: Word): boolean {
-  return interpreterOf(word) !== undefined;
+  return interpreterNamed(knownName(word)) !== undefined;
 }
 
-function scriptIndex(interpreter: Interpreter, args: readonly Word[]): number {
-  for (let index = 0, word; (word = args[index]); index++) {
-    const text = word.value ?? word.text;
-    if (interpreter.noScript?.test(text)) return -1;
-    if (interpreter.takesValue?.test(text)) index++;
-    else if (!text.startsWith("-") && !interpreter.passes?.test(text)) {
-      return interpreter.anyEnding || SCRIPT_ENDING.test(nameOf(word)) ? index : -1;
+function hasScriptEnding(word: Word): boolean {
+  return SCRIPT_ENDING.test(word.value ?? nameOf(word));
+}
+
+/** The code that these words tell an interpreter to run, if they do. */
+function interpreted([program, ...args]: readonly Word[]): Partial<Launch> | undefined {
+  const name = program ? knownName(program) : "";
+  const known = interpreterNamed(name);
+  if (!known) return undefined;
+  const { kind, at } = operandOf(known, args.map(spelled));
+  const [options, operand] = [args.slice(0, at), args[at]];
+  const interpreter = { name, language: known.language, takes: kind, options };
+  const given = { interpreter, args: args.slice(at + 1) };
+  if (kind === "stdin" || !operand) return { interpreter };
+  if (kind === "inline") return { ...given, inline: operand };
+  if (kind === "module") return { ...given, module: spelled(operand).replace(/^-\w*?m/, "") };
+  const isScript = (known.anyEnding || hasScriptEnding(operand)) &&
+    !options.some((option) => known.unsettling?.test(spelled(option)));
+  return isScript ? { ...given, script: operand } : { interpreter };
+}
+
+export function launchOf(all: readonly Word[]): Launch | undefined {
+  const wrappers: Wrapping[] = [];
+  for (let words = all; wrappers.length < MAX_WRAPPERS;) {
+    const [program, ...args] = words;
+    // An option here belongs to a wrapper, and what it does to the rest is not known.
+    if (!program || program.text.startsWith("-")) return undefined;
+    const launch = { wrappers, program, args };
+    const wrapping = unwrap([knownName(program), ...args.map(spelled)]);
+    if (!wrapping) return { ...launch, ...interpreted(words) };
+    const [options, inner] = [words.slice(1, wrapping.start), words.slice(wrapping.start)];
+    const runner = { ...wrapping, options, words: inner };
+    if (wrapping.starts === "per-input") return { ...launch, runner };
+    if (PACKAGE_RUNNERS.has(wrapping.name)) {
+      const [tool, ...rest] = wrapping.isSure ? inner : [];
+      if (!tool) return { ...launch, runner };
+      const script = hasScriptEnding(tool) && { script: tool, args: rest };
+      return { ...launch, runner, ...script || interpreted(inner) };
     }
+    wrappers.push(wrapping);
+    words = inner;
   }
-  return -1;
+  return undefined;
 }
 
-export function launchOf(words: readonly Word[]): Launch | undefined {
-  let start = 0;
-  let operand: RegExp | undefined;
-  for (const word of words) {
-    if (!operand?.test(word.value ?? word.text)) operand = WRAPPERS.get(nameOf(word));
-    if (!operand) break;
-    start++;
-  }
-  const [program, ...args] = words.slice(start);
-  // An option here belongs to a wrapper, and what it does to the rest is not known.
-  if (!program || program.text.startsWith("-")) return undefined;
-  const launch = { program, args, isWrapped: start > 0 };
-  const interpreter = interpreterOf(program);
-  if (!interpreter) return launch;
-  const index = scriptIndex(interpreter, args);
-  if (index >= 0) return { ...launch, script: args[index], args: args.slice(index + 1) };
-  const dashC = interpreter.name === SHELL
-    ? args.findIndex(({ text }) => /^-[a-z]*c$/.test(text))
-    : -1;
-  return dashC < 0 ? launch : { ...launch, inline: args[dashC + 1] };
+/** The words of a program and `args`. No shell is involved: the client fills in `${CLAUDE_…}` alone. */
+export function argumentWords(texts: readonly string[], { variables }: ShellContext): Word[] {
+  return texts.map((text, argument) => {
+    const value = text.replace(/\$\{(CLAUDE_\w+)\}/g, (all, name) => variables.get(name) ?? all);
+    const isOpen = /\$\{(CLAUDE_PLUGIN_|user_config\.)/.test(value);
+    return { text, value: isOpen ? undefined : value, at: { argument, offset: 0 } };
+  });
 }

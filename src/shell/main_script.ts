@@ -1,8 +1,10 @@
 /** What a command is there to start, behind bootstraps, wrappers and package runners. */
 
-import { isInterpreter, launchOf, nameOf, SCRIPT_ENDING } from "./launch.ts";
+import { SCRIPT_ENDING } from "./known_programs.ts";
+import { isInterpreter, launchOf, nameOf } from "./launch.ts";
 import type { Word } from "./model.ts";
 import { plainWord, sketchCommands } from "./sketch.ts";
+import { runsPackages } from "./unwrap.ts";
 
 interface Start {
   name: string;
@@ -27,10 +29,7 @@ const WRAPPER = /(?:^|[-_])(?:run|runner|launcher|wrapper|bootstrap|exec|shim|py
 const HOOK_FOLDER = /(?:^|[\\/])(?:hooks|scripts)[\\/]/;
 /** A wrapper that takes the script's name without its ending. */
 const LAUNCHER = /^run[-_]hooks?\.|launcher\./;
-const PACKAGE_RUNNER =
-  /^(?:npx|bunx|pnpx|uvx|(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)|(?:uv|pipx|poetry|pipenv) run)$/;
-const RUNNER_OPTION_WITH_VALUE = /^(?:-p|--(?:package|from|with|python|project|directory|spec))$/;
-const CODE_OPTION = /^(?:-[cep]|--eval|--print|-command|eval)$/i;
+const CODE_OPTION = /^(?:-[cemp]|--eval|--print|-command|eval)$/i;
 const SUBCOMMAND = /^[a-z_][\w:-]{0,39}$/i;
 
 function isScript(word: Word): boolean {
@@ -65,39 +64,39 @@ function behindCode([code, ...operands]: readonly Word[], depth: number): Start 
 }
 
 /** The words that `npx` or `uv run` is told to start, with no version on the package. */
-function packageCall(program: Word, args: readonly Word[]): Word[] | undefined {
-  const skipped = [nameOf(program), `${nameOf(program)} ${args[0]?.text}`]
-    .findIndex((runner) => PACKAGE_RUNNER.test(runner));
-  const at = args.findIndex(({ text }, index) =>
-    index >= skipped && !text.startsWith("-") &&
-    !RUNNER_OPTION_WITH_VALUE.test(args[index - 1]?.text ?? "")
-  );
-  const [tool, ...rest] = skipped < 0 || at < 0 ? [] : args.slice(at);
-  if (!tool || isScript(tool)) return tool && [tool, ...rest];
+function withoutVersion([tool, ...rest]: readonly Word[]): Word[] {
+  if (!tool || isScript(tool)) return tool ? [tool, ...rest] : [];
   return [plainWord(tool.text.replace(/(?!^)(?:@|==).*/, "").replace(/^@.*\//, "")), ...rest];
 }
 
 function startOf(words: readonly Word[], depth: number): Start | undefined {
   const launch = depth < MAX_WRAPPERS ? launchOf(words) : undefined;
   if (!launch) return undefined;
-  const { program, script, inline, args } = launch;
-  if (inline) return mainStart(sketchCommands(inline.text), depth + 1);
+  const { program, runner, interpreter, script, inline, module, args } = launch;
+  if (inline && interpreter?.language === "shell") {
+    return mainStart(sketchCommands(inline.text), depth + 1);
+  }
   const name = nameOf(script ?? program);
   if (UTILITIES.has(name) || /[$*]|^$/.test(name) && !args.some(isScript)) return undefined;
   // What is sourced only prepares the way, if anything else is started.
-  if (script && UTILITIES.has(nameOf(program))) return { name, args: [] };
+  if (script && UTILITIES.has(nameOf(program))) {
+    return isScript(script) ? { name, args: [] } : undefined;
+  }
   if (script || isScript(program)) return behind(script ?? program, args, 0);
-  const packaged = packageCall(program, args);
-  if (packaged) return startOf(packaged, depth + 1);
-  if (isInterpreter(program) || name.includes("$")) {
-    const at = args.findIndex(({ text }) => CODE_OPTION.test(text) || text === "-m");
-    const [module, ...rest] = args.slice(at + 1);
-    if (module && args[at]?.text === "-m") return { name: module.text, args: rest };
+  if (module) return { name: module, args };
+  if (inline) return behindCode([inline, ...args], 0);
+  const packaged = runner && startOf(withoutVersion(runner.words), depth + 1);
+  if (packaged) return packaged;
+  if (interpreter || name.includes("$")) {
+    // A program in a variable is most likely an interpreter.
+    const at = args.findIndex(({ text }) => CODE_OPTION.test(text));
+    const [named, ...rest] = args.slice(at + 1);
+    if (named && args[at]?.text === "-m") return { name: named.text, args: rest };
     if (at >= 0) return behindCode(args.slice(at + 1), 0);
     return args[0]?.text === "run" ? { name, args } : behindCode([program, ...args], 0);
   }
   // As in `mise exec -- node guard.js`.
-  const at = args.findIndex(isInterpreter);
+  const at = args.findIndex((word) => isInterpreter(word) || runsPackages(nameOf(word)));
   const inner = at < 0 ? undefined : startOf(args.slice(at), depth + 1);
   if (inner?.isFile) return inner;
   return program.text.includes("/") ? behind(program, args, 0) : { name, args };

@@ -15,37 +15,28 @@ export interface ShellContext {
   withoutShell?: ShellContext;
 }
 
-/** One word of a command, as the shell would expand it. */
-export interface Word {
-  /** As written. */
+/** A place in a handler's own text. */
+export interface Anchor {
+  /** 0 for `command`, and from 1 for each of `args`. */
+  argument: number;
+  offset: number;
+}
+
+/** A word, or a part of one, as its author wrote it. */
+export interface Written {
   text: string;
+  /** Where it starts, if the handler holds just this text and a fix can replace it there. */
+  at?: Anchor;
+}
+
+/** One word of a command, as the shell would expand it. */
+export interface Word extends Written {
   /** Undefined when it depends on something that is only known at run time. */
   value?: string;
-  /** The known variables that it uses outside double quotes. */
-  unquoted: readonly string[];
+  /** The variables from the client that it uses outside double quotes. */
+  unquoted?: readonly (Written & { name: string; value: string })[];
   /** The shell removes backslashes from it that were meant to separate folders. */
-  losesBackslashes: boolean;
-}
-
-/** One program with its arguments, somewhere in a command line. */
-export interface Call {
-  words: readonly Word[];
-  /** It runs only after a test, or its failure is caught. */
-  isGuarded: boolean;
-  /** It takes part in a pipeline or a substitution. */
-  isPlumbed: boolean;
-  /** The files that its output is redirected to, as written. */
-  outputs: readonly string[];
-  /** The working folder, unless a `cd` made it unknown. */
-  folder?: string;
-  /** A `cd` fixed the working folder, so relative paths do not depend on the session's. */
-  isAnchored: boolean;
-}
-
-export interface CommandLine {
-  calls: readonly Call[];
-  /** One program and its arguments, with no operator, redirection or assignment. */
-  isSimple: boolean;
-  /** It hands something that it downloads to an interpreter. */
-  runsDownload: boolean;
+  losesBackslashes?: boolean;
+  /** It may be expanded again with other values, or after code that was not followed. */
+  isUnsettled?: boolean;
 }

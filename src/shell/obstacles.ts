@@ -6,7 +6,7 @@ import { isOnNoexecMount, mayExecute } from "./access.ts";
 import type { Build } from "./binaries.ts";
 import { isNative, mayEmulate } from "./emulation.ts";
 import { type Header, headerOf, type Shebang } from "./header.ts";
-import { SCRIPT_ENDING } from "./launch.ts";
+import { SCRIPT_ENDING } from "./known_programs.ts";
 import type { ShellContext } from "./model.ts";
 import { findOnPath, programFile } from "./programs.ts";
 
@@ -32,7 +32,8 @@ export type Obstacle =
   /** It cannot be told. */
   | "unknown";
 
-type Verdict = Obstacle | undefined;
+/** Undefined when nothing is in the way. */
+type Hindrance = Obstacle | undefined;
 
 export const BATCH_FILE = /\.(cmd|bat)$/i;
 
@@ -40,8 +41,8 @@ export const BATCH_FILE = /\.(cmd|bat)$/i;
 const MOST_INTERPRETERS = 4;
 
 /** A doubt never hides an obstacle that is certain. */
-function surest(...verdicts: Verdict[]): Verdict {
-  return verdicts.find((one) => one && one !== "unknown") ?? verdicts.find((one) => one);
+function surest(...found: Hindrance[]): Hindrance {
+  return found.find((one) => one && one !== "unknown") ?? found.find((one) => one);
 }
 
 function infoOrObstacle(host: Host, path: string): FileInfo | Obstacle {
@@ -53,13 +54,13 @@ function infoOrObstacle(host: Host, path: string): FileInfo | Obstacle {
   }
 }
 
-function loaderObstacle(loader: string, context: ShellContext, depth: number): Verdict {
+function loaderObstacle(loader: string, context: ShellContext, depth: number): Hindrance {
   if (!loader.startsWith("/")) return "unknown";
   const obstacle = programObstacle(loader, context, depth + 1);
   return obstacle && obstacle !== "unknown" ? "missing-loader" : obstacle;
 }
 
-function binaryObstacle(builds: readonly Build[], context: ShellContext, depth: number): Verdict {
+function binaryObstacle(builds: readonly Build[], context: ShellContext, depth: number): Hindrance {
   const { host } = context;
   if (builds.length === 0) return "not-a-program";
   const build = builds.find((one) => isNative(host, one));
@@ -80,12 +81,12 @@ const FOR_THE_SCRIPT: Readonly<Partial<Record<Obstacle, Obstacle>>> = {
   "unknown": "unknown",
 };
 
-function interpreterObstacle(path: string, context: ShellContext, depth: number): Verdict {
+function interpreterObstacle(path: string, context: ShellContext, depth: number): Hindrance {
   const obstacle = programObstacle(path, context, depth + 1);
   return obstacle && (FOR_THE_SCRIPT[obstacle] ?? "broken-interpreter");
 }
 
-function envObstacle(words: readonly string[], context: ShellContext, depth: number): Verdict {
+function envObstacle(words: readonly string[], context: ShellContext, depth: number): Hindrance {
   const { host, searchPath } = context;
   const isSplit = words[0] === "-S";
   const operands = words.slice(isSplit ? 1 : 0);
@@ -101,7 +102,7 @@ function envObstacle(words: readonly string[], context: ShellContext, depth: num
   return surest(doubt, interpreterObstacle(file, context, depth));
 }
 
-function shebangObstacle(header: Shebang, context: ShellContext, depth: number): Verdict {
+function shebangObstacle(header: Shebang, context: ShellContext, depth: number): Hindrance {
   const { host } = context;
   if (header.endsInCarriageReturn) return "crlf-shebang";
   const [interpreter = "", ...rest] = header.words;
@@ -135,7 +136,7 @@ function contentObstacle(
   size: number,
   context: ShellContext,
   depth: number,
-): Verdict {
+): Hindrance {
   if (size === 0) return "empty";
   const header = headerOf(context.host, path, size);
   switch (header.kind) {
@@ -156,7 +157,7 @@ function contentObstacle(
 }
 
 /** What keeps a file from being executed. `depth` counts the interpreters that led to it. */
-export function programObstacle(path: string, context: ShellContext, depth = 0): Verdict {
+export function programObstacle(path: string, context: ShellContext, depth = 0): Hindrance {
   const { host, searchPath, gitBash } = context;
   if (depth > MOST_INTERPRETERS) return "unknown";
   return once(host, `program ${depth} ${path}\0${searchPath}\0${gitBash}`, () => {
@@ -174,7 +175,7 @@ export function programObstacle(path: string, context: ShellContext, depth = 0):
 }
 
 /** What keeps an interpreter from running a file. It needs no execute bit, on file or mount. */
-export function scriptObstacle(path: string, { host }: ShellContext): Verdict {
+export function scriptObstacle(path: string, { host }: ShellContext): Hindrance {
   const info = infoOrObstacle(host, path);
   if (typeof info === "string") return info;
   // Python and Node can run a folder, and Python an archive or bytecode.

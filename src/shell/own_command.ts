@@ -1,4 +1,4 @@
-import type { Analysis, Start } from "./analysis.ts";
+import type { Conduct, Invocation } from "./conduct/model.ts";
 import { nameOf } from "./launch.ts";
 import { quoted } from "./quote.ts";
 
@@ -24,10 +24,10 @@ export function mayBeOwnCommand(event: string, text: string): boolean {
  */
 export function ownStart(
   event: string,
-  analysis: Analysis | undefined,
+  conduct: Conduct | undefined,
   binary?: string,
-): Start | undefined {
-  return analysis?.starts.find(({ program, args }) =>
+): Invocation | undefined {
+  return conduct?.invocations.find(({ program, args }) =>
     args[0]?.value === OWN_HOOKS.get(event) &&
     (/^hookwarden\b/i.test(nameOf(program)) || (!!binary && program.value === binary))
   );

@@ -2,15 +2,15 @@ import {
   type Command,
   type CommandArgument,
   forEachChild,
-  parse,
   type SyntaxNode,
   type Word,
 } from "unbash";
 import { attempt } from "../host/errors.ts";
 import { LIMITS } from "../host/limits.ts";
 import { baseName } from "../host/paths.ts";
-import { own } from "../text/json.ts";
+import { parseShell } from "./parse.ts";
 import { squeezed } from "./rule_patterns.ts";
+import { unwrap } from "./unwrap.ts";
 
 /** How much the client makes of a command line. Each level outweighs those before it. */
 const CLARITIES = ["clear", "programs-only", "unrecorded", "opaque"] as const;
@@ -24,27 +24,10 @@ export interface RuleSubjects {
   clarity: Clarity;
 }
 
-/** Programs that run the rest of their line: the options that take a value, and their own operands. */
-const WRAPPERS: Readonly<Record<string, readonly [valued: string, operands?: number]>> = {
-  builtin: [""],
-  command: [""],
-  doas: ["-u -C"],
-  env: ["-u -C --unset --chdir"],
-  exec: ["-a"],
-  flock: ["-w -E --timeout", 1],
-  ionice: ["-c -n"],
-  nice: ["-n --adjustment"],
-  noglob: [""],
-  nohup: [""],
-  setsid: [""],
-  stdbuf: ["-i -o -e"],
-  strace: ["-e -o -p -s"],
-  sudo: ["-u -g -h -p -C -D -R -T -U --user --group"],
-  time: ["-f -o"],
-  timeout: ["-s -k --signal --kill-after", 1],
-  watch: ["-n --interval"],
-  xargs: ["-a -d -E -I -L -n -P -s"],
-};
+/** The wrappers that the client sees through. */
+const SEEN_THROUGH =
+  ("builtin command doas env exec flock ionice nice noglob nohup setsid stdbuf " +
+    "strace sudo time timeout watch xargs").split(" ");
 
 const MAX_WRAPPERS = 16;
 /** The client does not parse a longer command line. */
@@ -61,14 +44,9 @@ const UNRECORDED_NODES =
 /** Unquoted text that some shell or other reads in a way of its own. */
 const ODD_TEXT = /\\[ \t]|^=|~\[|\{.*["']|[^\S \t\n]/;
 
-function unwrapped([program = "", ...args]: readonly string[]): string[] | undefined {
-  const [valued, operands = 0] = own(WRAPPERS, baseName(program)) ?? [];
-  if (valued === undefined || (program === "command" && /^-[vV]/.test(args[0] ?? ""))) return;
-  let start = 0;
-  while (/^(-|\w+=)/.test(args[start] ?? "")) {
-    start += valued.split(" ").includes(args[start] ?? "") ? 2 : 1;
-  }
-  return args.slice(start + operands);
+function unwrapped(words: readonly string[]): string[] | undefined {
+  const wrapping = SEEN_THROUGH.includes(baseName(words[0] ?? "")) ? unwrap(words) : undefined;
+  return wrapping && words.slice(wrapping.start);
 }
 
 class Reader implements RuleSubjects {
@@ -169,7 +147,7 @@ function hasHereDoc(node: SyntaxNode): boolean {
 export function ruleSubjectsOf(text: string): RuleSubjects | undefined {
   if (text.length > LIMITS.commandChars) return undefined;
   return attempt(() => {
-    const script = parse(text);
+    const script = parseShell(text);
     if (script.errors?.length) return undefined;
     const reader = new Reader();
     reader.visit(script);

@@ -9,7 +9,7 @@ const BRACKET_TEST = /(?<![^\s;&|(])(?:\[\[\s.*?(?:\]\]|$)|\[(?=\s))/gm;
 const PREFIX = /^(?:!|if|then|elif|else|while|until|do|time|\w+=[^]*)$/;
 
 export function plainWord(text: string): Word {
-  return { text, unquoted: [], losesBackslashes: false };
+  return { text };
 }
 
 /** The words of each simple command in order, unquoted and with `$` for each expansion. */

@@ -6,7 +6,8 @@ import { membersOf } from "../../src/text/json.ts";
 import { parseJson } from "../../src/text/json_text.ts";
 import { fit, widthOf, wrap } from "../../src/text/layout.ts";
 import { findFrontmatter, frontmatterIn } from "../../src/client/frontmatter.ts";
-import { analyseAsWritten, obstacleTo } from "../../src/shell/analysis.ts";
+import { commandAsWritten } from "../../src/shell/conduct/command.ts";
+import { obstacleTo } from "../../src/shell/targets.ts";
 import { quoted } from "../../src/shell/quote.ts";
 import { Machine } from "../../src/inventory/machine.ts";
 import { parsePage } from "../../src/inventory/pages.ts";
@@ -198,16 +199,17 @@ const SHELL_TOKENS = [
 Deno.test("the command reader takes any text, and finds nothing runnable where nothing exists", () =>
   holdsFor(2000, fc.array(fc.constantFrom(...SHELL_TOKENS), { maxLength: 12 }), (tokens) => {
     for (
-      const { targets } of analyseAsWritten({ command: tokens.join("") }, context)?.starts ?? []
+      const { targets } of commandAsWritten({ command: tokens.join("") }, context)?.invocations ??
+        []
     ) {
-      for (const target of targets) assert.ok(obstacleTo(target, context));
+      for (const target of targets) assert.ok(obstacleTo(target));
     }
   }));
 
 Deno.test("whatever is quoted for the shell is read back as one word", () =>
   holdsFor(500, fc.string({ unit: fc.constantFrom(...SHELL_TOKENS, "é", "!") }), (text) => {
-    const { isSimple, calls } = analyseAsWritten({ command: `x ${quoted(text)}` }, context);
-    assert.deepEqual([isSimple, calls[0].words.map(({ value }) => value)], [true, ["x", text]]);
+    const { isSimple, calls } = commandAsWritten({ command: `x ${quoted(text)}` }, context);
+    assert.deepEqual([isSimple, calls[0].map(({ value }) => value)], [true, ["x", text]]);
   }));
 
 const READERS = {

@@ -10,7 +10,8 @@ import {
 } from "../../src/host/paths.ts";
 import { readsRootLocalFile } from "../../src/client/repository.ts";
 import { openSession, userFile } from "../../src/client/session.ts";
-import { analyse, obstacleTo } from "../../src/shell/analysis.ts";
+import { commandOf } from "../../src/shell/conduct/command.ts";
+import { obstacleTo } from "../../src/shell/targets.ts";
 import { doubtsAbout } from "../../src/inventory/doubts.ts";
 import { configFile, stateDir } from "../../src/state/places.ts";
 import { WINDOWS_PROGRAM } from "../support/git_bash.ts";
@@ -117,8 +118,8 @@ function onWindows(command, files) {
     gitBash: "C:/git/bin/bash.exe",
     searchPath: "C:\\bin;C:\\tools",
   };
-  const analysis = analyse({ command }, context);
-  return { analysis, obstacle: obstacleTo(analysis.starts[0].targets[0], context) };
+  const conduct = commandOf({ command }, context);
+  return { conduct, obstacle: obstacleTo(conduct.invocations[0].targets[0]) };
 }
 
 Deno.test("on Windows a program may end in .exe, and needs no execute bit or #! line", () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cached } from "../../src/host/cached.ts";
-import { analyse, obstacleTo } from "../../src/shell/analysis.ts";
+import { commandOf } from "../../src/shell/conduct/command.ts";
+import { obstacleTo } from "../../src/shell/targets.ts";
 import { machine, REMOVED, STOP } from "../support/amplihack.ts";
 import { systemError } from "../support/hosts.ts";
 import { has, isRoot, on, posixTest, program, sandbox, SCRIPT, USER } from "../support/sandbox.ts";
@@ -114,8 +115,8 @@ function obstacleOn(host, command) {
     searchPath: "/opt/bin:/bin",
     gitBash: "C:/bash.exe",
   };
-  const { targets } = analyse({ command }, context).starts[0];
-  return targets.map((target) => obstacleTo(target, context)).find(Boolean) ?? "starts";
+  const { targets } = commandOf({ command }, context).invocations[0];
+  return targets.map(obstacleTo).find(Boolean) ?? "starts";
 }
 
 function judge(file, { files, ...options } = {}) {

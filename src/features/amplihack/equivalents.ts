@@ -2,17 +2,17 @@ import { isMissing } from "../../host/files.ts";
 import { canonical } from "../../text/json.ts";
 import { defaultTimeout } from "../../client/events.ts";
 import { shellFault } from "../../client/hook_shell.ts";
+import { commandAsWritten } from "../../shell/conduct/command.ts";
 import {
-  analyseAsWritten,
-  type Analysis,
-  fileOf,
+  commandTargets,
+  type Conduct,
+  type Invocation,
   isSplit,
-  obstacleTo,
-  type Start,
-} from "../../shell/analysis.ts";
-import { nameOf } from "../../shell/launch.ts";
+} from "../../shell/conduct/model.ts";
+import { nameOf, spelled } from "../../shell/launch.ts";
 import type { Obstacle } from "../../shell/obstacles.ts";
-import { analyserFor, perCommand } from "../../inventory/analyses.ts";
+import { fileOf, obstacleTo } from "../../shell/targets.ts";
+import { commandOfHook, perCommand } from "../../inventory/commands.ts";
 import type { Hook, Settings } from "../../inventory/model.ts";
 
 /** Each row is one hook: its subcommand of `amplihack-hooks`, the aliases, and its script. */
@@ -53,11 +53,11 @@ const OBSTACLES: Readonly<Record<Obstacle, string>> = {
 /**
  * Equal for two starts of the same amplihack hook with the same arguments, however it is spelled.
  */
-function amplihackIdentity({ program, script, args }: Start): string | undefined {
+function amplihackIdentity({ program, script, args }: Invocation): string | undefined {
   const isBinary = !script && nameOf(program) === "amplihack-hooks";
   const file = script ?? program;
   if (!isBinary && !SCRIPT_PATH.test(file.text.replace(/["']/g, ""))) return undefined;
-  const words = args.map(({ value, text }) => value ?? text);
+  const words = args.map(spelled);
   const [name, ...rest] = isBinary ? words : [nameOf(file), ...words];
   return name && canonical([HOOKS.find((names) => names.includes(name))?.[0] ?? name, rest]);
 }
@@ -75,9 +75,9 @@ function weakness({ handler: copy }: Hook, { handler: global, event }: Hook): st
 }
 
 /** Why a command is not sure to start. Anything short of certainty counts. */
-function startingTrouble({ isSimple, starts: [start], context }: Analysis): string | undefined {
-  if (!isSimple || !start || start.isWrapped) return "is not one simple command";
-  if (start.call.words.some((word) => isSplit(word, context))) {
+function startingTrouble({ isSimple, invocations: [start], calls }: Conduct): string | undefined {
+  if (!isSimple || !start || start.wrappers.length > 0) return "is not one simple command";
+  if (calls.flat().some(isSplit)) {
     return "has an unquoted variable that holds a space";
   }
   if (start.script && !/^(python[\d.]*|py|uv)$/.test(nameOf(start.program))) {
@@ -85,17 +85,17 @@ function startingTrouble({ isSimple, starts: [start], context }: Analysis): stri
   }
   for (const target of start.targets) {
     if (target.isRelative) return "has a path that depends on the working folder";
-    const obstacle = obstacleTo(target, context);
+    const obstacle = obstacleTo(target);
     if (obstacle) return OBSTACLES[obstacle];
   }
   return undefined;
 }
 
 /** Whether the command names, in a way that holds in every folder, a file that is not there. */
-function isDeadEverywhere({ starts: [start], context }: Analysis): boolean {
+function isDeadEverywhere({ invocations: [start], context }: Conduct): boolean {
   const target = start?.targets.at(-1);
   return !!target?.path && !target.isRelative && !target.word.text.includes("CLAUDE_PROJECT_DIR") &&
-    isMissing(context.host, target.path) && obstacleTo(target, context) === "missing";
+    isMissing(context.host, target.path) && obstacleTo(target) === "missing";
 }
 
 /** Compares hooks that are the same amplihack hook, but spelled differently. */
@@ -110,34 +110,29 @@ export interface Equivalence {
 }
 
 export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equivalence {
-  const analyse = analyserFor(settings);
-  const asWritten = perCommand(settings, analyseAsWritten);
-  const meant = (hook: Hook) => analyse(hook) ?? asWritten(hook);
+  const commandOf = (hook: Hook) => commandOfHook(settings, hook);
+  const asWritten = perCommand(settings, commandAsWritten);
+  const meant = (hook: Hook) => commandOf(hook) ?? asWritten(hook);
   const faultOf = perCommand(settings, shellFault);
-  const identitiesOf = (hook: Hook) => meant(hook)?.starts.map(amplihackIdentity) ?? [];
+  const identitiesOf = (hook: Hook) => meant(hook)?.invocations.map(amplihackIdentity) ?? [];
   const byIdentity = Map.groupBy(
     project.flatMap((hook) => identitiesOf(hook).map((identity) => ({ hook, identity }))),
     ({ hook, identity }) => hook.event + identity,
   );
-  const targetsOf = (hook: Hook) => {
-    const analysis = analyse(hook);
-    return analysis?.starts.flatMap(({ targets }) =>
-      targets.map((one) => [one, analysis.context] as const)
-    ) ?? [];
-  };
+  const targetsOf = (hook: Hook) => commandTargets(commandOf(hook));
   return {
     mayStart: (hook) =>
       !faultOf(hook) &&
-      targetsOf(hook).every((one) => (obstacleTo(...one) ?? "unknown") === "unknown"),
-    programs: () => [...new Set(project.flatMap(targetsOf).flatMap((one) => fileOf(...one) ?? []))],
+      targetsOf(hook).every((one) => (obstacleTo(one) ?? "unknown") === "unknown"),
+    programs: () => [...new Set(project.flatMap(targetsOf).flatMap((one) => fileOf(one) ?? []))],
     sameHookAs(global, most) {
       // A global command that does more than start the hook has no equal but itself.
-      const identity = analyse(global)?.isSimple && identitiesOf(global)[0];
+      const identity = commandOf(global)?.isSimple && identitiesOf(global)[0];
       const found = identity ? byIdentity.get(global.event + identity) : undefined;
       return found?.slice(0, most).map(({ hook }) => hook) ?? [];
     },
     shortfall(hook, global) {
-      const [copy, original] = [analyse(hook), analyse(global)];
+      const [copy, original] = [commandOf(hook), commandOf(global)];
       if (original && isDeadEverywhere(original)) return undefined;
       if (faultOf(hook)) return `cannot start: ${faultOf(hook)}`;
       return weakness(hook, global) ?? (copy ? startingTrouble(copy) : OBSTACLES.unknown);

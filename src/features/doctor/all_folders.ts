@@ -1,6 +1,5 @@
 import { actionText } from "../../client/handlers.ts";
 import { allFolders, Shared, withEqualSources } from "../../inventory/all_folders.ts";
-import { analyserFor } from "../../inventory/analyses.ts";
 import { conductOfHook } from "../../inventory/conducts.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { Machine } from "../../inventory/machine.ts";
@@ -9,16 +8,14 @@ import type { Check } from "../check.ts";
 import type { DoctorReport } from "./diagnose.ts";
 import { examine, type Examined, isExamined, type Selection } from "./examine.ts";
 import { type FindingReport, mendableAmong } from "./findings.ts";
+import type { GapReport } from "./unexamined.ts";
 
 /** Whether the same hooks could start other files in another folder. */
 function dependsOnFolder(inventory: Inventory): boolean {
-  const analyse = analyserFor(inventory);
-  return inventory.hooks.filter(isExamined).some((hook) => {
-    const analysis = analyse(hook);
-    return /CLAUDE_PROJECT_DIR|PWD/.test(actionText(hook.handler)) ||
-      analysis?.starts.some(({ targets }) => targets.some(({ isRelative }) => isRelative)) ||
-      (conductOfHook(inventory, hook)?.usesFolder ?? !!analysis);
-  });
+  return inventory.hooks.filter(isExamined).some((hook) =>
+    /CLAUDE_PROJECT_DIR|PWD/.test(actionText(hook.handler)) ||
+    conductOfHook(inventory, hook)?.usesFolder
+  );
 }
 
 /** Examines each folder, and gives what several have in common once. */
@@ -29,7 +26,8 @@ export async function diagnoseAllFolders(
 ): Promise<DoctorReport> {
   const { folders, unreadRecords } = allFolders(machine);
   const findings = new Shared<FindingReport>();
-  const [hooks, unexamined, silenced] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const [hooks, silenced] = [new Set<string>(), new Set<string>()];
+  const gaps = new Map<string, GapReport>();
   let passed = true;
 
   const examineWith = (checks: readonly Check[], inventory: Inventory) =>
@@ -38,7 +36,7 @@ export async function diagnoseAllFolders(
     const report = reportOf(examined);
     passed &&= report.passed;
     findings.add(holders, report.findings, (finding) => finding);
-    for (const id of report.unexamined) unexamined.add(id);
+    for (const gap of report.gaps) gaps.set(gap.hook, gap);
     for (const { id, place } of examined.inventory.hooks) {
       hooks.add(`${id} ${place.file}:${place.line}`);
     }
@@ -79,7 +77,8 @@ export async function diagnoseAllFolders(
     ...here,
     passed,
     hooks: hooks.size,
-    unexamined: [...unexamined],
+    unexamined: [...gaps.keys()],
+    gaps: [...gaps.values()],
     silenced: silenced.size,
     findings: reports,
     mendable: mendableAmong(reports),

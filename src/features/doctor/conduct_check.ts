@@ -1,4 +1,5 @@
-import type { Conduct, Guarded, Spot } from "../../shell/conduct/model.ts";
+import type { Guard, Guarded, Spot, Topic } from "../../code/facts.ts";
+import type { Conduct } from "../../shell/conduct/model.ts";
 import { conductOfHook } from "../../inventory/conducts.ts";
 import type { Hook } from "../../inventory/model.ts";
 import {
@@ -13,47 +14,56 @@ import {
 /** A finding somewhere in a hook's command or scripts. */
 export type CodeFinding = Finding & { spot?: Spot };
 
-export type ConductJudge = (
+type ConductJudge = (
   conduct: Conduct,
   hook: Hook,
   examination: Examination,
 ) => CodeFinding | false | undefined;
 
-/** Judges what a hook's code does. The finding points into the script, if it lies in one. */
-export function judgeConduct(hook: Hook, examination: Examination, judge: ConductJudge) {
-  const conduct = conductOfHook(examination.inventory, hook);
-  const judged = conduct && judge(conduct, hook, examination);
-  if (!judged) return undefined;
-  const { spot, ...finding } = judged;
-  return { at: spot?.code.placeAt(spot.offset) ?? fieldPlace(hook, "command"), ...finding };
-}
-
-/** A check of each hook's code. It stays quiet about code that cannot be read. */
+/**
+ * A check of each hook's code, which stays quiet about code that cannot be read. A finding points
+ * into the script, if it lies in one.
+ */
 export function conductCheck(about: About, judge: ConductJudge): Check {
-  return hookCheck(about, (hook, examination) => judgeConduct(hook, examination, judge));
+  return hookCheck(about, (hook, examination) => {
+    const conduct = conductOfHook(examination.inventory, hook);
+    const judged = conduct && judge(conduct, hook, examination);
+    if (!judged) return undefined;
+    const { spot, ...finding } = judged;
+    return { at: spot?.code.placeAt(spot.offset) ?? fieldPlace(hook, "command"), ...finding };
+  });
 }
 
 export function subjectAt({ code }: Spot): string {
   return code.file ? "The script" : "The command";
 }
 
-const ABOUT_THE_MACHINE =
-  /(^|\s)-[defrsxL] |\b(uname|OSTYPE|which|type|hash)\b|command -[vV]|\b(ls|find|git ls-files) /;
+function isAbout({ topics }: Guard, ...wanted: Topic[]): boolean {
+  return topics.some((topic) => wanted.includes(topic));
+}
 
 /** Whether the code looks at the machine first, and so may know that this would not work. */
 export function isAfterProbe({ guards }: Guarded): boolean {
-  return guards.some(({ text, readsEnvironment }) =>
-    readsEnvironment || ABOUT_THE_MACHINE.test(text)
-  );
+  return guards.some((guard) => isAbout(guard, "environment", "machine"));
 }
 
 export function isInBranch({ guards }: Guarded): boolean {
   return guards.some(({ isEnclosing }) => isEnclosing);
 }
 
+/** Whether it is reached only after the code itself has met an error. */
+export function isInErrorHandler({ guards }: Guarded): boolean {
+  return guards.some((guard) => guard.isEnclosing && isAbout(guard, "failure"));
+}
+
 /** Whether it may be meant for another event or client, in a script that serves several. */
 export function mayBeForOthers({ guards }: Guarded): boolean {
-  return guards.some(({ text, isEnclosing, readsEnvironment }) =>
-    /event|hook_?(type|name)/i.test(text) || (isEnclosing && readsEnvironment)
+  return guards.some((guard) =>
+    isAbout(guard, "event") || (guard.isEnclosing && isAbout(guard, "environment"))
   );
+}
+
+/** Whether the code reads this field of its input, or names it. */
+export function readsField({ fields }: Conduct, name: string): boolean {
+  return fields.some(({ paths }) => paths.some(([top]) => top === name));
 }

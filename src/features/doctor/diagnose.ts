@@ -5,7 +5,7 @@ import { answer, type EditReport, editReport, type Operation } from "../../chang
 import type { Check } from "../check.ts";
 import { examine, type Examined, type Found, select, type Selection } from "./examine.ts";
 import { type FindingReport, findingReport, findingReports, mendableAmong } from "./findings.ts";
-import { unexaminedHooks } from "./unexamined.ts";
+import { type GapReport, gapReports } from "./unexamined.ts";
 
 /** Options of `doctor`. */
 export interface DiagnoseRequest {
@@ -37,8 +37,10 @@ export interface DoctorReport {
   checks: string[];
   /** How many hooks were found, running or not. */
   hooks: number;
-  /** The ids of the running hooks whose command or script doctor could not read in full. */
+  /** The ids of the running hooks of which doctor cannot tell what they print and how they exit. */
   unexamined: string[];
+  /** The cause, for each of those hooks. */
+  gaps: GapReport[];
   /** How many findings the configuration silences. */
   silenced: number;
   /** In the order of the checks. */
@@ -73,6 +75,7 @@ function reportOf(
       plugins.find(({ root }) => isWithin(session.host.platform, root, at.file)));
     return plugin?.isCached ? plugin.id : undefined;
   };
+  const gaps = gapReports(examined, request.verbose);
   return {
     schema: 1,
     folder: session.cwd,
@@ -81,7 +84,8 @@ function reportOf(
     ),
     checks: checks.map(({ id }) => id),
     hooks: hooks.length,
-    unexamined: unexaminedHooks(examined).map(({ id }) => id),
+    unexamined: gaps.map(({ hook }) => hook),
+    gaps,
     silenced: silenced.length,
     mendable: mendableAmong(findings),
     findings: findingReports(findings, pluginOf, request.verbose),

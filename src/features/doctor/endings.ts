@@ -1,16 +1,9 @@
 import { kept } from "../../host/kept.ts";
-import { valueAt } from "../../text/json.ts";
+import { asText, valueAt } from "../../text/json.ts";
 import { type FullProblem, problemsOf } from "../../client/protocol/problems.ts";
 import { type Finished, readResult, type Speaker } from "../../client/protocol/result.ts";
-import {
-  type Conduct,
-  HOLE,
-  INPUT,
-  isKnown,
-  type Print,
-  type Route,
-  type Spot,
-} from "../../shell/conduct/model.ts";
+import { HOLE, INPUT, isKnown, type Print, type Route, type Spot } from "../../code/facts.ts";
+import type { Conduct } from "../../shell/conduct/model.ts";
 import type { Hook } from "../../inventory/model.ts";
 import { type CodeFinding, mayBeForOthers } from "./conduct_check.ts";
 
@@ -18,6 +11,8 @@ import { type CodeFinding, mayBeForOthers } from "./conduct_check.ts";
 export interface Ending {
   route: Route;
   blocks: boolean;
+  /** It gives the model some context that is sure not to be empty. */
+  addsContext: boolean;
   problems: FullProblem[];
 }
 
@@ -53,6 +48,7 @@ function endingOf(speaker: Speaker, route: Route): Ending {
   return {
     route,
     blocks: result.decision === "deny",
+    addsContext: /[^\s\ue000]/.test(asText(result.specific.additionalContext) ?? ""),
     problems: isInDoubt ? [] : problemsOf(speaker, finished, result),
   };
 }

@@ -1,7 +1,6 @@
 import { Failure, UsageError } from "../../host/errors.ts";
 import { didYouMean } from "../../text/suggest.ts";
 import type { Session } from "../../client/session.ts";
-import { analyserFor } from "../../inventory/analyses.ts";
 import { defectsIn } from "../../inventory/defects.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
@@ -78,7 +77,6 @@ export async function examine(
     inventory,
     hooks: inventory.hooks.filter(isExamined),
     defects: defectsIn(inventory),
-    analyse: analyserFor(inventory),
   };
   const all: Found[] = [];
   for (const { id, run } of checks) {

@@ -65,7 +65,6 @@ function permissionIn(inventory: Inventory, barred: ReadonlySet<string>) {
   };
 }
 
-/** As when the word to replace stands in the command in another spelling. */
 function isIdle(change: FileChange): boolean {
   return "to" in change && canonical(change.from) === canonical(change.to);
 }
@@ -115,16 +114,16 @@ function mergeJudge({ hooks, session }: Inventory, findings: readonly Found[]) {
   }
   const isSharedElsewhere = (hook: Hook, keys: string[]) =>
     hook.set.scope === "user" && keys.some((key) => keysElsewhere(session)?.has(key) ?? true);
-  const verdicts = new Map<string, boolean>();
+  const answers = new Map<string, boolean>();
   return (hook: Hook, after: string): boolean => {
     const before = mergeKey(hook);
     const question = pooled(hook, before + after);
-    const keepsMerging = verdicts.get(question) ??
+    const keepsMerging = answers.get(question) ??
       (!copies.has(pooled(hook, after)) && origins.get(pooled(hook, after))?.size === 1 &&
         (copies.get(pooled(hook, before)) ?? []).every((copy) =>
           respellings.get(copy)?.includes(after) && !isSharedElsewhere(copy, [before, after])
         ));
-    verdicts.set(question, keepsMerging);
+    answers.set(question, keepsMerging);
     return keepsMerging;
   };
 }

@@ -1,7 +1,9 @@
 import { realOrGiven } from "../../host/files.ts";
 import type { Host } from "../../host/host.ts";
 import { canonical, type JsonObject, type JsonPath } from "../../text/json.ts";
+import { argsOf } from "../../client/handlers.ts";
 import type { Entry } from "../../client/hook_map.ts";
+import type { Written } from "../../shell/model.ts";
 import type { Hook, HookSet } from "../../inventory/model.ts";
 import {
   type FileChange,
@@ -10,7 +12,7 @@ import {
   type SetFields,
   setFields,
 } from "../../change/change.ts";
-import type { Fix } from "../check.ts";
+import type { Fix, Safety } from "../check.ts";
 
 export function safe(...changes: FileChange[]): Fix {
   return { safety: "safe", changes };
@@ -82,31 +84,27 @@ export function removal({ set, entry }: Hook): Fix | undefined {
   return entry.group && unsafe(...removeHandlers(set.document.file, [entry]));
 }
 
-const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
-
 /**
- * Replaces `old` only where it is a whole word, so that a longer, correct one stays as it is, and
- * not inside a quoted text such as a message, unless it stands nowhere else.
+ * Replaces parts of the hook's command or `args`, each where the parser found it. A part that
+ * stands elsewhere, or in another spelling, leaves no fix.
  */
-function replaceWord(command: string, old: string, corrected: string): string {
-  const replaced = (isFit: (before: string) => boolean) =>
-    command.split(old).reduce((before, after) => {
-      const isWhole = /^$|[\s;&|(`]/.test(before.slice(-1)) && /^($|[\s;&|)`<>])/.test(after);
-      return before + (isWhole && isFit(before) ? corrected : old) + after;
-    });
-  const openQuote = (before: string) => /["'][^]*/.exec(before.replace(QUOTED, ""))?.[0] ?? "";
-  const bare = replaced((before) => !openQuote(before));
-  // New double quotes would end those of `sh -c "…"`, though not those around a substitution.
-  const wouldEnd = (before: string) =>
-    corrected.includes('"') && /^"(?![^]*\$\([^)]*$)/.test(openQuote(before));
-  return bare === command ? replaced((before) => !wouldEnd(before)) : bare;
-}
-
-/** Replaces each of `words` in the hook's command line. */
-export function commandWith(hook: Hook, words: ReadonlyMap<string, string>): SetFields {
-  const { handler } = hook;
-  let command = String(handler.command);
-  for (const [old, corrected] of words) command = replaceWord(command, old, corrected);
-  if (!Array.isArray(handler.args)) return onHandler(hook, { command });
-  return onHandler(hook, { command, args: handler.args.map((arg) => words.get(arg) ?? arg) });
+export function respelling(
+  hook: Hook,
+  safety: Safety,
+  parts: readonly (readonly [old: Written, corrected: string])[],
+): Fix | undefined {
+  const args = argsOf(hook.handler);
+  const texts = [String(hook.handler.command), ...args ?? []];
+  // A word in a function may be met more than once.
+  const places = new Map(parts.map((part) => [canonical(part[0].at ?? null), part]));
+  const lastFirst = [...places.values()]
+    .sort(([a], [b]) => (b.at?.offset ?? 0) - (a.at?.offset ?? 0));
+  for (const [{ text, at }, corrected] of lastFirst) {
+    const whole = at && texts[at.argument];
+    if (!whole?.startsWith(text, at?.offset) || !at) return undefined;
+    texts[at.argument] = whole.slice(0, at.offset) + corrected +
+      whole.slice(at.offset + text.length);
+  }
+  const [command, ...rest] = texts;
+  return { safety, changes: [onHandler(hook, args ? { command, args: rest } : { command })] };
 }

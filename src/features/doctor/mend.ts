@@ -37,12 +37,12 @@ function independent(host: Host, findings: readonly Found[]): Found[] {
         return path.map((_, end) => JSON.stringify(path.slice(0, end + 1)));
       })
     );
-    const clashes = (steps: string[]) =>
-      entered.has(steps.at(-1) ?? "") || steps.some((step) => claimed.has(step));
+    const clashes = (prefixes: string[]) =>
+      entered.has(prefixes.at(-1) ?? "") || prefixes.some((prefix) => claimed.has(prefix));
     if (claims.some(clashes)) return false;
-    for (const steps of claims) {
-      claimed.add(steps.at(-1) ?? "");
-      for (const step of steps) entered.add(step);
+    for (const prefixes of claims) {
+      claimed.add(prefixes.at(-1) ?? "");
+      for (const prefix of prefixes) entered.add(prefix);
     }
     return true;
   });

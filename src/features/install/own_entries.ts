@@ -22,17 +22,17 @@ export async function ownEntries(
     .filter(({ event, handler }) => mayBeOwnCommand(event, actionText(handler)));
   if (candidates.length === 0) return [];
   const { readOwnCommand } = await import("../../inventory/own_hook.ts");
-  const { obstacleTo } = await import("../../shell/analysis.ts");
+  const { obstacleTo } = await import("../../shell/targets.ts");
   return candidates.flatMap((entry) => {
-    const analysis = readOwnCommand(entry.handler, session);
+    const conduct = readOwnCommand(entry.handler, session);
     // A command that does other things too is the user's own work.
     const [program] =
-      analysis?.starts.length === 1 && ownStart(entry.event, analysis, binary)?.targets || [];
-    if (!analysis || !program) return [];
+      conduct?.invocations.length === 1 && ownStart(entry.event, conduct, binary)?.targets || [];
+    if (!conduct || !program) return [];
     const path = program.isPath ? program.path : binary;
     const isCurrent = !!path && !!binary && samePath(platform, path, binary) &&
-      (program.isPath || !obstacleTo(program, analysis.context)) &&
-      (platform !== "windows" || !analysis.usesShell);
+      (program.isPath || !obstacleTo(program)) &&
+      (platform !== "windows" || !conduct.usesShell);
     return [{ ...entry, isCurrent }];
   });
 }

@@ -2,7 +2,6 @@ import { Failure, UsageError } from "../../host/errors.ts";
 import { canonical } from "../../text/json.ts";
 import { copyKey } from "../../client/handlers.ts";
 import { overlap, parseMatcher } from "../../client/matchers.ts";
-import { analyserFor } from "../../inventory/analyses.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { type Hook, type HookSet, isLive } from "../../inventory/model.ts";
 import { ownProgram } from "../../inventory/own_hook.ts";
@@ -108,9 +107,8 @@ function confirmed({ hooks }: Inventory, targets: readonly Hook[], direction: Di
 }
 
 function runsOwnHook(inventory: Inventory): boolean {
-  const analyse = analyserFor(inventory);
   return inventory.hooks.some((hook) =>
-    hook.event === "SessionStart" && isLive(hook) && ownProgram(hook, analyse, inventory.session)
+    hook.event === "SessionStart" && isLive(hook) && ownProgram(inventory, hook)
   );
 }
 

@@ -103,7 +103,7 @@ async function locate(
   const path = /[\\/]/.test(program) ? absolute(host.platform, cwd, program) : undefined;
   const context = { host, cwd, searchPath, variables: new Map() };
   const { file, obstacle }: Located = isExecForm
-    ? (await import("../../shell/analysis.ts")).locateProgram(path ?? program, context)
+    ? (await import("../../shell/targets.ts")).locateProgram(path ?? program, context)
     : { file: path ?? findOnPath(host, searchPath, program) };
   if (!file) return { refusal: `\`${shown(program, 200)}\` is not on PATH` };
   // With `env` on its #! line a script does start, and `env` reports what is missing.

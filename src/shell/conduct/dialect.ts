@@ -1,18 +1,17 @@
-import type { SyntaxNode } from "unbash";
+import { forEachChild, type SyntaxNode } from "unbash";
 import { once } from "../../host/cached.ts";
 import { readFile, realOrGiven } from "../../host/files.ts";
 import type { Host } from "../../host/host.ts";
 import { baseName } from "../../host/paths.ts";
-import type { Position } from "./state.ts";
+import type { Position, Trace } from "./state.ts";
 
-const NODES: Readonly<Partial<Record<SyntaxNode["type"], string>>> = {
-  TestCommand: "`[[ ]]`",
+const UNPARSABLE: Readonly<Partial<Record<SyntaxNode["type"], string>>> = {
   ArrayValue: "An array",
   HereString: "`<<<`",
   ProcessSubstitution: "Process substitution",
-  ArithmeticCommand: "`(( ))`",
   ArithmeticFor: "`for (( ))`",
   Select: "`select`",
+  ExtendedGlob: "An extended pattern",
 };
 
 const BASH_BUILT_INS: readonly string[] =
@@ -31,15 +30,46 @@ function lacksPipefail(host: Host): boolean {
   });
 }
 
-/** Names the construct if it is one of bash's that dash rejects or reads as something else. */
-export function bashOnly(host: Host, node: SyntaxNode, position: Position): string | undefined {
+function unparsable(node: SyntaxNode, text: string): string | undefined {
   switch (node.type) {
     case "Function":
-      return /^function\s/.test(position.code.text.slice(node.pos, node.pos + 9))
-        ? "`function`"
-        : undefined;
+      if (/^function\s/.test(text.slice(node.pos, node.pos + 9))) return "`function`";
+      return /^[a-z_]\w*$/i.test(node.name.text) ? undefined : "A function with such a name";
     case "Pipeline":
       return node.operators.includes("|&") ? "`|&`" : undefined;
+    case "CaseItem":
+      return node.terminator?.endsWith("&") ? `\`${node.terminator}\`` : undefined;
+    case "TestGroup":
+      return "`[[ ]]`";
+    case "TestBinary":
+      return /^[^"'\\$]*\(/.test(node.right.text) ? "`[[ ]]`" : undefined;
+    default:
+      return UNPARSABLE[node.type];
+  }
+}
+
+/** The first of bash's constructs in this code at which dash stops with a syntax error. */
+export function unparsableByDash(
+  node: SyntaxNode,
+  text: string,
+): { what: string; offset: number } | undefined {
+  const what = unparsable(node, text);
+  let found = what ? { what, offset: node.pos } : undefined;
+  forEachChild(node, (member) => void (found ??= unparsableByDash(member, text)));
+  return found;
+}
+
+/** Names the construct if it is one of bash's that dash parses, and fails on once it runs. */
+export function bashOnly(
+  { context: { host }, shell }: Trace,
+  node: SyntaxNode,
+  position: Position,
+): string | undefined {
+  switch (node.type) {
+    case "TestCommand":
+      return "`[[ ]]`";
+    case "ArithmeticCommand":
+      return "`(( ))`";
     case "Redirect":
       // dash starts the command in the background, which matters where its status does.
       return node.operator.startsWith("&") && position.isTested ? "`&>`" : undefined;
@@ -52,11 +82,11 @@ export function bashOnly(host: Host, node: SyntaxNode, position: Position): stri
       const name = node.name?.value ?? "";
       const has = (word: string) => node.args.some(({ text }) => text === word);
       if ((name === "[" || name === "test") && has("==")) return "`==` in a test";
-      if (position.isCaught) return undefined;
+      if (position.isCaught || shell.functions.has(name)) return undefined;
       if (name === "set" && has("pipefail") && lacksPipefail(host)) return "`pipefail`";
       return BASH_BUILT_INS.includes(name) ? `\`${name}\`` : undefined;
     }
     default:
-      return NODES[node.type];
+      return undefined;
   }
 }

@@ -1,121 +1,132 @@
-import type { AndOr, Case, Elif, If, ParsedScript, Pipeline, SyntaxNode } from "unbash";
-import { lastCatchIn } from "../parse.ts";
-import { endTest, redirected, runCommand, testStatus } from "./commands.ts";
+import type { AndOr, Case, Elif, If, Pipeline, SyntaxNode } from "unbash";
+import { HOLE, isKnown } from "../../code/facts.ts";
+import { runCommand } from "./commands.ts";
 import { expand, noteDialect } from "./expansion.ts";
-import { type Guard, HOLE, isKnown } from "./model.ts";
-import {
-  assign,
-  type Branch,
-  captured,
-  forgetNames,
-  fork,
-  inFrame,
-  inProcess,
-  loadUnknown,
-  type Position,
-  setStatus,
-  type Trace,
-} from "./state.ts";
+import { type Branch, captured, fork, inFrame, inProcess } from "./forks.ts";
+import { carry, noteFieldNames, originsOf } from "./origins.ts";
+import { redirected } from "./redirections.ts";
+import { runScript } from "./shell_code.ts";
+import { assign, forgetNames, type Origin, type Position, setStatus, type Trace } from "./state.ts";
+import { combined, endTest, guardOf, isSoughtText, negated, testExpression } from "./tests.ts";
 
-/** Runs a test, and describes it. */
-function guardOf(trace: Trace, node: SyntaxNode, { code }: Position, run: () => void): Guard {
-  const { variables, assigned } = trace.conduct;
-  const { length } = variables;
-  run();
+/** The branches on which the last command has passed and failed. */
+function sidesOf({ shell: { routes }, success }: Trace, origins: readonly Origin[]) {
+  const passed = routes.filter(({ status }) => !status)
+    .map((route) => ({ ...route, status: 0, statusGap: undefined }));
+  const failed = routes.filter(({ status }) => status !== 0);
   return {
-    text: code.text.slice(node.pos, node.end),
-    isEnclosing: true,
-    readsEnvironment: variables.slice(length).some(({ name }) => !assigned.has(name)),
-  };
-}
-
-function byStatus({ shell: { routes } }: Trace) {
-  return {
-    passed: routes.filter(({ status }) => !status).map((route) => ({ ...route, status: 0 })),
-    failed: routes.filter(({ status }) => status !== 0),
+    passed: { guard: guardOf(origins, success, true), routes: passed },
+    failed: { guard: guardOf(origins, success, false), routes: failed },
   };
 }
 
 function conditional(trace: Trace, node: If, position: Position): void {
   const from = ([first, ...rest]: readonly (If | Elif)[]): void => {
     if (!first) return node.else ? trace.visit(node.else, position) : setStatus(trace, 0);
-    const test = () => trace.visit(first.clause, { ...position, isTested: true });
-    const guard = guardOf(trace, first.clause, position, test);
-    const { passed, failed } = byStatus(trace);
-    fork(trace, position, guard, [
-      { routes: passed, run: () => trace.visit(first.then, position) },
-      { routes: failed, run: () => from(rest) },
+    const inClause = { ...position, isTested: true, isAsked: true };
+    const origins = originsOf(trace, () => trace.visit(first.clause, inClause));
+    const { passed, failed } = sidesOf(trace, origins);
+    const asked = { ...passed.guard, isSuccess: false };
+    fork(trace, position, [
+      { ...passed, guard: asked, run: () => trace.visit(first.then, position) },
+      { ...failed, run: () => from(rest) },
     ]);
   };
   from([node, ...node.elif]);
 }
 
-function chain(trace: Trace, node: AndOr, position: Position): void {
-  const { commands, operators } = node;
-  const lastCatch = lastCatchIn(node);
-  let guard: Guard | undefined;
+/** `|| exit 1` and `|| false` pass a failure on, so they do not catch it. */
+function passesFailureOn(node: SyntaxNode | undefined): boolean {
+  if (node?.type !== "Command") return false;
+  return node.name?.value === "false" ||
+    (node.name?.value === "exit" && node.args[0]?.text !== "0");
+}
+
+function chain(trace: Trace, { commands, operators }: AndOr, position: Position): void {
+  const lastCaught = operators.findLastIndex((operator, index) =>
+    operator === "||" && !passesFailureOn(commands[index + 1])
+  );
+  const origins = new Set<Origin>();
   commands.forEach((command, index) => {
+    const operator = operators[index - 1];
     const inner = {
       ...position,
-      isCaught: position.isCaught || index <= lastCatch,
+      isCaught: position.isCaught || index <= lastCaught,
       isTested: position.isTested || index < operators.length,
+      isFallback: position.isFallback || operator === "||",
     };
-    const earlier = guard;
+    const earlier = trace.success;
     const run = () => {
-      const own = guardOf(trace, command, position, () => trace.visit(command, inner));
-      guard = {
-        ...own,
-        text: `${earlier?.text ?? ""}${own.text} ${operators[index] ?? ""} `,
-        readsEnvironment: own.readsEnvironment || !!earlier?.readsEnvironment,
-      };
+      for (const one of originsOf(trace, () => trace.visit(command, inner))) origins.add(one);
+      if (operator) trace.success = combined(earlier, operator, trace.success);
     };
-    if (!earlier) return run();
-    const { passed, failed } = byStatus(trace);
-    const [taken, skipped] = operators[index - 1] === "&&" ? [passed, failed] : [failed, passed];
-    fork(trace, position, earlier, [{ routes: taken, run }, { routes: skipped }]);
+    if (!operator) return run();
+    const { passed, failed } = sidesOf(trace, [...origins]);
+    const [taken, skipped] = operator === "&&" ? [passed, failed] : [failed, passed];
+    fork(trace, position, [{ ...taken, run }, skipped]);
   });
 }
 
 function choice(trace: Trace, { word, items }: Case, position: Position): void {
   let value = HOLE;
-  const guard = guardOf(trace, word, position, () => value = expand(trace, word, position));
+  const origins = originsOf(trace, () => {
+    value = expand(trace, word, position);
+    for (const { text, pos } of items.flatMap(({ pattern }) => pattern)) {
+      noteFieldNames(trace, text, { code: position.code, offset: pos });
+    }
+  });
   setStatus(trace, 0);
   const { routes } = trace.shell;
+  const side = (isMatch: boolean) => ({ routes, guard: guardOf(origins, "match", isMatch) });
   const branches: Branch[] = [];
   const isSettled = items.some(({ pattern, body }) => {
     const isPlain = isKnown(value) && pattern.every(({ text }) => /^[\w"'-]+$/.test(text));
     const fits = pattern.some((one) => one.text === "*" || (isPlain && one.value === value));
-    if (fits || !isPlain) branches.push({ routes, run: () => trace.visit(body, position) });
+    const isMatch = pattern.every((one) => one.text !== "*" && isSoughtText(one.value));
+    if (fits || !isPlain) {
+      branches.push({
+        ...side(isMatch),
+        run: () => trace.visit(body, position),
+      });
+    }
     return fits;
   });
   // A branch that falls through to the next is followed alone.
-  trace.conduct.hasOtherRoutes ||= items.some(({ terminator }) => terminator?.endsWith("&"));
-  const text = `case ${guard.text}`;
-  fork(trace, position, { ...guard, text }, isSettled ? branches : [...branches, { routes }]);
+  const fallsThrough = items.some(({ terminator }) => terminator?.endsWith("&"));
+  trace.conduct.hasOtherRoutes ||= fallsThrough;
+  trace.shell.hasRunUnknown ||= fallsThrough;
+  fork(trace, position, isSettled ? branches : [...branches, side(false)]);
 }
 
 function pipeline(trace: Trace, { commands, prefixes }: Pipeline, position: Position): void {
   let { stdin } = position;
-  for (const command of commands.slice(0, -1)) {
-    const inner = { ...position, stdin, isTested: false };
-    stdin = captured(trace, inner, (within) => trace.visit(command, within));
-  }
+  const piped = originsOf(trace, () => {
+    for (const command of commands.slice(0, -1)) {
+      const inner = { ...position, stdin, isTested: false };
+      stdin = captured(trace, inner, (within) => trace.visit(command, within));
+    }
+  });
   const last = commands.at(-1);
+  const atEnd = { ...position, stdin, piped };
   if (last && commands.length === 1) trace.visit(last, position);
-  else if (last) inProcess(trace, { ...position, stdin }, (within) => trace.visit(last, within));
+  else if (last) inProcess(trace, atEnd, (within) => trace.visit(last, within));
   if (prefixes.filter(({ type }) => type === "Negation").length % 2 === 0) return;
+  trace.success = negated(trace.success);
   trace.shell.routes = trace.shell.routes.map(({ prints, isOpaque, status }) => (
     { prints, isOpaque, status: status === undefined ? status : Number(!status) }
   ));
 }
 
 function loop(trace: Trace, head: SyntaxNode, body: SyntaxNode, position: Position): void {
-  const guard = guardOf(trace, head, position, () => {
-    if (head.type === "CompoundList") trace.visit(head, { ...position, isTested: true });
+  const inLoop = { ...position, mayRepeat: true };
+  const inHead = { ...inLoop, isTested: true, isAsked: true };
+  const origins = originsOf(trace, () => {
+    if (head.type === "CompoundList") trace.visit(head, inHead);
   });
+  const guard = guardOf(origins, "test", true);
   const { routes, variables } = trace.shell;
   const run = () => {
-    inFrame(trace, position, "broken", (inner) => trace.visit(body, inner));
+    inFrame(trace, inLoop, "broken", (inner) => trace.visit(body, inner));
     // Only the first round is followed. With other values, the next may go another way.
     trace.conduct.hasOtherRoutes ||= [...variables]
       .some(([name, value]) => value !== HOLE && trace.shell.variables.get(name) !== value);
@@ -124,28 +135,14 @@ function loop(trace: Trace, head: SyntaxNode, body: SyntaxNode, position: Positi
     trace.shell.routes = trace.shell.routes
       .map((route) => printed.has(route.prints) ? route : { ...route, isOpaque: true });
   };
-  fork(trace, position, guard, [{ routes, run }, { routes }]);
+  fork(trace, position, [{ guard, routes, run }, { guard, routes }]);
   setStatus(trace, undefined);
-}
-
-/** The shell runs each line as it reads it, so what follows a last `exit` may be anything. */
-function syntaxErrorIn({ errors, commands }: ParsedScript): number | undefined {
-  const offset = errors?.find(({ message }) => !/here-?doc/i.test(message))?.pos;
-  const isReached = offset !== undefined &&
-    !commands.some(({ command, end }) =>
-      end < offset && command.type === "Command" && /^(exit|exec)$/.test(command.name?.text ?? "")
-    );
-  return isReached ? offset : undefined;
 }
 
 function visitKind(trace: Trace, node: SyntaxNode, position: Position): void {
   switch (node.type) {
-    case "Script": {
-      const offset = syntaxErrorIn(node);
-      if (offset === undefined) return node.commands.forEach((one) => visit(trace, one, position));
-      trace.conduct.flaws.push({ kind: "syntax", code: position.code, offset });
-      return loadUnknown(trace);
-    }
+    case "Script":
+      return runScript(trace, node, position);
     case "CompoundList":
       return node.commands.forEach((one) => visit(trace, one, position));
     case "Statement":
@@ -181,26 +178,21 @@ function visitKind(trace: Trace, node: SyntaxNode, position: Position): void {
     case "While":
       return loop(trace, node.clause, node.body, position);
     case "For":
-    case "Select":
-      for (const word of node.wordlist ?? []) expand(trace, word, position);
+    case "Select": {
+      const expandAll = () => node.wordlist?.forEach((word) => expand(trace, word, position));
+      carry(trace, node.name.value, originsOf(trace, expandAll));
       assign(trace, node.name.value, HOLE);
       return loop(trace, node.name, node.body, position);
+    }
     case "ArithmeticFor":
       return loop(trace, node.initialize ?? node, node.body, position);
     case "TestCommand": {
-      const { expression: test } = node;
-      const inner = { ...position, isTested: true };
-      const isPlain = test.type === "TestBinary" &&
-        !test.right.parts?.some(({ type }) => /Glob/.test(type));
-      if (isPlain) {
-        const [left, right] = [expand(trace, test.left, inner), expand(trace, test.right, inner)];
-        return endTest(trace, position, testStatus([left, test.operator, right]));
-      }
-      expand(trace, test, inner);
-      return endTest(trace, position, undefined);
+      const status = testExpression(trace, node.expression, { ...position, isTested: true });
+      return endTest(trace, position, status);
     }
     default:
       forgetNames(trace, position.code.text.slice(node.pos, node.end));
+      trace.success = "test";
       return endTest(trace, position, undefined);
   }
 }

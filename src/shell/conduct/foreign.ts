@@ -6,19 +6,21 @@ import { absolute, ancestors, child, parent } from "../../host/paths.ts";
 import { asObject, isObject } from "../../text/json.ts";
 import { parseJson } from "../../text/json_text.ts";
 import { valueOf } from "../../client/json_file.ts";
-import { isBuiltIn } from "../launch.ts";
-import { literalAt } from "./literals.ts";
 import {
   type Code,
   type FieldRead,
   type Guard,
   HOLE,
   INPUT,
-  type Invocation,
   type Route,
-} from "./model.ts";
+} from "../../code/facts.ts";
+import { distinct } from "./forks.ts";
+import { startFromCode } from "./from_code.ts";
+import { literalAt } from "./literals.ts";
+import type { Invocation } from "./model.ts";
+import { noteFieldNames } from "./origins.ts";
 import { NODE, phrasesIn, PYTHON, type Scanned } from "./phrases.ts";
-import { distinct, type Position, setStatus, type Trace, write } from "./state.ts";
+import { type Position, setStatus, type Trace, write } from "./state.ts";
 
 const BRANCHES =
   /\b(if(?! __name__)|try|while|for|switch|match|return|assert|raise|throw|or|and)\b|\?|&&|\|\|/;
@@ -27,9 +29,6 @@ const FUNCTIONS = /\bdef (?!main)|\bfunction\b|=>/;
 
 /** An exit whose status is not written out in the call. */
 const COMPUTED_EXIT = /\bexit\((?!\d*\)|main\(\))|\b_exit\(|\bexitCode\b/;
-
-/** A test that nothing more is known of. */
-const SOME_TEST: Guard = { text: "", isEnclosing: true, readsEnvironment: false };
 
 function fieldsIn(text: Scanned): Omit<FieldRead, "guards">[] {
   const name = phrasesIn(text, new RegExp(text.phrases.input, "g"))[0]?.match[1];
@@ -153,7 +152,9 @@ function readModules({ conduct, context: { host } }: Trace, text: Scanned, step:
     const isThere = ["", ".js", ".json", ".node", ".ts"].some((end) =>
       !isMissing(host, path + end)
     );
-    if (!isThere) conduct.steps.push({ ...step, code, offset, name: "", file: path });
+    if (!isThere) {
+      conduct.invocations.push({ ...step, code, offset, name: "", file: path, isInCommand: false });
+    }
   }
 }
 
@@ -182,11 +183,17 @@ export function readForeign(
   const isStraight = ![BRANCHES, FUNCTIONS, COMPUTED_EXIT].some((phrase) => phrase.test(bare));
   // What one script prints for several events or clients cannot be told apart.
   const isShared = /hook_event_name|\bargv\b|argparse|cursor|copilot|codex|gemini/i.test(code.text);
-  const guards = isStraight
+  const guards: readonly Guard[] = isStraight
     ? shell.guards
-    : [...shell.guards, { ...SOME_TEST, readsEnvironment: isShared }];
+    : [...shell.guards, { topics: isShared ? ["event"] : [], isEnclosing: true, isMatch: false }];
   conduct.codes.push(code);
-  conduct.isPartial = true;
+  conduct.gaps.push({ code, offset: 0, cause: "unread" });
+  conduct.readsInput ||= /stdin|readFileSync\(\s*0/.test(code.text);
+  conduct.knowsItsPlace ||=
+    /__(file__|dirname|filename)|import\.meta|CLAUDE_PLUGIN|["']\.\.?\/|^\s*from \./m.test(
+      code.text,
+    );
+  noteFieldNames(trace, code.text, { code, offset: 0 });
   for (const { match: [, name = "", fallback], offset, end } of phrasesIn(text, phrases.variable)) {
     if (/^\s*=[^=]/.test(bare.slice(end, end + 4))) conduct.assigned.add(name);
     const hasOther = /^(?!["'`]+$|["']\{\}["']|None)./.test(fallback ?? "") ||
@@ -198,13 +205,17 @@ export function readForeign(
   }
   if (runner === "node") readModules(trace, text, step);
   for (const { match, offset } of phrasesIn(text, phrases.spawn)) {
-    const [program, ...args] = (match[1]?.match(/[^\s"',[\]]+/g) ?? [])
-      .map((value) => ({ text: value, value, unquoted: [], losesBackslashes: false }));
-    if (!program || !/^[\w-]+$/.test(program.value) || isBuiltIn(program.value)) continue;
+    const command = match[1]?.match(/[^\s"',[\]]+/g) ?? [];
+    if (!/^[\w-]+$/.test(command[0] ?? "")) continue;
     const hasOwnVariables = /\benv\s*[=:]|\bcwd\b|environ\[/.test(bare);
-    const searchPath = code.text.includes("PATH") ? undefined : step.searchPath;
-    const started = { program, args, name: program.value, file: undefined, script: undefined };
-    conduct.steps.push({ ...step, ...started, code, offset, guards, hasOwnVariables, searchPath });
+    const own = { hasOwnVariables, hasOwnPath: code.text.includes("PATH") };
+    startFromCode(trace, step, {
+      code,
+      offset,
+      guards,
+      command: command.map((word, index) => index > 0 && /[./]/.test(word) ? HOLE : word),
+      ...own,
+    }, position);
   }
   const loadsOthers = /["']\.\.?\//.test(code.text) || (phrases === PYTHON &&
     /^(from|import) (?!(json|sys|os|re|time|datetime|pathlib|subprocess)\b)/m.test(bare));

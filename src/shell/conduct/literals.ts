@@ -1,6 +1,6 @@
 import { attempt } from "../../host/errors.ts";
 import { LIMITS } from "../../host/limits.ts";
-import { HOLE } from "./model.ts";
+import { HOLE } from "../../code/facts.ts";
 
 const TOKEN = /\s*(f?"(?:[^"\\]|\\[^])*"|f?'(?:[^'\\]|\\[^])*'|`(?:[^`\\]|\\[^])*`|[\w$]+|\S)/y;
 

@@ -1,4 +1,4 @@
-import type { Code } from "./model.ts";
+import type { Code } from "../../code/facts.ts";
 
 /** What can be told of Python and JavaScript from a few fixed phrases, with no parser. */
 export interface Phrases {

@@ -1,9 +1,10 @@
 import { realOrGiven } from "../../host/files.ts";
 import { absolute, parent } from "../../host/paths.ts";
 import { isObject } from "../../text/json.ts";
+import { type Guarded, HOLE, isKnown } from "../../code/facts.ts";
 import { ESCAPES, literalAt } from "./literals.ts";
-import { HOLE, isKnown } from "./model.ts";
-import { type Position, type Trace, workingFolder } from "./state.ts";
+import { gapAmong } from "./origins.ts";
+import { type Origin, type Position, type Trace, workingFolder, write } from "./state.ts";
 
 function unescaped(text: string): string {
   return text.replace(
@@ -100,4 +101,22 @@ export function outputOf(
     default:
       return undefined;
   }
+}
+
+/** Writes a command's output. If all of that comes from unread code, so does the hook's answer. */
+export function print(
+  trace: Trace,
+  { stdout, isDash }: Position,
+  spot: Guarded,
+  text: string | undefined,
+  origins: readonly Origin[],
+): void {
+  const { gaps, flaws } = trace.conduct;
+  const gap = stdout === "stdout" && /^[\s\ue000]*$/.test(text ?? HOLE) && gapAmong(origins);
+  if (gap) gaps.push(gap);
+  // Dash's echo prints its options, which spoils JSON, though in a message it does little harm.
+  if (isDash && stdout === "stdout" && /^-[neE]+ \s*\{/.test(text ?? "")) {
+    flaws.push({ code: spot.code, offset: spot.offset, kind: "bash-only", what: "`echo -e`" });
+  }
+  write(trace, stdout, spot, text);
 }

@@ -4,7 +4,7 @@ import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { baseName } from "../../host/paths.ts";
 import { lineFinder } from "../../text/positions.ts";
-import type { Code } from "./model.ts";
+import type { Code } from "../../code/facts.ts";
 
 /** A script's text, unless it is a binary, past the limit or cannot be read. */
 export function scriptAt(host: Host, file: string): Code | undefined {

@@ -1,7 +1,34 @@
 import type { SyntaxNode } from "unbash";
 import { LIMITS } from "../../host/limits.ts";
-import type { ShellContext } from "../model.ts";
-import { type Code, type Conduct, type Guard, type Guarded, HOLE, type Route } from "./model.ts";
+import {
+  type Code,
+  type Gap,
+  type GapCause,
+  type Guard,
+  type Guarded,
+  HOLE,
+  type Print,
+  type Route,
+  type Topic,
+  type VariableRead,
+} from "../../code/facts.ts";
+import type { Anchor, ShellContext, Word } from "../model.ts";
+import type { Target } from "../targets.ts";
+import type { Conduct, Invocation } from "./model.ts";
+
+export interface ShellCode extends Code {
+  /** Where it starts, if the handler holds just this text. */
+  at?: Anchor;
+}
+
+/** A word once it is expanded. */
+export interface Field extends Word {
+  /** Its value, with holes for what is not known. */
+  partial: string;
+}
+
+/** What a value or an outcome comes from: a topic, an unset variable, or code that was not read. */
+export type Origin = Topic | VariableRead | Gap;
 
 /** Output that a pipe or a substitution takes. It is known only if no test stands before it. */
 export interface Capture {
@@ -13,13 +40,23 @@ export type Sink = "stdout" | "stderr" | "lost" | Capture;
 
 /** What a construct hands down to the commands inside it. */
 export interface Position {
-  code: Code;
+  code: ShellCode;
   isDash: boolean;
   stdin: string;
+  /** The origins of what a pipe brings to stdin. */
+  piped?: readonly Origin[];
   stdout: Sink;
   stderr: Sink;
   isCaught: boolean;
   isTested: boolean;
+  /** It is run for an answer, in a condition or a substitution, so it may be meant to fail. */
+  isAsked?: boolean;
+  /** It follows an `||`. */
+  isFallback?: boolean;
+  /** It is in a loop or a function. */
+  mayRepeat?: boolean;
+  /** Backticks have quoting rules of their own. */
+  isInBackticks?: boolean;
   /** How many scripts and functions deep it is. */
   depth: number;
   /** Collect the shell as it is at each `exit`, `return` and `break`. */
@@ -30,45 +67,101 @@ export interface Position {
   locals?: Set<string>;
 }
 
+export interface ShellRoute extends Route {
+  /** Why the status is not known. It becomes a gap if the hook ends with that status. */
+  statusGap?: Gap;
+}
+
+export interface ShellGuard extends Guard {
+  /** It asks only that the work before it has gone well, as in `make && ./run`. */
+  isSuccess?: boolean;
+}
+
 /** What one shell process knows at one point. */
 export interface Shell {
   variables: Map<string, string>;
   /** A function has no body when a test decides which of several it is. */
-  functions: Map<string, { body?: SyntaxNode; code: Code }>;
+  functions: Map<string, { body?: SyntaxNode; code: ShellCode }>;
   folder?: string;
-  guards: readonly Guard[];
-  routes: readonly Route[];
+  /** The working folder goes by the session's, which follows the model's `cd`. */
+  isAdrift: boolean;
+  /** Code that was not followed has run in it, and may have changed anything. */
+  hasRunUnknown?: boolean;
+  guards: readonly ShellGuard[];
+  routes: readonly ShellRoute[];
   stopsOnError: boolean;
   /** The streams that each `exec` so far has moved, for all that follows in this process. */
   moves: readonly Partial<Pick<Position, "stdin" | "stdout" | "stderr">>[];
-  /** A trap may replace the status with which it ends. */
-  trapMayExit?: boolean;
+  /** A trap that may replace the status with which it ends. */
+  exitingTrap?: Gap;
 }
+
+/**
+ * What it means when a command succeeds: a search has found a `match` or a `mismatch`, another
+ * `test` holds, a program's `work` is done, a `chore` that fails only by accident is done, or, behind
+ * a `!`, there was a `failure` of such a chore.
+ */
+export type Success = "match" | "mismatch" | "test" | "work" | "chore" | "failure";
+
+/** Follows an invocation into a file or another language. Says whether it did. */
+export type Enter = (
+  trace: Trace,
+  invocation: Invocation,
+  variables: ReadonlyMap<string, string>,
+  position: Position,
+) => boolean;
 
 /** Follows code in the order in which it would run. */
 export interface Trace {
+  /** The event that the hook is called for. */
+  event: string;
   context: ShellContext;
   conduct: Conduct;
   shell: Shell;
-  /** The names of the files that earlier steps write. "" stands for any file. */
-  written: Set<string>;
+  /** The files that earlier commands change, by name. "" stands for any file. */
+  written: Map<string, Target["prepared"]>;
+  /** Collects the origins of the value or test that is being worked out. */
+  origins?: Set<Origin>;
+  /** The origins of each variable's value. */
+  carried: Map<string, readonly Origin[]>;
+  /** That of the last command. */
+  success: Success;
+  /** Prints of the routes that were dropped at the limit. */
+  dropped: Set<Print>;
   /** How many more nodes may be visited. */
   budget: number;
   visit(node: SyntaxNode, position: Position): void;
+  /** Without it, only the command's own shell text is followed and no script is read. */
+  enter?: Enter;
 }
 
 export function spotOf({ shell }: Trace, { code }: Position, offset: number): Guarded {
   return { code, offset, guards: shell.guards };
 }
 
-/** The working folder, for a step whose outcome depends on it. */
+export function gapAt({ code }: Position, offset: number, cause: GapCause): Gap {
+  return { code, offset, cause };
+}
+
+/** Whether it is the hook's own text, or code that stands inside that. */
+export function isInCommand(code: Code): boolean {
+  return !code.file && !code.placeAt(0);
+}
+
+/** The working folder, for a command whose outcome depends on it. */
 export function workingFolder({ shell, conduct }: Trace): string | undefined {
   conduct.usesFolder = true;
   return shell.folder;
 }
 
-export function setStatus({ shell }: Trace, status: number | undefined, exit?: Guarded): void {
-  shell.routes = shell.routes.map(({ prints, isOpaque }) => ({ prints, isOpaque, status, exit }));
+export function setStatus(
+  { shell }: Trace,
+  status: number | undefined,
+  exit?: Guarded,
+  statusGap?: Gap,
+): void {
+  shell.routes = shell.routes
+    .map(({ prints, isOpaque }) => ({ prints, isOpaque, status, exit, statusGap }));
 }
 
 export function assign({ shell, conduct }: Trace, name: string, value: string): void {
@@ -81,19 +174,22 @@ export function forgetNames(trace: Trace, text: string): void {
   for (const name of text.match(/\w+/g) ?? []) assign(trace, name, HOLE);
 }
 
-/** Notes code that is not known and runs in this shell. */
-export function loadUnknown(trace: Trace): void {
-  trace.conduct.loadsUnknown = trace.conduct.hasOtherRoutes = trace.conduct.isPartial = true;
+/** Notes code that is not known and runs in this shell, where it may `cd` or `exit`. */
+export function loadUnknown({ conduct, shell }: Trace, gap: Gap): void {
+  conduct.loadsUnknown = conduct.hasOtherRoutes = conduct.readsInput = true;
+  conduct.gaps.push(gap);
+  shell.hasRunUnknown = true;
+  shell.folder = undefined;
 }
 
 /** Runs such code as one command. */
-export function runUnknown(trace: Trace, position: Position): void {
-  write(trace, position.stdout, spotOf(trace, position, 0));
+export function runUnknown(trace: Trace, position: Position, gap: Gap): void {
+  write(trace, position.stdout, spotOf(trace, position, gap.offset));
   setStatus(trace, undefined);
-  loadUnknown(trace);
+  loadUnknown(trace, gap);
 }
 
-/** Notes a step that may fail, which under `set -e` ends the script there. */
+/** Notes a command that may fail, which under `set -e` ends the script there. */
 export function mayFail({ conduct, shell }: Trace): void {
   conduct.hasOtherRoutes ||= shell.stopsOnError;
 }
@@ -114,95 +210,4 @@ export function write(trace: Trace, sink: Sink, spot: Guarded, text?: string): v
   } else if (sink === "stdout") {
     shell.routes = shell.routes.map((route) => ({ ...route, isOpaque: true }));
   }
-}
-
-/** Drops repeats, and past the limit the routes that print most. */
-export function distinct({ conduct }: Trace, routes: readonly Route[]): Route[] {
-  if (routes.length < 2) return [...routes];
-  const kept: Route[] = [];
-  for (const route of routes.toSorted((a, b) => a.prints.length - b.prints.length)) {
-    const isRepeat = kept.some(({ prints, status, exit, isOpaque }) =>
-      prints === route.prints && status === route.status && exit === route.exit &&
-      isOpaque === route.isOpaque
-    );
-    if (isRepeat) continue;
-    if (kept.length === LIMITS.scriptRoutes) {
-      conduct.hasOtherRoutes = true;
-      break;
-    }
-    kept.push(route);
-  }
-  return kept;
-}
-
-/** What the shells that some route reaches agree on. It takes over the first one's variables. */
-function joined(trace: Trace, shells: readonly Shell[]): Shell {
-  const [first = trace.shell, ...others] = shells.filter(({ routes }) => routes.length > 0);
-  for (const { variables, folder } of others) {
-    const forgetIfUnlike = (_: string, name: string) => {
-      if (variables.get(name) !== first.variables.get(name)) first.variables.set(name, HOLE);
-    };
-    first.variables.forEach(forgetIfUnlike);
-    variables.forEach(forgetIfUnlike);
-    if (folder !== first.folder) first.folder = undefined;
-  }
-  return { ...first, routes: distinct(trace, shells.flatMap(({ routes }) => routes)) };
-}
-
-/** Runs `body` in a process of its own, of which only the output and the status remain. */
-export function inProcess(trace: Trace, position: Position, body: (inner: Position) => void): void {
-  const outer = trace.shell;
-  const exited: Shell[] = [];
-  const [variables, functions] = [new Map(outer.variables), new Map(outer.functions)];
-  trace.shell = { ...outer, variables, functions, trapMayExit: false };
-  body({ ...position, exited, returned: exited, broken: exited });
-  const routes = [trace.shell, ...exited].flatMap(({ routes, trapMayExit }) =>
-    trapMayExit ? routes.map(({ prints, isOpaque }) => ({ prints, isOpaque })) : routes
-  );
-  trace.shell = { ...outer, routes: distinct(trace, routes) };
-}
-
-/** What `body` prints in a process of its own. */
-export function captured(trace: Trace, position: Position, body: (inner: Position) => void) {
-  const stdout = { text: "", guards: trace.shell.guards.length };
-  inProcess(trace, { ...position, stdout }, body);
-  return stdout.text;
-}
-
-/** Runs a function, a sourced file or a loop, and takes up the routes that leave it early. */
-export function inFrame(
-  trace: Trace,
-  position: Position,
-  way: "returned" | "broken",
-  body: (inner: Position) => void,
-): void {
-  const [left, { guards }, exits] = [[] as Shell[], trace.shell, position.exited.length];
-  body({ ...position, [way]: left });
-  trace.shell = {
-    ...joined(trace, [trace.shell, ...left]),
-    guards: position.exited.length === exits ? guards : trace.shell.guards,
-  };
-}
-
-export interface Branch {
-  routes: readonly Route[];
-  run?: () => void;
-}
-
-/** Follows each branch that some route takes, and keeps what they agree on. */
-export function fork(trace: Trace, position: Position, guard: Guard, all: readonly Branch[]): void {
-  const branches = all.filter(({ routes }) => routes.length > 0);
-  const before = trace.shell;
-  if (branches.length <= 1) return branches[0]?.run?.();
-  const left = () => position.exited.length + position.returned.length + position.broken.length;
-  const leftBefore = left();
-  const ends = branches.map(({ routes, run }) => {
-    const guards = [...before.guards, guard];
-    trace.shell = { ...before, routes, guards, variables: new Map(before.variables) };
-    run?.();
-    return trace.shell;
-  });
-  const inner = ends.flatMap(({ guards }) => guards.slice(before.guards.length + 1));
-  const passed = left() === leftBefore ? [] : [{ ...guard, isEnclosing: false }, ...inner];
-  trace.shell = { ...joined(trace, ends), guards: [...before.guards, ...passed] };
 }

@@ -1,17 +1,8 @@
 import { LIMITS } from "../../host/limits.ts";
+import { type Interpreter, interpreterNamed, programName } from "../known_programs.ts";
+import { operandOf, runsPackages, unwrap } from "../unwrap.ts";
 import { readImport, readNeighbours } from "./imports.ts";
-import {
-  BUILDER,
-  ENVIRONMENT,
-  hasCodeEnding,
-  INERT,
-  type Interpreter,
-  interpreterNamed,
-  oneOf,
-  programName,
-  TEST_RUNNER,
-  WRAPPER,
-} from "./kinds.ts";
+import { BUILDER, hasCodeEnding, INERT, oneOf, TEST_RUNNER } from "./kinds.ts";
 import { asGlob, MARK, OPEN, UNKNOWN } from "./model.ts";
 import type { Scan } from "./scan.ts";
 import { isTaskRunner, readTaskCall } from "./task_calls.ts";
@@ -22,14 +13,17 @@ export interface Plumbing {
   files: Values;
   texts: Values;
   isPlumbed: boolean;
+  /** An earlier part of its pipeline downloads something. */
+  isFedDownload?: boolean;
+  /** A substitution among its words does. */
+  holdsDownload?: boolean;
 }
 
 const UNPLUMBED: Plumbing = { files: [], texts: [], isPlumbed: false };
 
+const DOWNLOADER = oneOf("curl wget fetch iwr irm");
 const WRITER = oneOf("tee touch mkdir rm rmdir truncate");
 const FOLDER_OPTION = /^(-C|--(cwd|chdir|dir|directory|prefix|project|working-directory))(=|$)/;
-const OPTION_WITH_VALUE =
-  /^([-+][a-z]*o|-[WXIr]|--(require|import|loader|config)|-executionpolicy)$/i;
 
 /** How many wrappers are seen through. */
 const MAX_WRAPPERS = 12;
@@ -45,7 +39,7 @@ function startsOthers(word: Values): boolean {
 
 /** Covers `.eslintrc.js`, `eslint.config.js` and the like, which a tool reads without being told. */
 function readConfiguration(scan: Scan, tool: string): void {
-  if (!scan.tree.bounds || scan.source.isBystander || !/^[\w-]{2,}$/.test(tool)) return;
+  if (!scan.tree.bounds || scan.subject.isBystander || !/^[\w-]{2,}$/.test(tool)) return;
   const pattern = new RegExp(`^\\.?${tool}(rc|file|[.-]config|\\.(toml|ini|ya?ml|jsonc?)$)`, "i");
   for (const folder of scan.folders) {
     for (const { name, path, isFolder } of scan.tree.entries(folder)) {
@@ -61,54 +55,47 @@ function readModule(scan: Scan, module: string): void {
   else if (!isLocal && module !== "json.tool") scan.open.add(OPEN.tool);
 }
 
+/** Notes a download that stands where code or a script's name is expected. */
+function noteSubstituted(scan: Scan, code: Values, { holdsDownload }: Plumbing): void {
+  scan.runsDownload ||= !!holdsDownload && code.some((text) => text.startsWith(UNKNOWN));
+}
+
 function readInterpreter(
   scan: Scan,
-  { language, inline }: Interpreter,
+  interpreter: Interpreter,
   args: readonly Values[],
-  { files, texts, isPlumbed }: Plumbing,
+  plumbing: Plumbing,
 ): void {
+  const { language } = interpreter;
+  const { files, texts, isPlumbed, isFedDownload } = plumbing;
   const runText = (text: string) => {
     if (text.includes(UNKNOWN) && (language === "shell" || text === UNKNOWN)) {
       scan.open.add(OPEN.made);
     }
     scan.inline(language, text);
   };
-  for (let index = 0, word; (word = args[index]); index++) {
-    const text = first(word);
-    if (inline.test(text)) {
-      const rest = args.slice(index + 1);
-      return (language === "other" ? [rest.map(first).join(" ")] : rest[0] ?? []).forEach(runText);
-    }
-    if (language === "python" && /^-[A-Za-z]*m/.test(text)) {
-      return readModule(scan, text.replace(/^-[A-Za-z]*?m/, "") || first(args[index + 1]));
-    }
-    if (language === "node" && /^(--)?test$/.test(text)) return void scan.open.add(OPEN.tests);
-    if (text === "-" || (language === "shell" && text === "-s")) break;
-    if (OPTION_WITH_VALUE.test(text) && !(language === "python" && /^-[IO]$/.test(text))) index++;
-    else if (!/^(-|run$|\/\w$)/.test(text)) {
-      // A shell runs a file as its own code, whatever the file says of itself.
-      return word.forEach((one) => scan.run(one, language));
-    }
+  const words = args.map(first);
+  const { kind, at } = operandOf(interpreter, words);
+  const operand = args[at] ?? [];
+  if (language === "node" && words.slice(0, at + 1).some((word) => /^(--)?test$/.test(word))) {
+    return void scan.open.add(OPEN.tests);
+  }
+  noteSubstituted(scan, kind === "stdin" ? [...files, ...texts] : operand, plumbing);
+  if (kind === "module") return readModule(scan, first(operand).replace(/^-\w*?m/, ""));
+  if (kind === "inline") {
+    return (language === "other" ? [words.slice(at).join(" ")] : operand).forEach(runText);
+  }
+  if (kind === "script") {
+    scan.runsDownload ||= !!isFedDownload && operand.includes("/dev/stdin");
+    // A shell runs a file as its own code, whatever the file says of itself.
+    return operand.forEach((one) => scan.run(one, language));
   }
   for (const file of files) scan.run(file, language);
   texts.forEach(runText);
-  if (isPlumbed && files.length + texts.length === 0 && !/^(-V|--version)$/.test(first(args[0]))) {
+  if (isPlumbed && files.length + texts.length === 0 && !/^(-V|--version)$/.test(words[0] ?? "")) {
     scan.open.add(OPEN.made);
+    scan.runsDownload ||= !!isFedDownload;
   }
-}
-
-/** The words from the wrapped program on. An option's value cannot be told from it by form alone. */
-function unwrapped(scan: Scan, args: readonly Values[]): readonly Values[] {
-  const isOperand = (word: Values) =>
-    !/^(-|\w+=|[\d.]+[smh]?$|\{\}$|(run|exec|tool)$)/.test(first(word));
-  const start = args.findIndex((word, index) => {
-    if (!isOperand(word)) return false;
-    const name = programName(first(word));
-    return !/^-(?!(y|-yes)$)[^=]+$/.test(first(args[index - 1])) || startsOthers(word) ||
-      INERT.test(name) ||
-      scan.find(first(word)).some(({ path, isFolder }) => !isFolder && scan.isCode(path));
-  });
-  return args.slice(start < 0 ? args.findIndex(isOperand) >>> 0 : start);
 }
 
 /** `find` and `run-parts` run what they find in the folders that they are given. */
@@ -150,6 +137,9 @@ function readProgram(
   if (!isPath && hasCodeEnding(program)) scan.take(scan.search(`${UNKNOWN}/${program}`));
   const goOn = (words: readonly Values[]) => readCall(scan, words, plumbing, depth + 1);
   const runsTasks = isTaskRunner(name);
+  const isPackager = runsPackages(name) && !runsTasks && !BUILDER.test(name);
+  const wrapping = BUILDER.test(name) ? undefined : unwrap([name, ...args.map(first)]);
+  if (DOWNLOADER.test(name)) scan.downloads++;
   if (runsTasks) readTaskCall(scan, name, values);
   if (interpreter) {
     // Bun and Deno run tasks as well as files.
@@ -159,17 +149,17 @@ function readProgram(
   } else if (name === "eval" || name === "trap") {
     const texts = name === "eval" && args.length > 1 ? [args.map(first).join(" ")] : args[0] ?? [];
     if (name === "eval" && texts.some((text) => text.includes(UNKNOWN))) scan.open.add(OPEN.made);
+    if (name === "eval") noteSubstituted(scan, texts, plumbing);
     for (const text of texts) if (text !== "-") scan.inline("shell", text);
   } else if (name === "find") readFinder(scan, values, plumbing.isPlumbed, depth);
   else if (name === "run-parts") values.forEach((one) => one.startsWith("-") || scan.run(one));
-  else if (WRAPPER.test(name) || ENVIRONMENT.test(name)) {
-    if (ENVIRONMENT.test(name)) scan.open.add(OPEN.packages);
-    const [head, ...rest] = name === "command" && /^-v/i.test(first(args[0]))
-      ? []
-      : unwrapped(scan, args);
+  else if (wrapping || isPackager) {
+    if (isPackager || runsTasks) scan.open.add(OPEN.packages);
+    // An option's value that is taken for the program leaves the reach open, as any stranger does.
+    const [head, ...rest] = args.slice((wrapping?.start ?? 1) - 1);
     if (head?.some(hasCodeEnding)) head.forEach((one) => scan.run(one));
     else if (head) goOn([head, ...rest]);
-  } else if (INERT.test(name) || runsTasks) {
+  } else if (INERT.test(name) || runsTasks || name === "command") {
     const file = /^([gm]?awk|sed|jq)$/.test(name)
       ? args.findIndex((one) => first(one) === "-f")
       : -1;

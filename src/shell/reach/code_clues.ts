@@ -121,7 +121,7 @@ function cluesIn(language: CodeLanguage, text: string): Clues {
 }
 
 /** A text of code. It is searched only for what is asked, and for each thing once. */
-export class Code {
+export class ClueText {
   readonly #language: CodeLanguage;
   readonly #text: string;
   #imports?: ReadonlySet<string>;

@@ -1,25 +1,30 @@
 import { once } from "../../host/cached.ts";
 import { kept } from "../../host/kept.ts";
-import { Code, type CodeLanguage } from "./code_clues.ts";
+import { ClueText, type CodeLanguage } from "./code_clues.ts";
 import { readImport, readNeighbours, readRequire } from "./imports.ts";
-import { hasCodeEnding, programName } from "./kinds.ts";
+import { programName } from "../known_programs.ts";
+import { hasCodeEnding } from "./kinds.ts";
 import { asGlob, OPEN, UNKNOWN } from "./model.ts";
 import type { Scan } from "./scan.ts";
 import { readTaskCall } from "./task_calls.ts";
 
 /** Reads code that is not parsed: by its imports, and by every file name in its text. */
 export function readCode(scan: Scan, language: CodeLanguage, text: string): void {
-  const { source, tree } = scan;
+  const { subject, tree } = scan;
   // One file yields several texts: its own, its inline code, and each choice of its recipes.
-  const known = once(tree.host, `code ${language} ${source.file}`, () => new Map<string, Code>());
-  const code = kept(known, text, () => new Code(language, text));
+  const known = once(
+    tree.host,
+    `code ${language} ${subject.file}`,
+    () => new Map<string, ClueText>(),
+  );
+  const code = kept(known, text, () => new ClueText(language, text));
   const readImports = (folders: readonly string[]) => {
     for (const name of code.imports) {
       if (language === "node") readRequire(scan, name);
       else readImport(scan, name, [...scan.folders, ...folders]);
     }
   };
-  if (source.isBystander) return readImports([]);
+  if (subject.isBystander) return readImports([]);
   const { clues } = code;
   const runsMore = clues.spawns || clues.loads;
   const named: string[] = [];
@@ -63,15 +68,15 @@ export function readCode(scan: Scan, language: CodeLanguage, text: string): void
       if (/^[\w.]+$/.test(name)) readImport(scan, name, folders);
     }
   }
-  if (language !== "other" && !source.isImported) {
-    if (source.text === undefined) readNeighbours(scan, language, scan.beside);
+  if (language !== "other" && !subject.isImported) {
+    if (subject.text === undefined) readNeighbours(scan, language, scan.beside);
     else if (language === "python") readNeighbours(scan, language, [...scan.folders]);
   }
   for (const [runner = "", ...args] of clues.tasks) {
     readTaskCall(scan, programName(runner), args, false);
   }
   if (clues.loads) scan.open.add(OPEN.loads);
-  if (clues.spawns && !source.isValue) {
+  if (clues.spawns && !subject.isValue) {
     scan.open.add(language === "other" ? OPEN.unparsed : OPEN.spawns);
   }
 }

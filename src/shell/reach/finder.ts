@@ -5,16 +5,15 @@ import { isWithin } from "../../host/paths.ts";
 import { asText, type JsonObject } from "../../text/json.ts";
 import { argsOf } from "../../client/handlers.ts";
 import { shellOf } from "../../client/hook_shell.ts";
-import { analyseAsWritten } from "../analysis.ts";
-import { nameOf } from "../launch.ts";
+import { argumentWords } from "../launch.ts";
 import type { ShellContext } from "../model.ts";
-import { parseArguments } from "../parse.ts";
 import { readCall } from "./calls.ts";
 import { readCode } from "./code_text.ts";
 import { languageOf } from "./kinds.ts";
-import { OPEN, type Reach, type Script, type Source, UNKNOWN } from "./model.ts";
+import { OPEN, type Reach, type Script, type Subject, UNKNOWN } from "./model.ts";
+import { programsIn } from "./program_names.ts";
 import { type Edge, Scan } from "./scan.ts";
-import { PIPED_DOWNLOAD, ScriptTexts } from "./script_files.ts";
+import { ScriptTexts } from "./script_files.ts";
 import { readShell } from "./shell_text.ts";
 import { readPackage, readRecipes } from "./task_files.ts";
 import { Tree } from "./tree.ts";
@@ -27,25 +26,9 @@ export interface Surroundings {
   bounds?: string;
 }
 
-interface Scanned extends Pick<Scan, "edges" | "open" | "strangers" | "functions"> {
+interface Scanned
+  extends Pick<Scan, "subject" | "edges" | "open" | "strangers" | "functions" | "runsDownload"> {
   isCut: boolean;
-}
-
-/** Only an audit asks about downloads, and the answer takes a pass of its own over the script. */
-class FoundScript implements Script {
-  /** Set once the script is known to be code. */
-  texts?: ScriptTexts;
-
-  constructor(
-    readonly path: string,
-    readonly leadsOutside: boolean,
-    readonly isMissing: boolean,
-    readonly isStarted: boolean,
-  ) {}
-
-  get runsDownload(): boolean {
-    return this.texts?.runsDownload(this.path) ?? false;
-  }
 }
 
 /** Follows commands to the files that they reach. What it learns of a file serves them all. */
@@ -69,10 +52,9 @@ export class ReachFinder {
     const context = this.#context;
     const command = asText(handler.command) ?? "";
     const args = argsOf(handler);
-    const analysis = analyseAsWritten(handler, context);
+    const words = args && argumentWords([command, ...args], context);
     const scanned = this.#scan({ folder: context.cwd, text: command }, (scan) => {
-      if (args) {
-        const { words = [] } = parseArguments([command, ...args], context).calls[0] ?? {};
+      if (words) {
         readCall(
           scan,
           words.map(({ value, text }) => [value ?? text.replace(/\$\{.*\}/, UNKNOWN)]),
@@ -81,30 +63,32 @@ export class ReachFinder {
       }
       // What PowerShell gets for want of Git Bash is read both ways.
       if (handler.shell !== "powershell") readShell(scan, command);
-      if (shellOf(handler, context) === "powershell") readCode(scan, "other", command);
+      if (shellOf(handler, context) !== "powershell") return;
+      readCode(scan, "other", command);
+      scan.searchForDownload(command);
     });
-    const programs = analysis?.starts.map(({ script, program }) => nameOf(script ?? program));
     const { isIncomplete, ...gathered } = this.#gather(scanned);
     return {
       ...gathered,
       isIncomplete: isIncomplete || command.length > LIMITS.commandChars,
-      runsDownload: analysis?.runsDownload ?? PIPED_DOWNLOAD.test(command),
-      programs: [...new Set(programs)],
+      programs: handler.shell === "powershell" && !words
+        ? []
+        : programsIn(context.host, words ?? command),
     };
   }
 
   /** For a variable's value, which may name files or folders, or be a command. */
   ofValue(value: string): Reach {
-    const source = { folder: this.#context.cwd, text: value, isValue: true };
-    const scanned = this.#scan(source, (scan) => {
+    const subject = { folder: this.#context.cwd, text: value, isValue: true };
+    const scanned = this.#scan(subject, (scan) => {
       readShell(scan, value);
-      const isCommand = scan.edges.some(({ source }) =>
-        source.file && !isMissing(this.#context.host, source.file)
+      const isCommand = scan.edges.some(({ subject }) =>
+        subject.file && !isMissing(this.#context.host, subject.file)
       );
       if (!isCommand) scan.open.delete(OPEN.tool);
       // A value such as "${TOKEN}" only looks like a program that is named at run time.
       if (
-        !scan.edges.some(({ source: { file, text } }) =>
+        !scan.edges.some(({ subject: { file, text } }) =>
           text !== undefined || (file && scan.isCode(file))
         )
       ) scan.open.delete(OPEN.named);
@@ -116,36 +100,33 @@ export class ReachFinder {
       scan.searchPath(value);
     });
     // Most values are no command, so a file that is not there was never meant.
-    const edges = scanned.edges.filter(({ source: { file } }) =>
+    const edges = scanned.edges.filter(({ subject: { file } }) =>
       !file || !isMissing(this.#context.host, file)
     );
-    return {
-      ...this.#gather({ ...scanned, edges }),
-      runsDownload: PIPED_DOWNLOAD.test(value),
-      programs: [],
-    };
+    return { ...this.#gather({ ...scanned, edges }), programs: [] };
   }
 
-  #scan(source: Source, read: (scan: Scan) => void): Scanned {
+  #scan(subject: Subject, read: (scan: Scan) => void): Scanned {
     const cuts = this.#tree.cuts;
-    const scan = new Scan(source, this.#context, this.#tree);
+    const scan = new Scan(subject, this.#context, this.#tree);
     read(scan);
-    const { open, strangers, functions, written } = scan;
-    const edges = scan.edges.filter(({ source, isFollowed }) =>
-      isFollowed || !written.has(source.file ?? "")
+    const { open, strangers, functions, written, runsDownload } = scan;
+    const edges = scan.edges.filter(({ subject, isFollowed }) =>
+      isFollowed || !written.has(subject.file ?? "")
     );
     // Where text becomes code, as in `cat steps | sh`, any file that is read may be that text.
     if (open.has(OPEN.made)) { for (const edge of edges) edge.isFollowed = true; }
-    return { edges, open, strangers, functions, isCut: cuts !== this.#tree.cuts };
+    const isCut = cuts !== this.#tree.cuts;
+    return { subject, edges, open, strangers, functions, runsDownload, isCut };
   }
 
-  #follow(source: Source): Scanned {
-    const { file = "" } = source;
-    const { text, isCut } = source.text === undefined
+  #follow(subject: Subject): Scanned {
+    const { file = "" } = subject;
+    const { text, isCut } = subject.text === undefined
       ? this.#texts.read(file)
-      : { text: source.text, isCut: false };
-    const language = source.language ?? languageOf(file, text);
-    const { folder, tasks, isImported, depth, isBystander } = source;
+      : { text: subject.text, isCut: false };
+    const language = subject.language ?? languageOf(file, text);
+    const { folder, tasks, isImported, depth, isBystander } = subject;
     const key = JSON.stringify([
       file,
       language,
@@ -154,27 +135,28 @@ export class ReachFinder {
       isImported,
       depth,
       isBystander,
-      source.text,
+      subject.text,
     ]);
     return kept(this.#scans, key, () =>
-      this.#scan(source, (scan) => {
+      this.#scan(subject, (scan) => {
         if (isCut) this.#tree.cuts++;
-        if (language === "shell") readShell(scan, text);
-        else if (language === "package") readPackage(scan, text);
+        if (language === "shell") return readShell(scan, text);
+        scan.searchForDownload(text);
+        if (language === "package") readPackage(scan, text);
         else if (language === "make" || language === "just") readRecipes(scan, text);
         else if (text || language !== "other") readCode(scan, language, text);
       }));
   }
 
-  #script(path: string, isStarted: boolean): FoundScript {
+  #script(path: string, isStarted: boolean): Script {
     const leadsOutside = this.#tree.leadsOutside(path);
     const isAbsent = !leadsOutside && isMissing(this.#context.host, path);
-    return new FoundScript(path, leadsOutside, isAbsent, isStarted);
+    return { path, leadsOutside, isMissing: isAbsent, isStarted, runsDownload: false };
   }
 
   /** Goes first along what is surely started, then along everything. */
-  #gather(first: Scanned): Pick<Reach, "scripts" | "open" | "isIncomplete"> {
-    const scripts = new Map<string, FoundScript>();
+  #gather(first: Scanned): Omit<Reach, "programs"> {
+    const scripts = new Map<string, Script>();
     const reached = new Set([first]);
     let isIncomplete = false;
     for (const isStarted of [true, false]) {
@@ -185,19 +167,22 @@ export class ReachFinder {
             isIncomplete = true;
             break;
           }
-          const { file, text } = edge.source;
+          const { file, text } = edge.subject;
           if (file && text === undefined) {
             const script = kept(scripts, file, () => this.#script(file, isStarted));
-            if (edge.isFollowed) script.texts = this.#texts;
             if (script.leadsOutside || script.isMissing) continue;
           }
           if (edge.isFollowed) {
-            reached.add(kept(this.#scansByEdge, edge, () => this.#follow(edge.source)));
+            reached.add(kept(this.#scansByEdge, edge, () => this.#follow(edge.subject)));
           }
         }
       }
     }
     const all = [...reached];
+    const downloading = new Set(
+      all.filter((one) => one.runsDownload).map((one) => one.subject.file),
+    );
+    for (const script of scripts.values()) script.runsDownload = downloading.has(script.path);
     const open = new Set(all.flatMap((one) => [...one.open]));
     const functions = new Set(all.flatMap((one) => [...one.functions]));
     if (all.some(({ strangers }) => [...strangers].some((name) => !functions.has(name)))) {
@@ -207,6 +192,7 @@ export class ReachFinder {
     return {
       scripts: [...scripts.values()].filter(({ isMissing, isStarted }) => isStarted || !isMissing),
       open: [...open].sort(),
+      runsDownload: downloading.has(undefined),
       isIncomplete: isIncomplete || all.some(({ isCut }) => isCut),
     };
   }

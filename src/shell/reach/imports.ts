@@ -10,9 +10,9 @@ const NODE_OWN = oneOf(`(node|bun):.* (assert async_hooks buffer child_process c
 
 /** Covers the code in folders that an interpreter looks in first, where a new file can step in. */
 export function readNeighbours(scan: Scan, language: "python" | "node", folders: string[]): void {
-  const { tree, source } = scan;
+  const { tree, subject } = scan;
   // A hook of the user's own would otherwise change with every project.
-  if (!tree.bounds && !source.file) return;
+  if (!tree.bounds && !subject.file) return;
   for (const entry of folders.flatMap((folder) => tree.entries(folder))) {
     if (entry.isFolder) {
       const inside = language === "python" ? tree.find(entry.path, "__init__", true) : [];
@@ -53,7 +53,7 @@ export function readImport(scan: Scan, module: string, folders: readonly string[
 /** Follows what a Node script imports or requires. */
 export function readRequire(scan: Scan, name: string): void {
   if (NODE_OWN.test(name)) return;
-  const { tree, beside, source } = scan;
+  const { tree, beside, subject } = scan;
   if (!/^[./]/.test(name)) {
     scan.open.add(/^https?:/.test(name) ? OPEN.made : OPEN.packages);
     // An alias from tsconfig.json, which stands for some folder of the repository.
@@ -70,5 +70,5 @@ export function readRequire(scan: Scan, name: string): void {
     `${name}/index`,
     `${name}/package.json`,
   ];
-  load(scan, tree.findIn(source.text === undefined ? beside : scan.folders, forms, true), /./);
+  load(scan, tree.findIn(subject.text === undefined ? beside : scan.folders, forms, true), /./);
 }

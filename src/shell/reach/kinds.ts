@@ -1,5 +1,4 @@
-import { baseName } from "../../host/paths.ts";
-import { SHELL } from "../launch.ts";
+import { interpreterNamed, programName } from "../known_programs.ts";
 import type { Language } from "./model.ts";
 
 /** The source of a pattern for any one of these names, each of which may be a pattern itself. */
@@ -42,38 +41,6 @@ export const OUTPUT = /\.(log|jsonl|ndjson|pid|tmp|db|sqlite3?)$|\/(logs?|__pyca
 /** Folders that a search does not enter, though a path may lead into them. */
 export const INSTALLED = /(^|\/)(node_modules|\.git|\.?venv|__pycache__)(\/|$)/;
 
-export function programName(word: string): string {
-  return baseName(word.replaceAll("\\", "/")).toLowerCase().replace(/\.(exe|cmd)$|(?<=.)@.*/, "");
-}
-
-export interface Interpreter {
-  name: RegExp;
-  language: Language;
-  /** Options that the code itself follows. */
-  inline: RegExp;
-}
-
-const INTERPRETERS: readonly Interpreter[] = [
-  { name: SHELL, language: "shell", inline: /^-[a-z]*c$/ },
-  { name: oneOf("source \\. ash"), language: "shell", inline: /^-c$/ },
-  { name: oneOf("python[\\d.]*w? py pypy3?"), language: "python", inline: /^-[A-Za-z]*c$/ },
-  {
-    name: oneOf("node nodejs tsx ts-node bun deno zx"),
-    language: "node",
-    inline: /^(-[ep]+|--eval|--print|eval)$/,
-  },
-  { name: oneOf("pwsh powershell cmd"), language: "other", inline: /^(-c(ommand)?|\/+[ck])$/i },
-  {
-    name: oneOf("ruby perl php lua rscript fish nu tclsh osascript julia elixir"),
-    language: "other",
-    inline: /^-[a-z]*[eEc]$/,
-  },
-];
-
-export function interpreterNamed(program: string): Interpreter | undefined {
-  return INTERPRETERS.find(({ name }) => name.test(program));
-}
-
 export function languageOf(path: string, text: string): Language {
   const [line = ""] = text.startsWith("#!") ? text.slice(2, 256).split("\n", 1) : [];
   const named = line.split(/\s+/).map((word) => interpreterNamed(programName(word))).find(Boolean);
@@ -83,13 +50,6 @@ export function languageOf(path: string, text: string): Language {
   const isOther = line || /\.json$/.test(path) || (hasCodeEnding(path) && !SHELL_CODE.test(path));
   return isOther ? "other" : "shell";
 }
-
-/** Programs that start the rest of their arguments. */
-export const WRAPPER = oneOf(`env exec nohup sudo doas g?timeout time nice ionice setsid stdbuf
-  command builtin xargs flock caffeinate chronic busybox cross-env wsl call start`);
-
-/** Wrappers that first set up the repository's packages or tools. */
-export const ENVIRONMENT = oneOf("npx bunx pnpx uvx? poetry pipenv pipx pdm hatch bundle conda");
 
 /** Programs that run no file unless a word names it. Any other leaves the reach open. */
 export const INERT = oneOf(`: \\[ true false test exit return break continue shift set unset export

@@ -37,7 +37,7 @@ export const OPEN = {
 export type Language = "shell" | "python" | "node" | "other" | "package" | "make" | "just";
 
 /** Something to scan: a file, or text that a command holds. */
-export interface Source {
+export interface Subject {
   /** The file, or the one that holds `text`. */
   file?: string;
   text?: string;

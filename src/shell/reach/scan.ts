@@ -6,7 +6,7 @@ import { absolute, ancestors, isAbsolute, parent } from "../../host/paths.ts";
 import { headerOf } from "../header.ts";
 import type { ShellContext } from "../model.ts";
 import { hasCodeEnding, OUTPUT } from "./kinds.ts";
-import { type Language, MARK, OPEN, type Source, UNKNOWN } from "./model.ts";
+import { type Language, MARK, OPEN, type Subject, UNKNOWN } from "./model.ts";
 import type { Tree } from "./tree.ts";
 
 /** The longest name that is looked up. */
@@ -20,6 +20,8 @@ const MAX_MOVED_PARTS = 8;
 /** What can stand between two names in one word. */
 const SEPARATORS = /[\s"'`=,;:()<>|&{}[\]!]+/;
 
+const PIPED_DOWNLOAD = /\b(?:curl|wget)\b[^|\n]{0,500}\|\s{0,9}(?:sudo )?(?:ba|da|z)?sh\b/;
+
 /** The names that a piece of text holds, with an option's letter taken off as well. */
 function namesIn(text: string): string[] {
   if (!SEPARATORS.test(text) && !/^[-@+]/.test(text)) return [text];
@@ -29,13 +31,13 @@ function namesIn(text: string): string[] {
 }
 
 export interface Edge {
-  source: Source;
+  subject: Subject;
   isStarted: boolean;
   /** Its text is scanned in turn. */
   isFollowed: boolean;
 }
 
-/** Gathers what one source leads to. The readers of each language fill it in. */
+/** Gathers what one subject leads to. The readers of each language fill it in. */
 export class Scan {
   readonly edges: Edge[] = [];
   readonly open = new Set<string>();
@@ -43,6 +45,10 @@ export class Scan {
   readonly strangers = new Set<string>();
   readonly functions = new Set<string>();
   readonly written = new Set<string>();
+  /** How many calls so far fetch something from the network. */
+  downloads = 0;
+  /** It hands something that it downloads to an interpreter. */
+  runsDownload = false;
   /** Every folder that may be the working one. A `cd` adds to them, as it may not be reached. */
   readonly folders: Set<string>;
   /** The folder of the script itself, by its name and behind any link. */
@@ -59,8 +65,8 @@ export class Scan {
   /** The repository or plugin that it belongs to. */
   readonly #root: string | undefined;
 
-  constructor(readonly source: Source, readonly context: ShellContext, readonly tree: Tree) {
-    const { file, folder } = source;
+  constructor(readonly subject: Subject, readonly context: ShellContext, readonly tree: Tree) {
+    const { file, folder } = subject;
     this.folders = new Set([folder]);
     this.#root = file ? tree.rootOf(file) : tree.roots[0];
     this.beside = file ? [...new Set([file, realOrGiven(tree.host, file)].map(parent))] : [];
@@ -131,23 +137,27 @@ export class Scan {
   #counts(file: string | undefined, isStarted: boolean): boolean {
     if (!file || !this.tree.isGits(file)) return true;
     return isStarted &&
-      (!this.source.isValue || hasCodeEnding(file) || /\/hooks\/[^/]+$/.test(file));
+      (!this.subject.isValue || hasCodeEnding(file) || /\/hooks\/[^/]+$/.test(file));
   }
 
   /** Adds a file or text, to be scanned from each folder that may be the working one. */
-  follow(source: Omit<Source, "folder">, isStarted: boolean, folders = [...this.folders]): void {
-    if (!this.#counts(source.file, isStarted)) return;
-    const isBystander = source.isBystander ?? this.source.isBystander;
+  follow(subject: Omit<Subject, "folder">, isStarted: boolean, folders = [...this.folders]): void {
+    if (!this.#counts(subject.file, isStarted)) return;
+    const isBystander = subject.isBystander ?? this.subject.isBystander;
     for (const folder of folders) {
-      const key = JSON.stringify([source, folder, isStarted]);
+      const key = JSON.stringify([subject, folder, isStarted]);
       if (this.#seen.has(key)) continue;
       this.#seen.add(key);
-      this.edges.push({ source: { ...source, folder, isBystander }, isStarted, isFollowed: true });
+      this.edges.push({
+        subject: { ...subject, folder, isBystander },
+        isStarted,
+        isFollowed: true,
+      });
     }
   }
 
   inline(language: Language, text: string): void {
-    const { file, depth = 0 } = this.source;
+    const { file, depth = 0 } = this.subject;
     if (depth < MAX_INLINE_DEPTH) this.follow({ file, text, language, depth: depth + 1 }, true);
     else this.open.add(OPEN.unparsed);
   }
@@ -156,8 +166,8 @@ export class Scan {
   cover(file: string): void {
     if (this.#seen.has(file) || !this.#counts(file, false)) return;
     this.#seen.add(file);
-    const source = { file, folder: this.source.folder };
-    this.edges.push({ source, isStarted: false, isFollowed: false });
+    const subject = { file, folder: this.subject.folder };
+    this.edges.push({ subject, isStarted: false, isFollowed: false });
   }
 
   /** A plugin or a user's script that mentions index.js does not change with each project's. */
@@ -181,10 +191,16 @@ export class Scan {
     }
   }
 
+  /** For text that is not parsed as shell, such as a Python script that calls one. */
+  searchForDownload(text: string): void {
+    this.runsDownload ||= PIPED_DOWNLOAD.test(text);
+  }
+
   /** Adds each file that a word, or any part of it, can name. */
   name(word: string, isProse = false): void {
-    if (this.source.isBystander) return;
-    // A script says the same words again and again. All that bears on them only ever grows.
+    if (this.subject.isBystander) return;
+    // Scripts repeat their words, so each is looked up again only when the answer could differ: after
+    // a new folder, a new launcher or a lost `cd`. None is ever taken back, so counts show a change.
     const state = `${this.folders.size} ${this.#launchers.size} ${this.#isLost} ${isProse} ${word}`;
     if (this.#named.has(state)) return;
     this.#named.add(state);

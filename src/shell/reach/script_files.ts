@@ -8,12 +8,7 @@ import { LIMITS } from "../../host/limits.ts";
 import { decode } from "../../client/json_file.ts";
 import { headerOf } from "../header.ts";
 import type { ShellContext } from "../model.ts";
-import { parseShell } from "../parse.ts";
-import { languageOf } from "./kinds.ts";
 import type { Tree } from "./tree.ts";
-
-/** For text that is not parsed as shell, such as a Python script that calls one. */
-export const PIPED_DOWNLOAD = /\b(?:curl|wget)\b[^|\n]{0,500}\|\s{0,9}(?:sudo )?(?:ba|da|z)?sh\b/;
 
 function contentsOn(host: Host): Map<string, FileContent> {
   return once(host, "scripts", () => new Map<string, FileContent>());
@@ -33,7 +28,6 @@ export function scriptContent(host: Host, path: string): FileContent {
 /** The texts of the scripts in a tree. A binary, an installed package or a file outside has none. */
 export class ScriptTexts {
   readonly #texts = new Map<string, { text: string; isCut: boolean }>();
-  readonly #downloads = new Map<string, boolean>();
 
   constructor(readonly context: ShellContext, readonly tree: Tree) {}
 
@@ -48,16 +42,6 @@ export class ScriptTexts {
         : undefined;
       const text = content?.state === "read" ? decode(content.bytes).replace(/^\ufeff/, "") : "";
       return { text, isCut: content?.state === "unreadable" };
-    });
-  }
-
-  runsDownload(path: string): boolean {
-    return kept(this.#downloads, path, () => {
-      const { text } = this.read(path);
-      const parsed = languageOf(path, text) === "shell"
-        ? parseShell(text, this.context)
-        : undefined;
-      return parsed?.runsDownload ?? PIPED_DOWNLOAD.test(text);
     });
   }
 }

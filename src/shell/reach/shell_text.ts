@@ -1,25 +1,27 @@
-import { type Command, parse, type ParsedScript, type Redirection } from "unbash";
-import { once } from "../../host/cached.ts";
+import type { Command, Redirection } from "unbash";
 import { attempt } from "../../host/errors.ts";
-import { kept } from "../../host/kept.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { readCall } from "./calls.ts";
 import { readCode } from "./code_text.ts";
 import { asGlob, OPEN, UNKNOWN } from "./model.ts";
 import type { Scan } from "./scan.ts";
-import { type Assignments, type Outline, outlineOf, type Step, wordsOf } from "./shell_outline.ts";
+import { type Assignments, type Mention, outlineOf, wordsOf } from "./shell_outline.ts";
 import { Expander, type Values } from "./values.ts";
 
 class ShellReader {
   readonly #expander: Expander;
+  /** How many downloads came before each mention. */
+  readonly #downloads: number[] = [];
 
   constructor(readonly scan: Scan, assignments: Assignments) {
     this.#expander = new Expander(scan, assignments);
   }
 
-  read({ node, isPlumbed }: Step): void {
+  read(mention: Mention): void {
     const { scan } = this;
-    if (node.type === "Command") this.#command(node, isPlumbed);
+    const { node } = mention;
+    this.#downloads.push(scan.downloads);
+    if (node.type === "Command") this.#command(node, mention);
     else if (node.type === "Redirected") {
       const { files } = this.#inputs(node.redirects);
       this.#name(files);
@@ -60,31 +62,30 @@ class ShellReader {
     return { files, texts };
   }
 
-  #command(node: Command, isPlumbed: boolean): void {
+  #command(node: Command, { isPlumbed, pipeStart, ownStart }: Mention): void {
     const words: Values[] = node.name ? [this.#expander.word(node.name)] : [];
     for (const word of node.args) if (word.type === "Word") words.push(this.#expander.word(word));
     const { files, texts } = this.#inputs(node.redirects);
     this.#name(files);
     for (const text of texts) this.scan.name(text, !isPlumbed);
-    readCall(this.scan, words, { files, texts, isPlumbed });
+    const isFedDownload = this.#downloads[pipeStart] !== this.#downloads[ownStart];
+    const holdsDownload = this.#downloads[ownStart] !== this.scan.downloads;
+    readCall(this.scan, words, { files, texts, isPlumbed, isFedDownload, holdsDownload });
   }
 }
 
 /** Reads shell text. What is too long or malformed is still searched for names. */
 export function readShell(scan: Scan, given: string): void {
   const text = given.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
-  // The parser bounds most nesting itself; what it does not bound ends in a stack overflow.
   const isRead = text.length <= LIMITS.commandChars && attempt(() => {
-    const { host } = scan.context;
-    const script = once(host, `shell ${text}`, () => parse(text));
-    const outlines = once(host, "outlines", () => new Map<ParsedScript, Outline>());
-    const { assignments, functions, steps } = kept(outlines, script, () => outlineOf(script));
+    const { assignments, functions, mentions, isMalformed } = outlineOf(scan.context.host, text);
     for (const name of functions) scan.functions.add(name);
     const reader = new ShellReader(scan, assignments);
-    for (const step of steps) reader.read(step);
-    return !script.errors?.length;
+    for (const mention of mentions) reader.read(mention);
+    return !isMalformed;
   });
   if (isRead) return;
   readCode(scan, "other", text);
-  if (!scan.source.isValue) scan.open.add(OPEN.unparsed);
+  scan.searchForDownload(text);
+  if (!scan.subject.isValue) scan.open.add(OPEN.unparsed);
 }

@@ -14,7 +14,7 @@ const LIFE_CYCLE = ["install", "prepare", "prepublish", "pack"];
 export function readPackage(scan: Scan, text: string): void {
   const manifest = asObject(attempt(() => parse(text)));
   const scripts = Object.entries({ ...asObject(manifest.scripts), ...asObject(manifest.tasks) });
-  const words = (scan.source.tasks ?? []).map((word) => word === "t" ? "test" : asGlob(word));
+  const words = (scan.subject.tasks ?? []).map((word) => word === "t" ? "test" : asGlob(word));
   const installs = words.length === 0 || INSTALLS.test(words[0] ?? "");
   const wanted = installs ? [...words, ...LIFE_CYCLE] : words;
   const chosen = scripts.filter(([name]) =>
@@ -79,7 +79,7 @@ function chosenRules(rules: readonly Rule[], words: readonly string[]): Set<Rule
 
 /** Reads a makefile or justfile as the shell text that its chosen recipes come to. */
 export function readRecipes(scan: Scan, text: string): void {
-  const { language, tasks = [] } = scan.source;
+  const { language, tasks = [] } = scan.subject;
   const isMake = language === "make";
   const rules: Rule[] = [];
   const shell: string[] = [];

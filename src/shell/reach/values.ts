@@ -46,8 +46,8 @@ export class Expander {
   constructor(readonly scan: Scan, readonly assignments: Assignments) {}
 
   #variable(name: string): Values {
-    const { source, context, folders } = this.scan;
-    if (name === "0" || name === "BASH_SOURCE") return [source.file ?? UNKNOWN];
+    const { subject, context, folders } = this.scan;
+    if (name === "0" || name === "BASH_SOURCE") return [subject.file ?? UNKNOWN];
     if (name === "PWD") return [...folders];
     const known = this.#known.get(name);
     if (known) return known;

@@ -178,8 +178,10 @@ const FAULTS = {
   ],
   "missing-script": [
     ...["", "sh ", "node ", "python3 -u ", "uv run --with x ", "env A=1 sh ", "true && ", "cd /; "]
+      .concat("nice bash ", "timeout -k 1 5 sh ", "command sh ", "stdbuf -oL nice -n 5 node ")
       .map((lead) => ["error", runs(`${lead}"$CLAUDE_PROJECT_DIR"/gone.py`), '"command":']),
     ["error", runs("sh -c '~/gone.sh' || exit 1"), '"command":'],
+    ["error", runs('HOME=/elsewhere; "$HOME"/gone.sh'), '"command":'],
     ["error", runs(command("$HOME/hook.sh", { args: [] })), '"command":'],
     [
       "error",
@@ -193,11 +195,11 @@ const FAULTS = {
     ["warning", runs("no-such-program --flag"), '"command":'],
     ["warning", runs(RUN, { [HOOK]: "#!/usr/bin/env no-such-python\n" }), '"command":'],
   ],
-  "not-executable": [[
+  "not-executable": ["", "S=", "nice "].map((lead) => [
     "error",
-    runs('"$CLAUDE_PROJECT_DIR"/plain.sh', { "project/plain.sh": SCRIPT }),
+    runs(`${lead}"$CLAUDE_PROJECT_DIR"/plain.sh; $S`, { "project/plain.sh": SCRIPT }),
     '"command":',
-  ]],
+  ]),
   "wrong-shell": [["error", runs(command("'hook.exe' stop", { shell: "powershell" })), "hook.exe"]],
   "bad-shebang": [
     ["error", runs(RUN, { [HOOK]: "#!/bin/sh\r\nexit 0\r\n" }), '"command":'],
@@ -399,9 +401,11 @@ const HEALTHY = {
     'cd "$CLAUDE_PROJECT_DIR" && ./hook.sh',
     'cd "$(git rev-parse --show-toplevel)" && ./gone.sh',
     '"$TOOLS"/gone.sh',
-    'HOME=/elsewhere; "$HOME"/gone.sh',
+    'HOME=$ELSEWHERE; "$HOME"/gone.sh',
     "node -e 'run()' && python3 -m json.tool",
     "uv run pytest",
+    "env -C /elsewhere sh gone.sh",
+    "ls | xargs -I {} sh {}",
     "printf 'a\\nb' | grep a\\.b",
     "echo $CLAUDE_PROJECT_DIR",
     'CLAUDE_FILE_PATH=$(cat); echo "$CLAUDE_FILE_PATH" "${CLAUDE_TOOL_NAME:-none}" "$CLAUDE_ENV_FILE"',

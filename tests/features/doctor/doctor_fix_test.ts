@@ -320,8 +320,10 @@ const UNCLEAR = {
   "dead-if": ["webfetch(domain:a.example)", "Agent(Explore)", "mcp__srv", "mcp__srv__ping(x)"]
     .map((rule) => before(group("*", command(RUN, { if: rule })))),
   "relative-path": [
-    "grep -q hook.sh /dev/null; sh hook.sh",
-    "echo hook.sh >> log; sh hook.sh",
+    'eval "$SETUP"; sh ./hook.sh',
+    "run() { sh hook.sh; }; run",
+    "CLAUDE_PROJECT_DIR=/; sh hook.sh",
+    "env -u CLAUDE_PROJECT_DIR sh -c 'sh hook.sh'",
     'sh -c "true; sh hook.sh ; true"',
   ].map((text) => onBash(text)),
   "huge-timeout": [onBash(command(RUN, { timeout: 1_000_000 }))],
@@ -352,6 +354,9 @@ for (const [check, samples] of Object.entries(UNCLEAR)) {
 
 posixTest("a fix changes only the part of a word that is at fault", async () => {
   const corrected = {
+    "grep -q hook.sh log; sh hook.sh": `grep -q hook.sh log; sh ${RUN}`,
+    "sh -c './hook.sh a'": `sh -c '${RUN} a'`,
+    "sh '$CLAUDE_PROJECT_DIR'/hook.sh b": `sh ${RUN} b`,
     "true $CLAUDE_PROJECT_DIR/$GLOB": 'true "$CLAUDE_PROJECT_DIR"/$GLOB',
     "true $CLAUDE_PROJECT_DIR/\\$HOME": 'true "$CLAUDE_PROJECT_DIR"/\\$HOME',
     'true "$(cd $CLAUDE_PROJECT_DIR)"': 'true "$(cd "$CLAUDE_PROJECT_DIR")"',
@@ -363,8 +368,8 @@ posixTest("a fix changes only the part of a word that is at fault", async () => 
   assert.deepEqual(box.value(PROJECT_FILE), plain(onBash(...Object.values(corrected))));
 });
 
-test("a fix that would change nothing is not shown", async () => {
-  using box = sandbox(project(onBash("sh -c './hook.sh'")));
+test("a word that stands in the command in another spelling gets no fix", async () => {
+  using box = sandbox(project(onBash('sh -c "./hook.sh"')));
   const { findings } = await doctor(box, { verbose: true });
   assert.deepEqual(findings.map(({ check, fix }) => [check, fix]), [["relative-path", undefined]]);
 });

@@ -104,6 +104,9 @@ const FAULTS = {
   ],
   "cannot-block": [
     [BASH, "grep -q 'rm -rf' && exit 1; exit 0"],
+    [BASH, "if ! grep -q 'rm -rf'; then exit 0; else exit 1; fi"],
+    [BASH, '[ "$(jq -r .tool_input.command)" = reboot ] && exit 1; exit 0'],
+    [BASH, "npx own-check || { echo 'Blocked: the check fails' >&2; exit 1; }"],
     [BASH, "trap 'rm -f log' EXIT; grep -q 'rm -rf' && exit 1; exit 0"],
     [BASH, 'case "$(cat)" in *sudo*) echo "Denied" >&2; exit 1;; esac'],
     ["UserPromptSubmit", 'die() { echo "$1" >&2; exit 1; }; grep -q key && die "Blocked: a key"'],
@@ -123,7 +126,7 @@ const FAULTS = {
   "stop-loop": [["Stop", BLOCK], ["Stop", `set -e; if [ -f a ]; then touch b; fi; ${BLOCK}`], [
     "SubagentStop",
     "cat >/dev/null; echo More >&2; exit 2",
-  ]],
+  ], ["Stop", `echo '{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"More"}}'`]],
   "starts-claude": [["Stop", 'claude -p "Sum up" >> log'], [
     "SessionStart",
     "nohup claude --print hi >log &",
@@ -140,6 +143,11 @@ const FAULTS = {
       'a="${PWD//a/b}"',
       '[ "$PWD" == a ]',
       "function f { true; }",
+      "my-check() { true; }",
+      "never() { a=(1 2); }",
+      'if [ -n "$BASH_VERSION" ]; then a=(1 2); fi',
+      "if false; then cat <(date); fi",
+      "exec 2>log; if false; then case a in a) true;& esac; fi",
       "if command -v x &>/dev/null; then true; fi",
     ].map((code) => [BASH, code]),
   },
@@ -156,6 +164,15 @@ const HEALTHY = [
   [BASH, 'limit=5; timeout "$limit" jq . >log'],
   [BASH, '. "$LIB"; PATH=/bin; helper'],
   [BASH, "own() { true; }; own"],
+  [BASH, 'source() { . "$1"; }; source /dev/null'],
+  [BASH, "never() { [[ -n $PWD ]]; }"],
+  [BASH, "exit 0\na=(1 2)"],
+  [BASH, '[ -n "$BASH_VERSION" ] || exit 0\na=(1 2)'],
+  [BASH, `d="$CLAUDE_PLUGIN_ROOT"; [ -n "$d" ] || d=${HERE}; ls "$d" >log`],
+  [BASH, `e=$(jq -r .hook_event_name); [ "$e" = Stop ] && echo '{"decision":"deny"}'; exit 0`],
+  [BASH, "c=$(jq -r .tool_input.command) || { echo 'Blocked: no input' >&2; exit 1; }"],
+  [BASH, "grep -q safe || exit 1"],
+  ["Stop", "[ -f lock ] && exit 0; claude -p hi >log"],
   [BASH, `quiet() { exec >log; }; quiet; echo '{"decision":"deny"}'`],
   [BASH, `quiet() { exec >log; exec 2>&1; }; quiet; echo '{"decision":"deny"}'`],
   [BASH, `mkdir -p logs && exec >logs/a || exit 0; echo '{"decision":"deny"}'`],
@@ -419,6 +436,13 @@ const TREES = {
     [],
     runs(`${HERE}/hook.sh`, { "project/hook.sh": "#!/usr/bin/env bash\n[[ -n $PWD ]]\n" }),
   ],
+  ...isDash && {
+    "bash in a script with no #! line": [
+      ["bash-syntax"],
+      runs(`${HERE}/bin/wrap.cmd`, { "project/bin/wrap.cmd": 'ls "${BASH_SOURCE[0]}" >log\n' }),
+    ],
+    "JSON after dash's echo -e": [["bash-syntax"], project(BASH, BLOCK.replace("echo", "echo -e"))],
+  },
   "data after the last exit": [
     [],
     runs(`sh ${HERE}/a`, { "project/a": "true\nexit 0\nit's (data\n" }),
@@ -506,10 +530,50 @@ posixTest("a missing program is named only when it is well known", async () => {
   assert.doesNotMatch(await messageFor("acme-secret"), /acme/);
 });
 
-test("the report lists the hooks whose code was not read through", async () => {
-  const count = async (text, files) => (await examine(runs(text, files))).unexamined.length;
-  assert.equal(await count(`sh ${HERE}/a`, { "project/a": CHIME }), 0);
-  assert.equal(await count(`python3 ${HERE}/a.py`, { "project/a.py": PYTHON }), 1);
-  assert.equal(await count('sh "$SOMEWHERE"/a'), 1);
-  assert.equal(await count(`sh ${HERE}/a`, { "project/a": "true\n".repeat(30_000) }), 1);
+const FORMATS = 'f=$(jq -r .tool_input.file_path); git add "$f"; npx prettier --write "$f"';
+const MANY_PRINTS = Array.from({ length: 80 }, (_, n) => `grep -q ${n} f && { echo ${n}; exit; }`);
+
+/** [the cause of the hook's gap, if it has one, its command, the script `a`]. */
+const GAPS = [
+  [undefined, `sh ${HERE}/a`, CHIME],
+  [undefined, FORMATS],
+  [undefined, 'echo "$(git status)"'],
+  [undefined, "if own-check >/dev/null; then exit 2; fi"],
+  [undefined, `ruby ${HERE}/a.rb >log || true`],
+  ["unread", `python3 ${HERE}/a`, PYTHON],
+  ["unread", `zsh ${HERE}/a`, CHIME],
+  ["unread", `. ${HERE}/gone`],
+  ["unparsed", `sh ${HERE}/a`, "if true\n"],
+  ["chosen", 'sh "$SOMEWHERE"/a'],
+  ["chosen", 'eval "$(cat a)"'],
+  ["handed-over", "npx own-check"],
+  ["handed-over", "own-check >log"],
+  ["handed-over", 'out=$(own-check); echo "$out"'],
+  ["handed-over", "own-check | tee log"],
+  ["handed-over", "own-check >log; code=$?; date >>log; exit $code"],
+  ["computed", "exit $(wc -l <log)"],
+  ["computed", `jq 'if .a then {decision: "block"} else {} end'`],
+  ["too-long", `sh ${HERE}/a`, "true\n".repeat(30_000)],
+  ["too-long", `sh ${HERE}/a`, MANY_PRINTS.join("\n")],
+];
+
+for (const [cause, text, script = ""] of GAPS) {
+  test(`the gap in ${text} (${script.length} in its script) is ${cause ?? "none"}`, async () => {
+    const { unexamined, gaps } = await examine(runs(text, { "project/a": script }));
+    assert.deepEqual(gaps.map((gap) => gap.cause), cause ? [cause] : []);
+    assert.deepEqual(unexamined, gaps.map(({ hook }) => hook));
+  });
+}
+
+test("only --verbose names an unexamined hook, with its cause", () => {
+  using box = sandbox(runs("npx acme-check"));
+  const [plain, verbose] = [[], ["--verbose"]].map((flags) => box.run(["doctor", ...flags]).stdout);
+  assert.match(plain, /cannot tell what 1 hook will answer/);
+  assert.doesNotMatch(plain + JSON.stringify(box.json(["doctor"])), /acme/);
+  assert.match(verbose, /leaves the answer to a program[^]*acme-check/);
+});
+
+test("a command is still checked when its script is past the limits", async () => {
+  const tree = runs(`sh ${HERE}/a; sh ${HERE}/gone`, { "project/a": "true\n".repeat(30_000) });
+  assert.deepEqual(await checksOf(tree), ["missing-script"]);
 });

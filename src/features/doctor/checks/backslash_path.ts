@@ -1,7 +1,8 @@
 import type { Word } from "../../../shell/model.ts";
-import { type About, commandCheck } from "../../check.ts";
-import { commandWith, unsafe } from "../fixes.ts";
-import { unguardedTargets } from "../targets.ts";
+import type { About } from "../../check.ts";
+import { conductCheck } from "../conduct_check.ts";
+import { respelling } from "../fixes.ts";
+import { unguardedTargets } from "../starting.ts";
 
 const ABOUT: About = {
   id: "backslash-path",
@@ -15,11 +16,11 @@ const ABOUT: About = {
 /** At least two names with a backslash between them. One escaped character is not a path. */
 const WINDOWS_PATH = /[\w%}:."]\\[\w.]/;
 
-export const backslashPath = commandCheck(ABOUT, (analysis, hook) => {
+export const backslashPath = conductCheck(ABOUT, (conduct, hook) => {
   // In quotes the backslashes survive, but only Windows takes them for separators.
   const isBroken = ({ text, losesBackslashes }: Word) =>
-    WINDOWS_PATH.test(text) && (losesBackslashes || analysis.context.host.platform !== "windows");
-  const words = unguardedTargets(analysis)
+    WINDOWS_PATH.test(text) && (losesBackslashes || conduct.context.host.platform !== "windows");
+  const words = unguardedTargets(conduct)
     .map(({ word }) => word).filter(isBroken);
   const forward = (text: string) => text.replace(/\\+(?! )/g, "/").replace(/%(\w+)%/g, "$${$1}");
   return words.length > 0 && {
@@ -27,6 +28,6 @@ export const backslashPath = commandCheck(ABOUT, (analysis, hook) => {
     message: "A path has backslashes, which a POSIX shell (Git Bash too) removes or takes " +
       "literally, so the hook fails.",
     remedy: "Use forward slashes; they work on Windows as well.",
-    fix: unsafe(commandWith(hook, new Map(words.map(({ text }) => [text, forward(text)])))),
+    fix: respelling(hook, "unsafe", words.map((word) => [word, forward(word.text)])),
   };
 });

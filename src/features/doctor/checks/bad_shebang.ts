@@ -1,5 +1,6 @@
-import { type About, commandCheck } from "../../check.ts";
-import { blockedTarget } from "../targets.ts";
+import type { About } from "../../check.ts";
+import { conductCheck } from "../conduct_check.ts";
+import { blockedTarget } from "../starting.ts";
 
 const ABOUT: About = {
   id: "bad-shebang",
@@ -11,9 +12,9 @@ const ABOUT: About = {
 
 const NOT_SHELL = /\.(py|[cm]?[jt]s|rb|pl)$/;
 
-export const badShebang = commandCheck(ABOUT, (analysis) => {
+export const badShebang = conductCheck(ABOUT, (conduct) => {
   const target = blockedTarget(
-    analysis,
+    conduct,
     "crlf-shebang",
     "missing-interpreter",
     "broken-interpreter",
@@ -35,6 +36,6 @@ export const badShebang = commandCheck(ABOUT, (analysis) => {
     return failure(cause, "Reinstall the interpreter, or name another.");
   }
   // A shell falls back on running such a file as shell text, which suits a shell script.
-  return (!analysis.usesShell || NOT_SHELL.test(target.path ?? "")) &&
+  return (!conduct.usesShell || NOT_SHELL.test(target.path ?? "")) &&
     failure("The script has no #! line", "Add one, or put its interpreter in front of it.");
 });

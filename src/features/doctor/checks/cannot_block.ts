@@ -1,7 +1,7 @@
 import type { About } from "../../check.ts";
 import { resultRule } from "../../../client/protocol/event_rules.ts";
-import type { Route } from "../../../shell/conduct/model.ts";
-import { conductCheck, isAfterProbe, mayBeForOthers } from "../conduct_check.ts";
+import type { Route } from "../../../code/facts.ts";
+import { conductCheck, isAfterProbe, isInErrorHandler, mayBeForOthers } from "../conduct_check.ts";
 import { endingsOf, findingOf } from "../endings.ts";
 
 const ABOUT: About = {
@@ -19,17 +19,13 @@ const REFUSAL =
 const OWN_ERROR =
   /not (found|installed)|non-?blocking|not block|n't block|warn|permission denied|usage|pars(e|ing)/i;
 
-/** A search for a pattern that has succeeded. */
-const MATCH = /^(?![^]*(!|\|\| $))[^]*(\bgrep\b|=~|== *\*)|^case /;
-
 function isMeantAsBlock({ exit, prints }: Route, canBlock: boolean): boolean {
-  if (!exit) return false;
+  if (!exit || isInErrorHandler(exit)) return false;
   const test = exit.guards.findLast(({ isEnclosing }) => isEnclosing);
   const said = prints.filter(({ guards }) => !test || guards.includes(test)).map(({ text }) => text)
     .join("");
   if (OWN_ERROR.test(said)) return false;
-  const isAfterMatch = !!test && MATCH.test(test.text) && !test.readsEnvironment &&
-    !isAfterProbe(exit);
+  const isAfterMatch = !!test?.isMatch && !isAfterProbe(exit);
   return REFUSAL.test(said) ||
     (!canBlock && isAfterMatch && !/unknown|unsupported|invalid/i.test(said));
 }

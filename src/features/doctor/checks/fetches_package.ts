@@ -4,7 +4,8 @@ import type { Host } from "../../../host/host.ts";
 import { ancestors, child } from "../../../host/paths.ts";
 import { isToolEvent } from "../../../client/events.ts";
 import type { Invocation } from "../../../shell/conduct/model.ts";
-import { nameOf } from "../../../shell/launch.ts";
+import { PACKAGE_RUNNERS } from "../../../shell/known_programs.ts";
+import { spelled } from "../../../shell/launch.ts";
 import { findOnPath } from "../../../shell/programs.ts";
 import { conductCheck } from "../conduct_check.ts";
 
@@ -18,19 +19,11 @@ const ABOUT: About = {
   spares: "pinned and installed packages, `async` hooks, and fetches behind a test",
 };
 
-const RUNNER =
-  /^(npx|bunx|pnpx|uvx|(pnpm|yarn) dlx|npm exec|bun x|uv tool run|pipx run|go run) (.*)/;
-
-function asksRegistry(
-  { program, script, args, folder, searchPath }: Invocation,
-  host: Host,
-): boolean {
-  const words = [nameOf(program), ...args.map(({ value, text }) => value ?? text)];
-  const [, runner, , rest = ""] = RUNNER.exec(words.join(" ")) ?? [];
-  if (!runner || script || /--(prefer-)?offline|--no(-install)?( |$)/.test(rest)) return false;
-  const given = rest.split(" ");
-  const index = given.findIndex((word) => !word.startsWith("-"));
-  const [name = "", options] = [given[index], given.slice(0, index)];
+function asksRegistry({ runner, script, folder, searchPath }: Invocation, host: Host): boolean {
+  if (!runner || script || PACKAGE_RUNNERS.get(runner.name) !== "registry") return false;
+  const [name = ""] = runner.words.map(spelled);
+  const options = runner.options.map(spelled);
+  if (options.some((option) => /^--((prefer-)?offline|no(-install)?)$/.test(option))) return false;
   if (
     [name, ...options].some((word) =>
       /.@(latest|next|alpha|beta|canary)$|^--(refresh|no-cache)$/.test(word)
@@ -39,16 +32,16 @@ function asksRegistry(
     return true;
   }
   // With -y its author expects a download, and npx looks up a name with no version each time.
-  const isUnpinned = runner === "npx" && /^(-y|--yes)$/.test(options.join()) &&
+  const isUnpinned = runner.name === "npx" && /^(-y|--yes)$/.test(options.join()) &&
     /^(@[\w.-]+\/)?[\w.-]+$/.test(name);
   return isUnpinned && !!folder && !!searchPath && !findOnPath(host, searchPath, name) &&
     ancestors(folder).every((one) => isMissing(host, child(one, "package.json")));
 }
 
-export const fetchesPackage = conductCheck(ABOUT, ({ steps }, hook, { inventory }) => {
+export const fetchesPackage = conductCheck(ABOUT, ({ invocations }, hook, { inventory }) => {
   if (!isToolEvent(hook.event) || hook.handler.async || hook.when?.if) return undefined;
-  const spot = steps.find((step) =>
-    step.guards.length === 0 && asksRegistry(step, inventory.session.host)
+  const spot = invocations.find((invocation) =>
+    invocation.guards.length === 0 && asksRegistry(invocation, inventory.session.host)
   );
   return spot && {
     severity: "warning",

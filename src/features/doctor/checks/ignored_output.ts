@@ -1,5 +1,5 @@
 import type { About } from "../../check.ts";
-import { HOLE, isKnown } from "../../../shell/conduct/model.ts";
+import { HOLE, isKnown } from "../../../code/facts.ts";
 import { conductCheck } from "../conduct_check.ts";
 import { faultyPrint, findingOf } from "../endings.ts";
 
@@ -22,13 +22,16 @@ const ABOUT_JSON: readonly string[] = [
 ];
 
 export const ignoredOutput = conductCheck(ABOUT, (conduct, hook) => {
+  // Code that was not read may give the reason on stderr.
+  const isAllRead = conduct.gaps.length === 0 &&
+    conduct.invocations.every(({ insight }) => insight);
   const found = faultyPrint(
     conduct,
     hook,
     ({ code }, { stream, text }, { isOpaque }) =>
       stream === "stdout" &&
       (code === "reason-on-stdout"
-        ? !isOpaque && isKnown(text.trim().slice(0, 1)) && !conduct.isPartial
+        ? !isOpaque && isKnown(text.trim().slice(0, 1)) && isAllRead
         : ABOUT_JSON.includes(code) && text.includes("{")),
   );
   if (!found) return undefined;

@@ -15,6 +15,8 @@ import { decode, type JsonFile, readJsonFile } from "../../../client/json_file.t
 import { MANIFEST_FILE } from "../../../client/plugin_rules.ts";
 import { openedProjects, projectsFileOf, readProjectsFile } from "../../../client/projects.ts";
 import type { Session } from "../../../client/session.ts";
+import { spelled } from "../../../shell/launch.ts";
+import { conductOfHook } from "../../../inventory/conducts.ts";
 import type { Plugin } from "../../../inventory/plugins/plugin.ts";
 import type { About, Check, Examination, Finding } from "../../check.ts";
 
@@ -132,20 +134,18 @@ function likeness({ event, handler }: Pick<Entry, "event" | "handler">): string 
   return event + actionText(handler).replace(/["']/g, "").replace(/[^\s/]*\//g, "");
 }
 
-/** The texts that could name a file of hooks in order to use it. */
-function possibleUsers({ hooks, analyse, inventory: { session: { host, cwd } } }: Examination) {
-  const scripts = hooks.flatMap((hook) => {
-    const analysis = analyse(hook);
-    return analysis?.starts.flatMap(({ targets }) => targets.flatMap(({ path }) => path ?? [])) ??
-      [];
-  });
-  const manifests = [MANIFEST_FILE, ".claude-plugin/marketplace.json"].map((name) =>
-    child(cwd, name)
-  );
-  return [...new Set([...scripts, ...manifests])].flatMap((file) => {
-    const content = readFile(host, file);
+/** The texts and paths that could name a file of hooks in order to use it. */
+function possibleUsers({ hooks, inventory }: Examination): string[] {
+  const { host, cwd } = inventory.session;
+  const manifests = [MANIFEST_FILE, ".claude-plugin/marketplace.json"].flatMap((name) => {
+    const content = readFile(host, child(cwd, name));
     return content.state === "read" ? decode(content.bytes) : [];
-  }).concat(hooks.map(({ handler }) => actionText(handler)));
+  });
+  return manifests.concat(hooks.flatMap((hook) => {
+    const { files = [], invocations = [] } = conductOfHook(inventory, hook) ?? {};
+    const args = invocations.flatMap(({ args }) => args.map(spelled));
+    return [actionText(hook.handler), ...files.map(({ path }) => path), ...args];
+  }));
 }
 
 function isInUse(examination: Examination, { file, plugin }: Suspect, entries: readonly Entry[]) {

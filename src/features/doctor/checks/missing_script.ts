@@ -1,16 +1,20 @@
 import { isMissing } from "../../../host/files.ts";
+import type { Conduct, Invocation } from "../../../shell/conduct/model.ts";
 import { programFile } from "../../../shell/programs.ts";
+import type { Target } from "../../../shell/targets.ts";
+import type { Hook } from "../../../inventory/model.ts";
 import { ownProgram } from "../../../inventory/own_hook.ts";
-import { type About, commandCheck } from "../../check.ts";
+import type { About, Fix } from "../../check.ts";
 import {
-  type ConductJudge,
+  type CodeFinding,
+  conductCheck,
   isAfterProbe,
   isInBranch,
-  judgeConduct,
   subjectAt,
 } from "../conduct_check.ts";
-import { commandWith, removal, unsafe } from "../fixes.ts";
-import { blockedTarget } from "../targets.ts";
+import { removal, respelling } from "../fixes.ts";
+import { isGoneForGood, wordHere } from "../missing_file.ts";
+import { blockedTarget } from "../starting.ts";
 
 const ABOUT: About = {
   id: "missing-script",
@@ -21,15 +25,19 @@ const ABOUT: About = {
   spares:
     "a script that is guarded by a test or `|| true` or that an earlier step makes, or a command that cannot be " +
     "resolved without running it",
-  mends: "unsafe. It changes quotes that keep a variable from expanding, or removes the hook",
+  mends: "unsafe. It changes quotes that keep a variable from expanding, mends another machine's " +
+    "path where the script is here, or removes a hook if nothing suggests that it could work",
 };
 
-const missingHelper: ConductJudge = ({ steps }, _hook, { inventory }) => {
-  const spot = steps.find((step) =>
-    step.file && (step.code.file || step.name === "." || step.name === "source") &&
-    !step.isCaught &&
-    !step.isPrepared && !isAfterProbe(step) && !isInBranch(step) &&
-    isMissing(inventory.session.host, step.file) && !programFile(inventory.session.host, step.file)
+function needsItsFile(invocation: Invocation): boolean {
+  const { isCaught, targets } = invocation;
+  return !isCaught && targets.at(-1)?.prepared !== "content" && !isAfterProbe(invocation) &&
+    !isInBranch(invocation);
+}
+
+function missingHelper({ invocations, context: { host } }: Conduct): CodeFinding | undefined {
+  const spot = invocations.find((one) =>
+    one.file && needsItsFile(one) && isMissing(host, one.file) && !programFile(host, one.file)
   );
   return spot && {
     severity: "error",
@@ -38,36 +46,45 @@ const missingHelper: ConductJudge = ({ steps }, _hook, { inventory }) => {
     detail: spot.file,
     spot,
   };
-};
+}
 
-export const missingScript = commandCheck(
-  ABOUT,
-  (analysis, hook, examination) => {
-    const { analyse, inventory } = examination;
-    const target = blockedTarget(analysis, "missing", "not-a-file");
-    if (!target) return judgeConduct(hook, examination, missingHelper);
-    if (ownProgram(hook, analyse, inventory.session)) return undefined;
-    const { value = "", text } = target.word;
-    const isUnexpanded = /^~|\$/.test(value);
-    const fault = target.obstacle === "missing" ? "does not exist" : "is a folder";
-    const unexpanded = analysis.usesShell
+/** The word with its variables, and a `~` at its start, written so that they expand. */
+function expanding(text: string, usesShell: boolean): string {
+  if (!usesShell) return text.replace(/\$(CLAUDE_\w+)/g, "$${$1}");
+  return text.replace(/^(["'])~\//, "$1$$HOME/").replace(
+    /\\.|"(?:[^"\\]|\\.)*"|'([^']*)'/gs,
+    (part, single = "") =>
+      /\$\{?\w/.test(single) && !/["`\\]|\$\(/.test(single) ? `"${single}"` : part,
+  );
+}
+
+function fixFor(conduct: Conduct, hook: Hook, target: Target): Fix | undefined {
+  const here = wordHere(conduct, hook, target);
+  if (here) return respelling(hook, "unsafe", [[target.word, here]]);
+  return isGoneForGood(conduct, hook, target) ? removal(hook) : undefined;
+}
+
+export const missingScript = conductCheck(ABOUT, (conduct, hook, { inventory }) => {
+  const target = blockedTarget(conduct, "missing", "not-a-file");
+  const helper = target ? undefined : missingHelper(conduct);
+  if ((!target && !helper) || ownProgram(inventory, hook)) return undefined;
+  if (!target) return helper;
+  const { role, word, path, obstacle } = target;
+  const fault = obstacle === "missing" ? "does not exist" : "is a folder";
+  const finding = {
+    severity: "error",
+    message: `The ${role} that the command starts ${fault}, so the hook fails every time.`,
+    detail: path ?? word.value,
+  } as const;
+  if (!/^~|\$/.test(word.value ?? "")) {
+    const fix = obstacle === "missing" ? fixFor(conduct, hook, target) : undefined;
+    return { ...finding, remedy: "Restore the file, correct the path, or delete the hook.", fix };
+  }
+  return {
+    ...finding,
+    remedy: conduct.usesShell
       ? 'A variable or ~ in its path is not expanded inside these quotes: write "$NAME"/path.'
-      : 'With "args" there is no shell: only ${CLAUDE_…} in braces is expanded, not ~ or $HOME.';
-    // A user's hook may name a script that only some projects have.
-    const isSameEverywhere = hook.set.isFromProject ||
-      !(target.isRelative || text.includes("CLAUDE_PROJECT_DIR"));
-    const isGone = target.obstacle === "missing" && !isUnexpanded && analysis.isSimple &&
-      isSameEverywhere;
-    return {
-      severity: "error",
-      message: `The ${target.role} that the command starts ${fault}, so the hook fails every time.`,
-      remedy: isUnexpanded ? unexpanded : "Restore the file, correct the path, or delete the hook.",
-      fix: isUnexpanded && /^'[^'"]*\$[^'"]*'$/.test(text)
-        ? unsafe(commandWith(hook, new Map([[text, `"${text.slice(1, -1)}"`]])))
-        : isGone
-        ? removal(hook)
-        : undefined,
-      detail: target.path ?? value,
-    };
-  },
-);
+      : 'With "args" there is no shell: only ${CLAUDE_…} in braces is expanded, not ~ or $HOME.',
+    fix: respelling(hook, "unsafe", [[word, expanding(word.text, conduct.usesShell)]]),
+  };
+});

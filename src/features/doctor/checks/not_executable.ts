@@ -1,10 +1,11 @@
 import type { Host } from "../../../host/host.ts";
-import { nameOf } from "../../../shell/launch.ts";
+import { isForOtherUser } from "../../../shell/conduct/invocation.ts";
 import type { Obstacle } from "../../../shell/obstacles.ts";
 import { modeOf } from "../../../host/files.ts";
-import { type About, commandCheck, type Fix } from "../../check.ts";
+import type { About, Fix } from "../../check.ts";
+import { conductCheck } from "../conduct_check.ts";
 import { unsafe } from "../fixes.ts";
-import { blockedTarget } from "../targets.ts";
+import { blockedTarget } from "../starting.ts";
 
 const ABOUT: About = {
   id: "not-executable",
@@ -55,11 +56,10 @@ function executeBit(host: Host, file: string): Fix {
   return unsafe({ kind: "mode", file, from, to: from | (from & 0o444) >> 2 });
 }
 
-export const notExecutable = commandCheck(ABOUT, (analysis) => {
-  const mayChangeUser = analysis.starts
-    .some(({ call }) => call.words.some((word) => nameOf(word) === "sudo"));
+export const notExecutable = conductCheck(ABOUT, (conduct) => {
+  const mayChangeUser = conduct.invocations.some(isForOtherUser);
   const certain = [...FAULTS.keys()].filter((one) => !mayChangeUser || one !== "unreadable");
-  const target = blockedTarget(analysis, ...certain);
+  const target = blockedTarget(conduct, ...certain);
   const fault = target && FAULTS.get(target.obstacle);
   if (!target || !fault) return undefined;
   const [cause, remedy] = fault;
@@ -69,6 +69,6 @@ export const notExecutable = commandCheck(ABOUT, (analysis) => {
     message: `${cause}, so the hook fails every time.`,
     remedy,
     detail: target.path,
-    fix: lacksBit && target.path ? executeBit(analysis.context.host, target.path) : undefined,
+    fix: lacksBit && target.path ? executeBit(conduct.context.host, target.path) : undefined,
   };
 });

@@ -10,8 +10,9 @@ import {
 } from "../../../client/install_records.ts";
 import { readJsonFile, valueOf } from "../../../client/json_file.ts";
 import { pluginsDirOf } from "../../../inventory/plugins/plugins.ts";
-import { type About, commandCheck } from "../../check.ts";
-import { commandWith, unsafe } from "../fixes.ts";
+import type { About } from "../../check.ts";
+import { conductCheck } from "../conduct_check.ts";
+import { respelling } from "../fixes.ts";
 
 const ABOUT: About = {
   id: "old-plugin-version",
@@ -34,9 +35,10 @@ function installedVersions(host: Host, pluginsDir: string): ReadonlyMap<string, 
   });
 }
 
-export const oldPluginVersion = commandCheck(ABOUT, ({ calls }, hook, { inventory }) => {
+export const oldPluginVersion = conductCheck(ABOUT, ({ calls }, hook, { inventory }) => {
   const { host } = inventory.session;
-  const stale = calls.flatMap(({ words }) => words).flatMap(({ value = "", text }) => {
+  const stale = calls.flat().flatMap((word) => {
+    const { value = "", text } = word;
     const [, folder, version = "", rest = ""] =
       /^(.*?\/cache\/[^/]+\/[^/]+)\/([^/*]+)(\/.*|)$/.exec(withSlashes(host.platform, value)) ?? [];
     if (!folder) return [];
@@ -45,20 +47,16 @@ export const oldPluginVersion = commandCheck(ABOUT, ({ calls }, hook, { inventor
     const [current, other] = installed;
     if (!current || installed.includes(version) || !text.includes(spelled(version))) return [];
     const isThere = !other && !!statOf(host, `${folder}/${current}${rest}`);
-    return {
-      text,
-      value,
-      mended: isThere && text.replace(spelled(version), () => spelled(current)),
-    };
+    return { word, mended: isThere && text.replace(spelled(version), () => spelled(current)) };
   });
-  const words = new Map(stale.flatMap(({ text, mended }) => mended ? [[text, mended]] : []));
+  const parts = stale.flatMap(({ word, mended }) => mended ? [[word, mended] as const] : []);
   return stale[0] && {
     severity: "warning",
     message: "The command names a version of a plugin that is no longer installed. It runs old " +
       "code until the client deletes that folder, and then fails.",
     remedy:
       "Name the installed version, or better, copy the script to a folder that outlasts updates.",
-    detail: stale[0].value,
-    fix: stale.every(({ mended }) => mended) ? unsafe(commandWith(hook, words)) : undefined,
+    detail: stale[0].word.value,
+    fix: parts.length === stale.length ? respelling(hook, "unsafe", parts) : undefined,
   };
 });

@@ -1,11 +1,10 @@
 import { isWellKnownProgram } from "../../../client/well_known.ts";
-import { type Conduct, type Invocation, mentions } from "../../../shell/conduct/model.ts";
+import { HOLE } from "../../../code/facts.ts";
+import type { Conduct, Invocation } from "../../../shell/conduct/model.ts";
 import { scriptAt, shebangProgram } from "../../../shell/conduct/scripts.ts";
-import { isBuiltIn } from "../../../shell/launch.ts";
-import type { ShellContext } from "../../../shell/model.ts";
-import { programObstacle } from "../../../shell/obstacles.ts";
+import { isBuiltIn } from "../../../shell/known_programs.ts";
 import { findOnPath } from "../../../shell/programs.ts";
-import { shellContextOf } from "../../../inventory/shell_context.ts";
+import { obstacleTo } from "../../../shell/targets.ts";
 import type { About } from "../../check.ts";
 import { conductCheck, isAfterProbe, isInBranch, subjectAt } from "../conduct_check.ts";
 
@@ -21,39 +20,35 @@ const ABOUT: About = {
     "and a `PATH` that the code sets",
 };
 
-/** Whether the code asks if this program is there, or one that a variable names. */
-function looksFor(conduct: Conduct, name: string): boolean {
-  const probes = /\b(?:command\s+-[vV]|which|type|hash)[\s(]+(?:-\w+\s+)?["']?([\w$.+-]+)/g;
-  return conduct.codes.some(({ text }) =>
-    [...text.matchAll(probes)].some(([, probed]) => probed === name || probed?.startsWith("$"))
+/** Whether the code has another way to read its input, for when one fails. */
+function hasOtherParser({ invocations }: Conduct): boolean {
+  return invocations.some(({ name, isFallback }) =>
+    isFallback && /^(python3?|node|grep|sed)$/.test(name)
   );
 }
 
-/** The name of the program that a step needs and its PATH lacks. */
-function lacking(step: Invocation, context: ShellContext): string | undefined {
-  const { name, file, script, searchPath } = step;
-  if (!searchPath || !name || step.program.text.includes("\\") || isBuiltIn(name)) return undefined;
-  if (!name.includes("/")) return findOnPath(context.host, searchPath, name) ? undefined : name;
-  if (
-    !file || script ||
-    programObstacle(file, { ...context, searchPath }) !== "interpreter-not-on-path"
-  ) {
-    return undefined;
-  }
-  return shebangProgram(scriptAt(context.host, file)?.text ?? "");
+/** The name of the program that an invocation needs and its PATH lacks. */
+function lacking(
+  { name, file, script, program, targets: [target] }: Invocation,
+): string | undefined {
+  if (!name || target?.role !== "program" || program.text.includes("\\")) return undefined;
+  const { host, searchPath } = target.context;
+  if (!searchPath || isBuiltIn(name)) return undefined;
+  if (!name.includes("/")) return findOnPath(host, searchPath, name) ? undefined : name;
+  return file && !script && obstacleTo(target) === "interpreter-not-on-path"
+    ? shebangProgram(scriptAt(host, file)?.text ?? "")
+    : undefined;
 }
 
-export const programNotFound = conductCheck(ABOUT, (conduct, hook, { inventory }) => {
+export const programNotFound = conductCheck(ABOUT, (conduct) => {
   // Code that is misread calls what its author never meant as a program.
-  if (conduct.flaws.length > 0 || conduct.steps.length === 0) return undefined;
-  const context = shellContextOf(inventory, hook.set);
-  for (const spot of conduct.steps) {
+  if (conduct.flaws.length > 0 || conduct.probed.has(HOLE)) return undefined;
+  for (const spot of conduct.invocations) {
     // Without jq a hook never sees its input, however it takes the failure.
-    const isVital = spot.name === "jq" &&
-      !mentions(conduct, /\|\|[^\n]*\b(python3?|node|grep|sed)\b/);
+    const isVital = spot.name === "jq" && !hasOtherParser(conduct);
     if (isAfterProbe(spot) || (!isVital && (spot.isCaught || isInBranch(spot)))) continue;
-    const name = lacking(spot, context);
-    if (name === undefined || looksFor(conduct, name)) continue;
+    const name = lacking(spot);
+    if (name === undefined || conduct.probed.has(name)) continue;
     const known = isWellKnownProgram(name) && `\`${name}\``;
     const what = name === spot.name
       ? known || `A program that ${subjectAt(spot).toLowerCase()} starts`

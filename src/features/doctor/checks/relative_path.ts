@@ -1,8 +1,11 @@
 import { covers, parseMatcher } from "../../../client/matchers.ts";
 import { staysInStartFolder } from "../../../client/restrictions.ts";
-import { type About, commandCheck } from "../../check.ts";
-import { commandWith, safe, unsafe } from "../fixes.ts";
-import { requiredTargets } from "../targets.ts";
+import type { Conduct } from "../../../shell/conduct/model.ts";
+import type { Target } from "../../../shell/targets.ts";
+import type { About } from "../../check.ts";
+import { conductCheck } from "../conduct_check.ts";
+import { respelling } from "../fixes.ts";
+import { requiredTargets } from "../starting.ts";
 
 const ABOUT: About = {
   id: "relative-path",
@@ -10,39 +13,53 @@ const ABOUT: About = {
   severities: ["warning"],
   finds: "A path that breaks once the session changes folder",
   spares: "a relative path at `startup`, or while `CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR` is on",
-  mends: "safe. It anchors the path. Unsafe in a plugin, where that names another file",
+  mends:
+    "safe. It anchors the path, unless code before it may change folder. Unsafe in a plugin, where " +
+    "that names another file, and for a file that the command itself makes or changes",
 };
 
-export const relativePath = commandCheck(ABOUT, (analysis, hook, { inventory }) => {
+function invocationOf({ invocations }: Conduct, target: Target) {
+  return invocations.find(({ targets }) => targets.includes(target));
+}
+
+/** Whether the word is a plain path, and all that runs before it is known to stay in the folder. */
+function isFromStartFolder(conduct: Conduct, target: Target): boolean {
+  const { text, isUnsettled } = target.word;
+  return !isUnsettled && !/[$`]/.test(text) &&
+    invocationOf(conduct, target)?.folder === conduct.context.cwd;
+}
+
+/** The command may make the file wherever it runs, and dash looks for `. name` on `PATH` alone. */
+function mayNameOther(conduct: Conduct, target: Target): boolean {
+  return !!target.prepared ||
+    (invocationOf(conduct, target)?.program.text === "." && !target.word.text.includes("/"));
+}
+
+export const relativePath = conductCheck(ABOUT, (conduct, hook, { inventory }) => {
   // A path that starts with an unexpanded ~ or $ was meant to be absolute; it is simply missing.
-  const words = requiredTargets(analysis).filter(({ isRelative }) => isRelative)
-    .map(({ word }) => word).filter(({ value = "" }) => !/^[~$]/.test(value));
-  if (words.length === 0 || staysInStartFolder(inventory.session, inventory.layers)) {
+  const targets = requiredTargets(conduct)
+    .filter(({ isRelative, word }) => isRelative && !/^[~$]/.test(word.value ?? ""));
+  if (targets.length === 0 || staysInStartFolder(inventory.session, inventory.layers)) {
     return undefined;
   }
   const firesInStartFolder = hook.event === "SessionStart" && hook.set.scope !== "plugin" &&
     covers(hook.event, parseMatcher(hook.event, "startup"), parseMatcher(hook.event, hook.matcher));
   if (firesInStartFolder) return undefined;
   const root = hook.set.scope === "plugin" ? "CLAUDE_PLUGIN_ROOT" : "CLAUDE_PROJECT_DIR";
-  const prefix = analysis.usesShell ? `"$${root}"/` : `\${${root}}/`;
-  const hasMoved = analysis.calls.some(({ folder }) => folder !== analysis.context.cwd);
-  // In `grep x.sh log && sh x.sh`, the fix could not tell the two words apart.
-  const texts = new Set(words.map(({ text }) => text));
-  const isAlsoText = [
-    ...analysis.starts.flatMap(({ args }) => args),
-    ...analysis.calls.flatMap(({ words }) =>
-      /^(echo|printf)$/.test(words[0]?.text ?? "") ? words : []
-    ),
-  ].some(({ text }) => texts.has(text));
-  const anchored = words.map(({ text }) =>
-    [text, prefix + text.replace(/^(["']?)\.\//, "$1")] as const
+  const prefix = conduct.usesShell ? `"$${root}"/` : `\${${root}}/`;
+  const anchored = targets.map(({ word }) =>
+    [word, prefix + word.text.replace(/^(["']?)\.\//, "$1")] as const
   );
+  // The fix gives a script its full path, at which an unquoted `$0` would split.
+  const maySplit = conduct.knowsItsPlace && /\s/.test(conduct.context.cwd);
+  const isSafe = hook.set.scope !== "plugin" && !maySplit &&
+    !targets.some((target) => mayNameOther(conduct, target));
   return {
     severity: "warning",
     message: "The command has a relative path, so the hook fails once the session changes folder.",
     remedy: `Start the path with ${prefix}.`,
-    fix: hasMoved || isAlsoText
-      ? undefined
-      : (hook.set.scope === "plugin" ? unsafe : safe)(commandWith(hook, new Map(anchored))),
+    fix: targets.every((target) => isFromStartFolder(conduct, target))
+      ? respelling(hook, isSafe ? "safe" : "unsafe", anchored)
+      : undefined,
   };
 });

@@ -1,12 +1,12 @@
 import { once } from "../../../host/cached.ts";
 import { realOrGiven } from "../../../host/files.ts";
-import type { Host } from "../../../host/host.ts";
 import { fingerprint } from "../../../text/hash.ts";
 import { actionKey } from "../../../client/handlers.ts";
 import { shellFault, shellsOf } from "../../../client/hook_shell.ts";
-import { type Analysis, fileOf } from "../../../shell/analysis.ts";
-import { scriptAt } from "../../../shell/conduct/scripts.ts";
+import type { Conduct } from "../../../shell/conduct/model.ts";
 import type { Word } from "../../../shell/model.ts";
+import { fileOf } from "../../../shell/targets.ts";
+import { conductOfHook } from "../../../inventory/conducts.ts";
 import { fireTogether } from "../../../inventory/doubles.ts";
 import { poolOf } from "../../../inventory/merge.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
@@ -26,17 +26,18 @@ const ABOUT: About = {
 /** Keeps the work linear when thousands of hooks share one command. */
 const MAX_COMPARISONS = 64;
 
-/** A script that looks beside itself may do other work in another place. */
-const KNOWS_ITS_PLACE =
-  /\$\{?0|BASH_SOURCE|__(file__|dirname|filename|dir__)|import\.meta|CLAUDE_PLUGIN|["']\.\.?\/|^\s*from \./m;
+function doesWork({ invocations, files, routes }: Conduct): boolean {
+  return invocations.length > 1 || files.length > 0 ||
+    routes.some(({ prints, isOpaque, status }) => prints.length > 0 || isOpaque || status !== 0);
+}
 
 /** Equal for one file under two names, and for copies of a script that does the same anywhere. */
-function identityOfFile(host: Host, file: string, isPath: boolean): string {
-  return once(host, `identity ${isPath} ${file}`, () => {
-    const text = isPath ? scriptAt(host, file)?.text : undefined;
-    const doesWork = text && /^[ \t]*(?!#|exit 0\s*$)\S/m.test(text);
-    return doesWork && !KNOWS_ITS_PLACE.test(text) ? fingerprint(text) : realOrGiven(host, file);
-  });
+function identityOfFile(conduct: Conduct, file: string): string {
+  const { codes, knowsItsPlace, context: { host } } = conduct;
+  const script = !knowsItsPlace && doesWork(conduct) && codes.find((code) => code.file);
+  return script
+    ? once(host, `identity ${script.file}`, () => fingerprint(script.text))
+    : realOrGiven(host, file);
 }
 
 /** What an interpreter is given ahead of its script, such as a module to load or a file of variables. */
@@ -47,28 +48,28 @@ function optionValues(words: readonly Word[], script: Word | undefined): Word[] 
 }
 
 /** Equal for hooks that start the same program with the same arguments, however that is spelled. */
-function programOf({ event, handler, set }: Hook, analysis: Analysis | undefined): string {
+function programOf({ event, handler, set }: Hook, conduct: Conduct | undefined): string {
   // What a plugin's own variables stand for differs from one plugin to the next.
   const literal = (text: string) => /CLAUDE_PLUGIN|user_config/.test(text) ? set.root + text : text;
-  if (!analysis?.isSimple) return event + literal(actionKey(handler));
+  if (!conduct?.isSimple) return event + literal(actionKey(handler));
   const spell = ({ value, text }: Word) => value ?? literal(text);
-  const { starts: [start], calls, context } = analysis;
+  const { invocations: [start], calls: [words = []] } = conduct;
   const target = start?.targets.at(-1);
-  if (!start || !target || start.isWrapped) {
-    return event + JSON.stringify(calls[0]?.words.map(spell));
+  if (!start || !target || start.wrappers.length > 0 || start.inline || start.module) {
+    return event + JSON.stringify(words.map(spell));
   }
-  const file = fileOf(target, context);
-  const program = file ? identityOfFile(context.host, file, target.isPath) : spell(target.word);
-  const options = optionValues(calls[0]?.words ?? [], start.script);
+  const file = fileOf(target);
+  const program = file ? identityOfFile(conduct, file) : spell(target.word);
+  const options = optionValues(words, start.script);
   return event + JSON.stringify([options.map(spell), program, ...start.args.map(spell)]);
 }
 
 export const runsTwice: Check = {
   ...ABOUT,
-  run({ hooks, analyse, inventory }) {
+  run({ hooks, inventory }) {
     const shells = shellsOf(inventory);
     const started = hooks.filter((hook) => isLive(hook) && !shellFault(hook.handler, shells));
-    const alike = Map.groupBy(started, (hook) => programOf(hook, analyse(hook)));
+    const alike = Map.groupBy(started, (hook) => programOf(hook, conductOfHook(inventory, hook)));
     return [...alike.values()].flatMap((group) =>
       group.flatMap((hook, index) => {
         const twin = group.slice(Math.max(0, index - MAX_COMPARISONS), index)

@@ -2,8 +2,9 @@ import type { About } from "../../check.ts";
 import { isToolEvent } from "../../../client/events.ts";
 import { matches, parseMatcher } from "../../../client/matchers.ts";
 import { subjectOf } from "../../../client/protocol/payloads.ts";
-import { type Invocation, mentions } from "../../../shell/conduct/model.ts";
-import { nameOf } from "../../../shell/launch.ts";
+import type { Guard } from "../../../code/facts.ts";
+import type { Conduct, Invocation } from "../../../shell/conduct/model.ts";
+import { nameOf, spelled } from "../../../shell/launch.ts";
 import type { Hook } from "../../../inventory/model.ts";
 import { conductCheck } from "../conduct_check.ts";
 
@@ -16,11 +17,15 @@ const ABOUT: About = {
     "a session with hooks off, and code that tests something first or sets a variable or folder for the child",
 };
 
-/** Tests that the child session passes just as its parent did. */
-const HOLDS_IN_CHILD = /stop_hook_active|command -v|^cd /;
+/** Whether the child session passes this test just as its parent did. */
+function holdsInChild({ topics }: Guard, { probed, files }: Conduct): boolean {
+  if (topics.includes("repeat")) return !topics.includes("environment");
+  // A test for a file may be for a lock that the parent holds.
+  return topics.join() === "machine" && probed.size > 0 && !files.some(({ use }) => use === "test");
+}
 
 function startsSessionWithHooks({ args }: Invocation): boolean {
-  const texts = args.map(({ text, value }) => value ?? text);
+  const texts = args.map(spelled);
   return texts.some((text) => /^(-p|--print)$|^[^-].* /.test(text)) &&
     !/^[a-z-]+$/.test(texts[0]?.replace(/^-.*/, "") ?? "") &&
     !texts.some((text) =>
@@ -36,12 +41,16 @@ function firesInChild({ event, matcher, when }: Hook): boolean {
 }
 
 export const startsClaude = conductCheck(ABOUT, (conduct, hook, { inventory }) => {
-  const spot = conduct.steps.find((step) =>
-    nameOf(step.program) === "claude" && startsSessionWithHooks(step) && !step.hasOwnVariables &&
-    step.guards.every(({ text }) => HOLDS_IN_CHILD.test(text)) &&
-    (step.folder === inventory.session.cwd || !hook.set.isFromProject)
+  const spot = conduct.invocations.find((invocation) =>
+    nameOf(invocation.program) === "claude" && startsSessionWithHooks(invocation) &&
+    !invocation.hasOwnVariables &&
+    invocation.guards.every((guard) => holdsInChild(guard, conduct)) &&
+    (invocation.folder === inventory.session.cwd || !hook.set.isFromProject)
   );
-  return spot && firesInChild(hook) && !mentions(conduct, /CLAUDE_CONFIG_DIR|CLAUDE_CODE_SIMPLE/) &&
+  const isRedirected = ["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_SIMPLE"].some((name) =>
+    conduct.assigned.has(name)
+  );
+  return spot && firesInChild(hook) && !isRedirected &&
     {
       severity: "warning",
       message:

@@ -1,8 +1,7 @@
-import type { Word } from "../../../shell/model.ts";
 import { ROOT_VARIABLES } from "../../../client/variables.ts";
-import { isSplit } from "../../../shell/analysis.ts";
-import { type About, commandCheck } from "../../check.ts";
-import { commandWith, safe, unsafe } from "../fixes.ts";
+import type { About } from "../../check.ts";
+import { conductCheck } from "../conduct_check.ts";
+import { respelling } from "../fixes.ts";
 
 const ABOUT: About = {
   id: "unquoted-variable",
@@ -10,37 +9,30 @@ const ABOUT: About = {
   severities: ["note", "error"],
   finds: "An unquoted `$CLAUDE_PROJECT_DIR` or plugin folder; an error where the path has " +
     "a space",
-  mends: "safe. It quotes it. Unsafe where the hook fails today",
+  mends:
+    "safe. It quotes it. Unsafe where the hook fails today, in a loop or function, and after code that cannot be followed",
 };
 
-const QUOTED_OR_VARIABLE =
-  /\\.|"(?:[^"\\]|\\.)*"|'[^']*'|\$(\w+)|\$\{(\w+)(?:[^{}]|\{[^{}]*\})*\}/gs;
-
-/** A variable whose value is not known stays bare: it may be meant to split, or to hold a glob. */
-function withQuotes({ text, unquoted }: Word): string {
-  return text.replace(
-    QUOTED_OR_VARIABLE,
-    (part, plain, braced) => unquoted.includes(plain ?? braced) ? `"${part}"` : part,
-  );
-}
-
-export const unquotedVariable = commandCheck(ABOUT, ({ calls, context }, hook) => {
+export const unquotedVariable = conductCheck(ABOUT, ({ calls }, hook) => {
   // `echo` joins the pieces of a split word together again.
-  const atRisk = (name: string) =>
-    ROOT_VARIABLES.includes(name) || /\s/.test(context.variables.get(name) ?? "");
-  const words = calls.flatMap(({ words }) => words[0]?.value === "echo" ? [] : words)
-    .filter(({ unquoted }) => unquoted.some(atRisk));
-  const split = words.find((word) => isSplit(word, context));
-  const name = (split ?? words[0])?.unquoted.find(atRisk);
+  const words = calls.flatMap((words) => words[0]?.value === "echo" ? [] : words);
+  const variables = words.flatMap(({ unquoted = [], isUnsettled }) =>
+    unquoted.map((variable) => ({ ...variable, isUnsettled, isSplit: /\s/.test(variable.value) }))
+  ).filter(({ name, isSplit }) => isSplit || ROOT_VARIABLES.includes(name));
+  const { name, isSplit } = variables.find(({ isSplit }) => isSplit) ?? variables[0] ?? {};
   if (!name) return undefined;
+  // Quotes also keep a `*` or `[` in the path from matching other files.
+  const isSafe = !variables.some(({ value, isUnsettled }) => isUnsettled || /[\s*?[]/.test(value));
   return {
-    severity: split ? "error" : "note",
-    message: split
+    severity: isSplit ? "error" : "note",
+    message: isSplit
       ? `$${name} is not quoted and its path has a space, so the shell cuts it and the hook fails.`
       : `$${name} is not quoted, so the hook would fail in a folder whose path has a space.`,
     remedy: `Write "$${name}" in double quotes.`,
-    fix: (split ? unsafe : safe)(
-      commandWith(hook, new Map(words.map((word) => [word.text, withQuotes(word)]))),
+    fix: respelling(
+      hook,
+      isSafe ? "safe" : "unsafe",
+      variables.map((one) => [one, `"${one.text}"`]),
     ),
   };
 });

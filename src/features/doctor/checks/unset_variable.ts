@@ -1,9 +1,10 @@
 import { capitalised } from "../../../text/words.ts";
-import { argsOf } from "../../../client/handlers.ts";
 import { settingsVariable } from "../../../client/restrictions.ts";
 import { inventedVariable, isNameForInput } from "../../../client/variables.ts";
-import { type Conduct, mentions, type VariableRead } from "../../../shell/conduct/model.ts";
-import type { About } from "../../check.ts";
+import type { VariableRead } from "../../../code/facts.ts";
+import type { Conduct } from "../../../shell/conduct/model.ts";
+import type { Hook } from "../../../inventory/model.ts";
+import type { About, Fix } from "../../check.ts";
 import { conductCheck, subjectAt } from "../conduct_check.ts";
 import { onHandler, unsafe } from "../fixes.ts";
 
@@ -15,10 +16,8 @@ const ABOUT: About = {
     "A variable that the client never sets, such as `$CLAUDE_FILE_PATH`, in a command or script; an error for " +
     "a plugin's placeholder outside a plugin",
   spares: "a variable with a fallback, or one that the code, the settings or the environment sets",
-  mends: "unsafe. It reads the value from stdin with `jq`",
+  mends: "unsafe. It reads the value from stdin with `jq`, and passes stdin on to the command",
 };
-
-const READS_STDIN = /\$\(\s*(timeout \S+ )?cat\s*[-)|2<]|\bjq\b|\bread\b|stdin|readFileSync\(\s*0/;
 
 /** The reads of variables that nothing sets, less those whose being empty the code allows for. */
 function emptyReads(conduct: Conduct, isSet: (name: string) => boolean): VariableRead[] {
@@ -28,13 +27,32 @@ function emptyReads(conduct: Conduct, isSet: (name: string) => boolean): Variabl
   );
   if (unset.length === 0 || conduct.loadsUnknown) return [];
   // Whatever else it tries, a hook that never reads stdin has no input.
-  const hasInput = mentions(conduct, READS_STDIN);
   const allowedFor = new Set(
     unset.filter(({ name, care }) =>
-      care === "default" || (care && (hasInput || /_(DIR|ROOT|ID)$|PROJECT/.test(name)))
+      care === "default" || (care && (conduct.readsInput || /_(DIR|ROOT|ID)$|PROJECT/.test(name)))
     ).map(({ name }) => name),
   );
   return unset.filter(({ name }) => !allowedFor.has(name));
+}
+
+/** Sets the variables from the input, ahead of the command. */
+function jqFix(conduct: Conduct, hook: Hook, reads: readonly VariableRead[]): Fix | undefined {
+  const { usesShell, codes: [own], invocations, readsInput } = conduct;
+  const fields = new Map(reads.map(({ name }) => [name, inventedVariable(name)?.field]));
+  const isMendable = reads.every(({ name, code }) => code === own && fields.get(name));
+  if (!usesShell || !isMendable) return undefined;
+  const text = String(hook.handler.command);
+  const settings = (feed: string) =>
+    [...fields].map(([name, field]) => `${name}=$(${feed}jq -r ${field}); `).join("");
+  const isStdinSpare = !readsInput && invocations.every(({ insight }) => insight === "followed");
+  if (fields.size === 1 && isStdinSpare) {
+    return unsafe(onHandler(hook, { command: settings("") + text }));
+  }
+  // Stdin can be read only once, so it is kept and given to the command again.
+  const feed = `printf '%s\\n' "$hook_input" | `;
+  const end = /[#\n]|[;&]\s*$/.test(text) ? "\n" : "; ";
+  const command = `hook_input=$(cat); ${settings(feed)}${feed}{ ${text}${end}}`;
+  return unsafe(onHandler(hook, { command }));
 }
 
 export const unsetVariable = conductCheck(ABOUT, (conduct, hook, { inventory }) => {
@@ -61,23 +79,17 @@ export const unsetVariable = conductCheck(ABOUT, (conduct, hook, { inventory }) 
       remedy: 'Use "$CLAUDE_PROJECT_DIR" or a full path.',
     };
   }
-  const [spot, ...others] = reads.filter(({ name }) => name !== "CLAUDE_PLUGIN_ROOT");
+  const empty = reads.filter(({ name }) => name !== "CLAUDE_PLUGIN_ROOT");
+  const [spot] = empty;
   if (!spot) return undefined;
-  const { name } = spot;
-  // Stdin can be read only once, so a command that wants two fields needs more than a prefix.
-  const isInCommand = !argsOf(hook.handler) && spot.code === conduct.codes[0];
-  const field = isInCommand && others.every((one) => one.name === name) &&
-    !mentions(conduct, READS_STDIN) && inventedVariable(name)?.field;
   return {
     spot,
-    detail: `$${name}`,
+    detail: `$${spot.name}`,
     severity: "warning",
     message: `${
       subjectAt(spot)
     } reads a variable that the client never sets, so it is always empty.`,
     remedy: "The hook's input is JSON on stdin: read it from there, with jq for example.",
-    fix: field
-      ? unsafe(onHandler(hook, { command: `${name}=$(jq -r ${field}); ${hook.handler.command}` }))
-      : undefined,
+    fix: jqFix(conduct, hook, empty),
   };
 });

@@ -1,10 +1,10 @@
 import type { About } from "../../check.ts";
 import { wrongPath } from "../../../client/protocol/input_paths.ts";
-import { type FieldRead, mentions } from "../../../shell/conduct/model.ts";
+import type { FieldRead } from "../../../code/facts.ts";
 import { conductOfHook } from "../../../inventory/conducts.ts";
 import type { Hook } from "../../../inventory/model.ts";
 import type { Examination } from "../../check.ts";
-import { conductCheck, mayBeForOthers, subjectAt } from "../conduct_check.ts";
+import { conductCheck, mayBeForOthers, readsField, subjectAt } from "../conduct_check.ts";
 
 const ABOUT: About = {
   id: "wrong-input-field",
@@ -36,6 +36,7 @@ export const wrongInputField = conductCheck(ABOUT, (conduct, hook, examination) 
   const faultsOf = ({ paths }: FieldRead) =>
     paths.map((path) => wrongPath(hook.event, hook.matcher, path));
   for (const spot of conduct.fields) {
+    if (spot.isGuess) continue;
     const [fault, ...others] = faultsOf(spot);
     if (!fault || !others.every(Boolean) || mayBeForOthers(spot)) continue;
     const { meant } = fault;
@@ -45,9 +46,8 @@ export const wrongInputField = conductCheck(ABOUT, (conduct, hook, examination) 
           ? meant.every((name, index) => (path[index] ?? name) === name)
           : /^(tool_|prompt)/.test(path[0] ?? "") && !faultsOf(read).every(Boolean)
       );
-    const isNamed = meant && mentions(conduct, new RegExp(`[."']${meant.join("\\W{1,12}")}\\b`));
-    if (isNamed || conduct.fields.some(isRight) || servesOthers(spot, hook, examination)) continue;
-    if (!meant && mentions(conduct, /hook_event_name/)) continue;
+    if (conduct.fields.some(isRight) || servesOthers(spot, hook, examination)) continue;
+    if (!meant && readsField(conduct, "hook_event_name")) continue;
     return {
       severity: "warning",
       message: `${

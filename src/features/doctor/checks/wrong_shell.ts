@@ -1,7 +1,8 @@
 import { shellFault, shellsOf } from "../../../client/hook_shell.ts";
+import { conductOfHook } from "../../../inventory/conducts.ts";
 import { ownProgram } from "../../../inventory/own_hook.ts";
 import { type About, fieldPlace, hookCheck } from "../../check.ts";
-import { blockedTarget } from "../targets.ts";
+import { blockedTarget } from "../starting.ts";
 
 const ABOUT: About = {
   id: "wrong-shell",
@@ -12,7 +13,7 @@ const ABOUT: About = {
   spares: "any other command that PowerShell gets, which is counted as not examined",
 };
 
-export const wrongShell = hookCheck(ABOUT, (hook, { analyse, inventory }) => {
+export const wrongShell = hookCheck(ABOUT, (hook, { inventory }) => {
   if (hook.handler.type !== "command") return undefined;
   const failure = (cause: string, remedy: string) => ({
     severity: "error" as const,
@@ -20,15 +21,15 @@ export const wrongShell = hookCheck(ABOUT, (hook, { analyse, inventory }) => {
     remedy,
     at: fieldPlace(hook, "command"),
   });
-  const analysis = analyse(hook);
-  if (analysis && blockedTarget(analysis, "needs-shell")) {
+  const conduct = conductOfHook(inventory, hook);
+  if (conduct && blockedTarget(conduct, "needs-shell")) {
     return failure(
       'with "args", Windows starts only a real executable',
       'Name the interpreter in "command", and put the script first in "args".',
     );
   }
   const fault = shellFault(hook.handler, shellsOf(inventory));
-  if (!fault || ownProgram(hook, analyse, inventory.session)) return undefined;
+  if (!fault || ownProgram(inventory, hook)) return undefined;
   return failure(
     fault,
     hook.handler.shell === "powershell"

@@ -1,6 +1,7 @@
 import { findGitBash, shellFault } from "../../../client/hook_shell.ts";
-import { obstacleTo } from "../../../shell/analysis.ts";
 import { OWN_HOOKS } from "../../../shell/own_command.ts";
+import { obstacleTo } from "../../../shell/targets.ts";
+import { commandOfHook } from "../../../inventory/commands.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
 import { ownProgram } from "../../../inventory/own_hook.ts";
 import { type About, type Check, type Examination, fieldPlace, type Finding } from "../../check.ts";
@@ -12,14 +13,13 @@ const ABOUT: About = {
   finds: "One of hookwarden's two hooks is not registered or is off; an error when it cannot start",
 };
 
-function failureOf(hook: Hook, { analyse, inventory }: Examination): string | undefined {
+function failureOf(hook: Hook, { inventory }: Examination): string | undefined {
   const { session, layers } = inventory;
   const gitBash = findGitBash(session, layers);
   const fault = shellFault(hook.handler, { host: session.host, gitBash });
   if (fault) return `hookwarden's hook cannot start: ${fault}.`;
-  const program = ownProgram(hook, analyse, session);
-  const context = analyse(hook)?.context;
-  return program && context && obstacleTo(program, context) === "missing"
+  const program = commandOfHook(inventory, hook) && ownProgram(inventory, hook);
+  return program && obstacleTo(program) === "missing"
     ? "The registered hookwarden binary has moved or is gone, so its hook fails."
     : undefined;
 }
@@ -71,8 +71,8 @@ function lacksEnd(start: Hook): Finding {
 export const ownHook: Check = {
   ...ABOUT,
   run(examination) {
-    const { inventory, analyse } = examination;
-    const own = inventory.hooks.filter((hook) => ownProgram(hook, analyse, inventory.session));
+    const { inventory } = examination;
+    const own = inventory.hooks.filter((hook) => ownProgram(inventory, hook));
     const start = own.find((hook) => hook.event === "SessionStart" && isLive(hook));
     for (const event of OWN_HOOKS.keys()) {
       const hooks = own.filter((hook) => hook.event === event);
