@@ -34,7 +34,11 @@ export const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map(Object.entries<Wra
   command: {},
   "cross-env": {},
   doas: { valued: "-u -C", flags: "-n", starts: "as-other-user" },
-  env: { valued: "-u -C --unset --chdir", unsettling: "-C --chdir" },
+  env: {
+    valued: "-u -C --unset --chdir",
+    flags: "- -i --ignore-environment",
+    unsettling: "-C --chdir",
+  },
   exec: { valued: "-a" },
   flock: { valued: "-w -E --timeout", flags: "-n -s -x -e -o --nonblock", operands: 1 },
   gtimeout: TIMEOUT,

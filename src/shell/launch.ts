@@ -98,7 +98,9 @@ export function launchOf(all: readonly Word[]): Launch | undefined {
   return undefined;
 }
 
-/** The words of a program and `args`. No shell is involved: the client fills in `${CLAUDE_…}` alone. */
+/**
+ * The words of a program and `args`. No shell is involved: the client fills in `${CLAUDE_…}` alone.
+ */
 export function argumentWords(texts: readonly string[], { variables }: ShellContext): Word[] {
   return texts.map((text, argument) => {
     const value = text.replace(/\$\{(CLAUDE_\w+)\}/g, (all, name) => variables.get(name) ?? all);

@@ -18,7 +18,7 @@ export interface Wrapping extends Pick<Wrapper, "starts"> {
   name: string;
   /** Where the words of the program that it starts begin. */
   start: number;
-  /** The variables that it takes from that program. */
+  /** The variables that it takes from that program. `*` stands for all. */
   unset: string[];
   /** False when an option may take a value that was read as the program, or changes how it runs. */
   isSure: boolean;
@@ -59,12 +59,13 @@ export function unwrap(words: readonly string[]): Wrapping | undefined {
   const { valued, operands = 0, starts } = wrapper;
   let isSure = starts !== "elsewhere";
   let at = 1;
-  const unset: string[] = [];
+  const unset = starts === "as-other-user" ? ["*"] : [];
   for (let word; (word = words[at]) !== undefined; at++) {
     if (word.startsWith("-")) {
       isSure &&= isHarmless(wrapper, word);
       if (isAmong(valued, word)) at++;
-      if (name === "env") unset.push(words[at]?.replace(/^-u|^--unset=/, "") ?? "");
+      if (name !== "env" || word === "--") continue;
+      unset.push(/^--?u/.test(word) ? words[at]?.replace(/^-u|^--unset=/, "") ?? "*" : "*");
     } else if (lacksSubcommand()) {
       name += ` ${word}`;
       if (!runsPackages(name)) return undefined;

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { denoHost } from "../../src/host/deno_host.ts";
 import { HOLE } from "../../src/code/facts.ts";
-import { commandOf } from "../../src/shell/conduct/command.ts";
+import { commandOf, followHandler } from "../../src/shell/conduct/command.ts";
 import { conductOf } from "../../src/shell/conduct/conduct.ts";
+import { startFromCode } from "../../src/shell/conduct/from_code.ts";
 import { posixTest, sandbox } from "../support/sandbox.ts";
 
 const contextIn = (cwd) => ({ host: denoHost, cwd, variables: new Map(), searchPath: "/bin" });
@@ -63,4 +64,22 @@ posixTest("conductOf() notes what is looked for, and a look at the script's own 
 posixTest("commandOf() enters no script", () => {
   const names = (reader) => follow("date", reader).invocations.map(({ name }) => name);
   assert.deepEqual([names(conductOf), names(commandOf)], [["bash", "date"], ["bash"]]);
+});
+
+posixTest("startFromCode() adds what shell text starts, and leaves the hook's answer alone", () => {
+  const enter = (trace, invocation, _variables, position) => {
+    if (invocation.name !== "python3") return false;
+    const { code, offset, guards } = invocation;
+    const command = `echo a; own-check ${HOLE} | tee log; exit 2`;
+    startFromCode(trace, invocation, { code, offset, guards, command }, position);
+    return true;
+  };
+  const { invocations, routes, gaps } = followHandler(
+    { command: "python3 a.py" },
+    contextIn("/"),
+    "Stop",
+    enter,
+  );
+  assert.deepEqual(invocations.map(({ name }) => name), ["python3", "own-check", "tee"]);
+  assert.deepEqual([routes.map(({ prints, status }) => [prints, status]), gaps], [[[[], 0]], []]);
 });

@@ -30,7 +30,7 @@ for (const [text, expected] of Object.entries(STARTS)) {
 Deno.test("launchOf() is unsure after an option that is unknown or moves the program", () => {
   const isSure = (text) => launch(text).wrappers.every((one) => one.isSure);
   assert.deepEqual(
-    ["nice -5 a", "env -i a", "env -C x a", "sudo --login a", "wsl a"].map(isSure),
+    ["nice -5 a", "env -S a", "env -C x a", "sudo --login a", "wsl a"].map(isSure),
     [true, false, false, false, false],
   );
 });

@@ -4,7 +4,9 @@ import type { Conduct, Invocation } from "../../shell/conduct/model.ts";
 import type { Obstacle } from "../../shell/obstacles.ts";
 import { obstacleTo, type Target } from "../../shell/targets.ts";
 
-/** A Windows path that reaches a `.exe` program intact, as under WSL, is not one of this system's. */
+/**
+ * A Windows path that reaches a `.exe` program intact, as under WSL, is not one of this system's.
+ */
 function isForWindows({ program }: Invocation, { word, context }: Target): boolean {
   return context.host.platform !== "windows" && program !== word &&
     /\.exe["']?$/i.test(program.text) &&
@@ -23,7 +25,9 @@ export function requiredTargets(conduct: Conduct): Target[] {
   return unguardedTargets(conduct).filter(({ word }) => !word.losesBackslashes);
 }
 
-/** The first required file that has one of these obstacles, unless the command sees to that itself. */
+/**
+ * The first required file that has one of these obstacles, unless the command sees to that itself.
+ */
 export function blockedTarget(conduct: Conduct, ...obstacles: Obstacle[]) {
   for (const target of requiredTargets(conduct)) {
     const obstacle = obstacleTo(target);

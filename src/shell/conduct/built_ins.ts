@@ -124,7 +124,9 @@ export function runBuiltIn(
   if (name === "cd" || name === "pushd" || name === "popd") {
     return changeFolder(trace, args, position);
   }
-  if (name === "eval" || name === "alias") loadUnknown(trace, gapAt(position, node.pos, "chosen"));
+  if (name === "eval" || name === "alias") {
+    loadUnknown(trace, position, gapAt(position, node.pos, "chosen"));
+  }
   if (name === "trap") {
     conduct.hasOtherRoutes = true;
     const { body, code } = shell.functions.get(first ?? "") ?? {};

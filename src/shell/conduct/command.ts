@@ -76,8 +76,8 @@ function finished({ conduct, shell: { routes }, dropped }: Trace): Conduct {
 }
 
 /**
- * Follows a handler as it was meant, even on a machine that lacks the POSIX shell that it was written
- * for. Gives undefined for PowerShell, and for code past the limits.
+ * Follows a handler as it was meant, even on a machine that lacks the POSIX shell that it was
+ * written for. Gives undefined for PowerShell, and for code past the limits.
  */
 export function followHandler(
   handler: JsonObject,

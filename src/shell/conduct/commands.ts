@@ -3,7 +3,7 @@ import { LIMITS } from "../../host/limits.ts";
 import { HOLE } from "../../code/facts.ts";
 import { isBuiltIn } from "../known_programs.ts";
 import { ARGUMENTS, leave, runBuiltIn, setArguments } from "./built_ins.ts";
-import { expand } from "./expansion.ts";
+import { expand, noteDialect } from "./expansion.ts";
 import { fieldsOf } from "./fields.ts";
 import { inFrame } from "./forks.ts";
 import { carry, originsOf } from "./origins.ts";
@@ -28,6 +28,7 @@ const STREAMS = ["stdin", "stdout", "stderr"] as const;
 
 /** The value that an assignment gives its variable. */
 function valueOf(trace: Trace, node: Assignment, position: Position): string {
+  noteDialect(trace, node, position);
   let value = HOLE;
   const inner = { ...position, isTested: false };
   const origins = originsOf(trace, () => value = expand(trace, node.value, inner));

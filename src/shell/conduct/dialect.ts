@@ -68,6 +68,8 @@ export function bashOnly(
   switch (node.type) {
     case "TestCommand":
       return "`[[ ]]`";
+    case "Assignment":
+      return node.append || node.index ? "This form of assignment" : undefined;
     case "ArithmeticCommand":
       return "`(( ))`";
     case "Redirect":

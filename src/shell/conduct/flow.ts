@@ -3,7 +3,7 @@ import { HOLE, isKnown } from "../../code/facts.ts";
 import { runCommand } from "./commands.ts";
 import { expand, noteDialect } from "./expansion.ts";
 import { type Branch, captured, fork, inFrame, inProcess } from "./forks.ts";
-import { carry, noteFieldNames, originsOf } from "./origins.ts";
+import { careFor, carry, noteFieldNames, originsOf } from "./origins.ts";
 import { redirected } from "./redirections.ts";
 import { runScript } from "./shell_code.ts";
 import { assign, forgetNames, type Origin, type Position, setStatus, type Trace } from "./state.ts";
@@ -68,13 +68,15 @@ function chain(trace: Trace, { commands, operators }: AndOr, position: Position)
 }
 
 function choice(trace: Trace, { word, items }: Case, position: Position): void {
+  const patterns = items.flatMap(({ pattern }) => pattern);
   let value = HOLE;
   const origins = originsOf(trace, () => {
     value = expand(trace, word, position);
-    for (const { text, pos } of items.flatMap(({ pattern }) => pattern)) {
+    for (const { text, pos } of patterns) {
       noteFieldNames(trace, text, { code: position.code, offset: pos });
     }
   });
+  if (patterns.some((one) => one.value === "")) careFor(origins, "test");
   setStatus(trace, 0);
   const { routes } = trace.shell;
   const side = (isMatch: boolean) => ({ routes, guard: guardOf(origins, "match", isMatch) });

@@ -10,7 +10,7 @@ import {
   splitPathList,
   withSlashes,
 } from "../../host/paths.ts";
-import { isKnown } from "../../code/facts.ts";
+import { HOLE, isKnown } from "../../code/facts.ts";
 import { isBuiltIn } from "../known_programs.ts";
 import { type Launch, nameOf } from "../launch.ts";
 import type { ShellContext, Word } from "../model.ts";
@@ -24,8 +24,9 @@ export function isSourcing({ interpreter }: Launch): boolean {
   return interpreter?.name === "." || interpreter?.name === "source";
 }
 
-export function isForOtherUser({ wrappers }: Launch): boolean {
-  return wrappers.some(({ starts }) => starts === "as-other-user");
+/** Whether a wrapper keeps this variable from the program. */
+export function isCleared({ wrappers }: Launch, name: string): boolean {
+  return wrappers.some(({ unset }) => unset.includes("*") || unset.includes(name));
 }
 
 /** Whether the shell of this name or path is dash. */
@@ -56,7 +57,9 @@ function targetOf(trace: Trace, role: Target["role"], word: Word, context: Shell
   return { ...target, path, isRelative: trace.shell.isAdrift && !driveOf(value) };
 }
 
-/** A shell looks for a script with no `/` on `PATH`: `.` does so first, and bash as a last resort. */
+/**
+ * A shell looks for a script with no `/` on `PATH`: `.` does so first, and bash as a last resort.
+ */
 function searchedScript(target: Target, launch: Launch): Target {
   const { word: { value }, context, path } = target;
   const { host, searchPath } = context;
@@ -85,7 +88,9 @@ function targetsOf(trace: Trace, launch: Launch, context: ShellContext): Target[
   ];
 }
 
-/** A Windows path names no file of another system, and nor does one that has lost its backslashes. */
+/**
+ * A Windows path names no file of another system, and nor does one that has lost its backslashes.
+ */
 function scriptFile(target: Target | undefined): string | undefined {
   if (!target?.path || target.word.losesBackslashes) return undefined;
   const { platform } = target.context.host;
@@ -102,9 +107,8 @@ export function invocationOf(
   offset: number,
 ): Invocation {
   const { shell, context } = trace;
-  const searchPath = isForOtherUser(launch)
-    ? undefined
-    : searchPathOf(trace, own.get("PATH") ?? shell.variables.get("PATH"));
+  const inherited = isCleared(launch, "PATH") ? HOLE : shell.variables.get("PATH");
+  const searchPath = searchPathOf(trace, own.get("PATH") ?? inherited);
   const there = searchPath === context.searchPath ? context : { ...context, searchPath };
   const targets = targetsOf(trace, launch, there);
   const isCaught = position.isCaught || (position.isTested && position.stderr === "lost");

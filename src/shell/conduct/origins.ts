@@ -36,8 +36,13 @@ export function carry({ carried, shell }: Trace, name: string, origins: readonly
   const tests = shell.guards.filter(({ isEnclosing }) => isEnclosing);
   const tested = tests.flatMap(({ topics }) => topics).filter((topic) => topic !== "failure");
   const earlier = tests.length > 0 && carried.get(name) || [];
-  const all = [...origins, ...earlier];
-  carried.set(name, [...new Set([...tested, ...topicsAmong(all), ...all])].slice(0, MAX_CARRIED));
+  const sources = [...tested, ...origins, ...earlier];
+  // Work on the input consults files and settings on the way, and its result is still about the
+  // input.
+  const all = sources.includes("input")
+    ? sources.filter((origin) => origin !== "environment" && origin !== "machine")
+    : sources;
+  carried.set(name, [...new Set([...topicsAmong(all), ...all])].slice(0, MAX_CARRIED));
 }
 
 /** Credits the unset variables behind a value with the care that is taken of that value. */

@@ -7,7 +7,7 @@ import { parseShell } from "../parse.ts";
 import { hasErrexit, setArguments } from "./built_ins.ts";
 import { unparsableByDash } from "./dialect.ts";
 import { inFrame, inProcess } from "./forks.ts";
-import { isForOtherUser } from "./invocation.ts";
+import { isCleared } from "./invocation.ts";
 import type { Invocation } from "./model.ts";
 import { scriptAt } from "./scripts.ts";
 import {
@@ -46,7 +46,7 @@ export function runScript(
   const offset = syntaxErrorIn(script);
   if (offset !== undefined) {
     trace.conduct.flaws.push({ kind: "syntax", code: position.code, offset });
-    return loadUnknown(trace, gapAt(position, offset, "unparsed"));
+    return loadUnknown(trace, position, gapAt(position, offset, "unparsed"));
   }
   for (const statement of script.commands) {
     if (trace.shell.routes.length === 0) return;
@@ -81,7 +81,7 @@ export function runShellCode(trace: Trace, code: ShellCode, outer: Position): vo
   if (firstLine?.[0].endsWith("\r\n")) {
     const flaw = { kind: "crlf", code, offset: firstLine.index } as const;
     if (host.platform !== "windows") conduct.flaws.push(flaw);
-    return loadUnknown(trace, gapAt(position, firstLine.index, "unparsed"));
+    return loadUnknown(trace, position, gapAt(position, firstLine.index, "unparsed"));
   }
   const before = outer.isDash ? dashParser(trace, code) : undefined;
   runScript(trace, parseShell(code.text, host), position, before);
@@ -118,10 +118,8 @@ export function runInNewShell(
   position: Position,
 ): void {
   const { carried, context } = trace;
-  const isCleared = (name: string) =>
-    isForOtherUser(invocation) || invocation.wrappers.some(({ unset }) => unset.includes(name));
   const inherited = [...trace.shell.variables].filter(([name]) => context.variables.has(name))
-    .map(([name, value]) => [name, isCleared(name) ? HOLE : value] as const);
+    .map(([name, value]) => [name, isCleared(invocation, name) ? HOLE : value] as const);
   const self = code.file ?? HOLE;
   trace.carried = new Map(carried);
   inProcess(trace, { ...position, isTested: false, isDash, locals: undefined }, (inner) => {

@@ -98,8 +98,8 @@ export interface Shell {
 
 /**
  * What it means when a command succeeds: a search has found a `match` or a `mismatch`, another
- * `test` holds, a program's `work` is done, a `chore` that fails only by accident is done, or, behind
- * a `!`, there was a `failure` of such a chore.
+ * `test` holds, a program's `work` is done, a `chore` that fails only by accident is done, or,
+ * behind a `!`, there was a `failure` of such a chore.
  */
 export type Success = "match" | "mismatch" | "test" | "work" | "chore" | "failure";
 
@@ -175,9 +175,15 @@ export function forgetNames(trace: Trace, text: string): void {
 }
 
 /** Notes code that is not known and runs in this shell, where it may `cd` or `exit`. */
-export function loadUnknown({ conduct, shell }: Trace, gap: Gap): void {
+export function loadUnknown(
+  { conduct, shell, origins }: Trace,
+  { stdout }: Position,
+  gap: Gap,
+): void {
   conduct.loadsUnknown = conduct.hasOtherRoutes = conduct.readsInput = true;
-  conduct.gaps.push(gap);
+  // In a substitution or pipe, it matters only if what it prints becomes the hook's answer.
+  if (typeof stdout === "object") origins?.add(gap);
+  else conduct.gaps.push(gap);
   shell.hasRunUnknown = true;
   shell.folder = undefined;
 }
@@ -185,8 +191,8 @@ export function loadUnknown({ conduct, shell }: Trace, gap: Gap): void {
 /** Runs such code as one command. */
 export function runUnknown(trace: Trace, position: Position, gap: Gap): void {
   write(trace, position.stdout, spotOf(trace, position, gap.offset));
-  setStatus(trace, undefined);
-  loadUnknown(trace, gap);
+  setStatus(trace, undefined, undefined, gap);
+  loadUnknown(trace, position, gap);
 }
 
 /** Notes a command that may fail, which under `set -e` ends the script there. */

@@ -88,7 +88,7 @@ export function runTest(
   const isNegated = words[0] === "!";
   const args = words.slice(isNegated ? 1 : 0, words.at(-1) === "]" ? -1 : undefined);
   args.forEach((arg, index) => askAbout(trace, arg, args[index + 1] ?? HOLE, position, offset));
-  if (args.length <= 2) careFor(origins, "test");
+  if (args.length <= 2 || args.includes("")) careFor(origins, "test");
   const [left = HOLE, operator = "", right = HOLE] = args.length === 3 ? args : [];
   const success = comparison(left, operator, right);
   trace.success = isNegated ? negated(success) : success;

@@ -27,7 +27,9 @@ const SILENT = oneOf("mkdir touch rm cp mv ln chmod sleep logger notify-send afp
 /** With those that are inert, the programs in which no code of the hook's can hide. */
 const UTILITY = oneOf("mkdir rmdir touch rm tee find xargs osascript");
 
-/** Formatters, checkers and the like. They know nothing of hooks, and so make no decision for one. */
+/**
+ * Formatters, checkers and the like. They know nothing of hooks, and so make no decision for one.
+ */
 const TOOL = oneOf(
   `prettier eslint biome tsc stylelint markdownlint isort flake8 pylint mypy pyright
   rubocop goimports golangci-lint go cargo dotnet terraform pytest jest vitest pre-commit tmux sqlite3

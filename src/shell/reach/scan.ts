@@ -199,8 +199,9 @@ export class Scan {
   /** Adds each file that a word, or any part of it, can name. */
   name(word: string, isProse = false): void {
     if (this.subject.isBystander) return;
-    // Scripts repeat their words, so each is looked up again only when the answer could differ: after
-    // a new folder, a new launcher or a lost `cd`. None is ever taken back, so counts show a change.
+    // Scripts repeat their words, so each is looked up again only when the answer could differ:
+    // after a new folder, a new launcher or a lost `cd`. None is ever taken back, so counts show a
+    // change.
     const state = `${this.folders.size} ${this.#launchers.size} ${this.#isLost} ${isProse} ${word}`;
     if (this.#named.has(state)) return;
     this.#named.add(state);

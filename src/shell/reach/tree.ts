@@ -128,7 +128,7 @@ export class Tree {
     return walk;
   }
 
-  #step(listing: Listing, { wanted, stem, isGlob }: Part, mayLackEnding: boolean) {
+  #matchPart(listing: Listing, { wanted, stem, isGlob }: Part, mayLackEnding: boolean) {
     const entries = isGlob ? listing.entries : namesakes(listing, stem);
     if (!this.afford(1 + (entries?.length ?? 0))) return undefined;
     const isFit = isGlob && fitter(wanted);
@@ -150,7 +150,7 @@ export class Tree {
       let entries: Set<Listed> | undefined;
       for (const folder of folders) {
         const listing = isDeep ? this.#walk(folder) : this.#listing(folder);
-        const matches = this.#step(listing, part, isLast && mayLackEnding);
+        const matches = this.#matchPart(listing, part, isLast && mayLackEnding);
         if (matches) { for (const entry of matches) (entries ??= new Set()).add(entry); }
       }
       if (!entries) break;

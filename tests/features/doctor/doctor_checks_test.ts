@@ -178,7 +178,13 @@ const FAULTS = {
   ],
   "missing-script": [
     ...["", "sh ", "node ", "python3 -u ", "uv run --with x ", "env A=1 sh ", "true && ", "cd /; "]
-      .concat("nice bash ", "timeout -k 1 5 sh ", "command sh ", "stdbuf -oL nice -n 5 node ")
+      .concat(
+        "nice bash ",
+        "timeout -k 1 5 sh ",
+        "command sh ",
+        "env -i bash ",
+        "stdbuf -oL nice -n 5 node ",
+      )
       .map((lead) => ["error", runs(`${lead}"$CLAUDE_PROJECT_DIR"/gone.py`), '"command":']),
     ["error", runs("sh -c '~/gone.sh' || exit 1"), '"command":'],
     ["error", runs('HOME=/elsewhere; "$HOME"/gone.sh'), '"command":'],

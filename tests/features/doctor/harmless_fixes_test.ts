@@ -57,7 +57,16 @@ const LEADS = [
   "true # sh a.sh\ntrue",
   "printf '<%s>' $CLAUDE_PROJECT_DIR/*.sh ${CLAUDE_PROJECT_DIR}",
 ];
-const WRAPPERS = ["", "", "", "nice ", "env A=a.sh ", "command ", "env -u CLAUDE_PROJECT_DIR "];
+const WRAPPERS = [
+  "",
+  "",
+  "",
+  "nice ",
+  "env A=a.sh ",
+  "command ",
+  "env -i ",
+  "env -u CLAUDE_PROJECT_DIR ",
+];
 const STARTS = [
   "sh a.sh",
   "./a.sh a.sh",

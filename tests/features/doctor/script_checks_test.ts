@@ -104,6 +104,7 @@ const FAULTS = {
   ],
   "cannot-block": [
     [BASH, "grep -q 'rm -rf' && exit 1; exit 0"],
+    [BASH, 'n=$(grep -c "$RISKY"); if [ "$n" -gt 0 ]; then echo Blocked >&2; exit 1; fi'],
     [BASH, "if ! grep -q 'rm -rf'; then exit 0; else exit 1; fi"],
     [BASH, '[ "$(jq -r .tool_input.command)" = reboot ] && exit 1; exit 0'],
     [BASH, "npx own-check || { echo 'Blocked: the check fails' >&2; exit 1; }"],
@@ -144,6 +145,7 @@ const FAULTS = {
       '[ "$PWD" == a ]',
       "function f { true; }",
       "my-check() { true; }",
+      "a+=b",
       "never() { a=(1 2); }",
       'if [ -n "$BASH_VERSION" ]; then a=(1 2); fi',
       "if false; then cat <(date); fi",
@@ -164,6 +166,8 @@ const HEALTHY = [
   [BASH, 'limit=5; timeout "$limit" jq . >log'],
   [BASH, '. "$LIB"; PATH=/bin; helper'],
   [BASH, "own() { true; }; own"],
+  [BASH, `d=$CLAUDE_PLUGIN_ROOT; case $d in "") d=${HERE};; esac; ls "$d" >log`],
+  [BASH, `d=$CLAUDE_PLUGIN_ROOT; if [ "$d" = "" ]; then d=${HERE}; fi; ls "$d" >log`],
   [BASH, 'source() { . "$1"; }; source /dev/null'],
   [BASH, "never() { [[ -n $PWD ]]; }"],
   [BASH, "exit 0\na=(1 2)"],
@@ -537,6 +541,8 @@ const MANY_PRINTS = Array.from({ length: 80 }, (_, n) => `grep -q ${n} f && { ec
 const GAPS = [
   [undefined, `sh ${HERE}/a`, CHIME],
   [undefined, FORMATS],
+  [undefined, 'if [ -n "$(eval "$CHECK")" ]; then exit 2; fi'],
+  ["chosen", 'echo "$(eval "$CHECK")"'],
   [undefined, 'echo "$(git status)"'],
   [undefined, "if own-check >/dev/null; then exit 2; fi"],
   [undefined, `ruby ${HERE}/a.rb >log || true`],

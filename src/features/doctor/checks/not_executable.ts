@@ -1,5 +1,4 @@
 import type { Host } from "../../../host/host.ts";
-import { isForOtherUser } from "../../../shell/conduct/invocation.ts";
 import type { Obstacle } from "../../../shell/obstacles.ts";
 import { modeOf } from "../../../host/files.ts";
 import type { About, Fix } from "../../check.ts";
@@ -57,7 +56,8 @@ function executeBit(host: Host, file: string): Fix {
 }
 
 export const notExecutable = conductCheck(ABOUT, (conduct) => {
-  const mayChangeUser = conduct.invocations.some(isForOtherUser);
+  const mayChangeUser = conduct.invocations.flatMap(({ wrappers }) => wrappers)
+    .some(({ starts }) => starts === "as-other-user");
   const certain = [...FAULTS.keys()].filter((one) => !mayChangeUser || one !== "unreadable");
   const target = blockedTarget(conduct, ...certain);
   const fault = target && FAULTS.get(target.obstacle);
