@@ -20,6 +20,12 @@ export const LIMITS = {
   scriptNodes: 20_000,
   /** Scripts and functions inside one another. */
   scriptDepth: 12,
+  /** Steps of work that `doctor` spends on one Python or JavaScript script, with its modules. */
+  codeSteps: 400_000,
+  /** Its functions inside one another. */
+  codeDepth: 32,
+  /** Values that it keeps apart for one variable. */
+  codeChoices: 12,
   /** Ways through a hook's code whose output is kept apart. */
   scriptRoutes: 64,
   /** Texts that are kept of one such way. */

@@ -1,0 +1,123 @@
+/** The programs that a script starts. */
+
+import { type Call, callUnknown } from "../evaluator/calls.ts";
+import { truthOf } from "../evaluator/conditions.ts";
+import { keyName } from "../evaluator/members.ts";
+import type { Run } from "../evaluator/run.ts";
+import {
+  alternativesOf,
+  contentsOf,
+  fromOrigin,
+  library,
+  originsOf,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from "../evaluator/values.ts";
+import { HOLE, INPUT } from "../facts.ts";
+import type { Functions } from "./library.ts";
+import { blurOutput } from "./output.ts";
+
+type Options = ReadonlyMap<string, Value>;
+
+function wordsOf(value: Value | undefined): string[] {
+  if (value?.kind !== "box" || !value.isList) return value ? [HOLE] : [];
+  const { items, isOpen } = contentsOf(value);
+  return [...items.map(textOf), ...isOpen ? [HOLE] : []];
+}
+
+interface Streams {
+  sharesInput: boolean;
+  sharesOutput: boolean;
+}
+
+function start(
+  run: Run,
+  call: Call,
+  command: string | string[],
+  options: Options,
+  streams: Streams,
+): Value {
+  const { sharesInput, sharesOutput } = streams;
+  const hasOwnSurroundings = options.has("env") || options.has("cwd") || !run.isAdrift;
+  const isCaught = run.attempts.length > 0;
+  run.children.push({ ...run.spot(call.at), command, isCaught, hasOwnSurroundings, sharesOutput });
+  if (sharesOutput) blurOutput(run);
+  callUnknown(run, call, false);
+  // A program that gets the whole input may be the one that decides.
+  const getsInput =
+    alternativesOf(options.get("input") ?? UNKNOWN).some(({ value }) =>
+      textOf(value).includes(INPUT)
+    ) ||
+    (sharesInput && !run.facts.readsInput);
+  if (getsInput && sharesOutput) run.gap("handed-over", call.at);
+  return { ...library("process()"), origins: getsInput ? ["delegate"] : originsOf(call.args) };
+}
+
+function startFromPython(capturesOutput: boolean) {
+  return (run: Run, call: Call): Value => {
+    const { args: [first], named: options = new Map<string, Value>() } = call;
+    const given = first ?? options.get("args") ?? UNKNOWN;
+    const isForShell = truthOf(run, options.get("shell") ?? UNKNOWN);
+    const command = given.kind === "box"
+      ? wordsOf(given)
+      : isForShell
+      ? textOf(given)
+      : [textOf(given)];
+    const isCaptured = capturesOutput || options.has("stdout") || options.has("capture_output");
+    return start(run, call, command, options, {
+      sharesInput: options.has("stdin") && textOf(options.get("stdin")) === INPUT ||
+        !isCaptured && isScript(command),
+      sharesOutput: !isCaptured,
+    });
+  };
+}
+
+function isScript(command: string | readonly string[]): boolean {
+  return [command].flat().some((word) => /\.(py|[cm]?[jt]s|sh)$/.test(word));
+}
+
+function startFromNode(isForShell: boolean) {
+  return (run: Run, call: Call): Value => {
+    const [first, ...rest] = call.args;
+    const given = rest.find((one) => one.kind === "box" && !one.isList);
+    const options = given?.kind === "box" ? contentsOf(given).members : new Map<string, Value>();
+    const list = rest[0] === given || rest[0]?.kind === "function" ? undefined : rest[0];
+    const words = first?.kind === "box" ? wordsOf(first) : [textOf(first), ...wordsOf(list)];
+    const stdio = options.get("stdio");
+    const [input, output] = stdio?.kind === "box" ? wordsOf(stdio) : Array(2).fill(keyName(stdio));
+    const streams = {
+      sharesInput: input === "inherit" && isScript(words),
+      sharesOutput: output === "inherit",
+    };
+    return start(
+      run,
+      call,
+      isForShell || options.has("shell") ? words.join(" ") : words,
+      options,
+      streams,
+    );
+  };
+}
+
+export const PROCESSES: Functions = {
+  "subprocess.run subprocess.call subprocess.check_call subprocess.Popen": startFromPython(false),
+  "subprocess.check_output": startFromPython(true),
+  "os.system": (run, call) =>
+    start(run, call, textOf(call.args[0]), new Map(), { sharesInput: false, sharesOutput: true }),
+  "os.execv os.execvp os.execve os.execvpe os.execl os.execlp": (run, { at }) => {
+    run.gap("handed-over", at);
+    run.facts.readsInput = true;
+    blurOutput(run);
+    run.setStatus(undefined);
+    run.finish();
+    return UNKNOWN;
+  },
+  "child_process.exec child_process.execSync": startFromNode(true),
+  "child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync Bun.spawn Bun.spawnSync":
+    startFromNode(false),
+  "shutil.which Bun.which": (run, { args: [name] }) => {
+    run.facts.probed.add(keyName(name) ?? HOLE);
+    return fromOrigin("machine");
+  },
+};
