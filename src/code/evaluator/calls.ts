@@ -9,9 +9,11 @@ import { evaluate } from "./evaluate.ts";
 import { classMember, listOf, memberNamed, ownMember } from "./members.ts";
 import type { Run } from "./run.ts";
 import {
+  type Alternative,
   alternativesOf,
   contentsOf,
   derived,
+  fromOrigin,
   NOTHING,
   UNKNOWN,
   type Value,
@@ -65,13 +67,28 @@ function callFunction(run: Run, callee: ValueOf<"function">, call: Call): Value 
     if (!run.calls.includes(node)) run.gap("too-long", call.at);
     return callUnknown(run, { ...call, args: call.args.filter((one) => !isCallable(one)) });
   }
+  const quietCalls = run.quietCalls.get(node) ?? 0;
+  // A long script spends most of its steps in the same few helpers, which print and decide nothing.
+  const isPlain = ({ value }: Alternative) =>
+    value.kind !== "function" && !(value.kind === "input" && value.path.length < 2);
+  if (run.isLong && quietCalls >= 2 && call.args.flatMap(alternativesOf).every(isPlain)) {
+    run.facts.hasOtherRoutes = true;
+    return derived([...call.args, fromOrigin("machine")]);
+  }
+  const { flow, facts: { fields } } = run;
+  const [mark, { routes }, fieldCount] = [flow.mark(), flow, fields.length];
+  const frame = { isOver: false, isCaptured: false };
   run.calls.push(node);
-  const value = run.inScope(run.newScope(true, callee.scope), () => {
+  const value = run.inScope(run.ownScope(callee.scope, frame), () => {
     if (owner) run.declare("%class", owner);
     bindParameters(run, callee, call);
     return run.flow.within(["return"], () => evaluate(run, node.body), NOTHING);
   });
   run.calls.pop();
+  frame.isOver = !frame.isCaptured;
+  const isQuiet = routes === flow.routes && fieldCount === fields.length &&
+    flow.hasOnlyAddedSince(mark);
+  run.quietCalls.set(node, isQuiet ? quietCalls + 1 : -Infinity);
   return node.body.kind === "operation" ? UNKNOWN : value;
 }
 

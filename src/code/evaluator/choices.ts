@@ -9,6 +9,7 @@ import {
   type Cell,
   type Contents,
   derived,
+  type Frame,
   originsOf,
   UNKNOWN,
   type Value,
@@ -18,13 +19,18 @@ import {
 /** How many of its latest ways an alternative remembers. Forgetting one only makes it less exact. */
 const MAX_WAYS = 6;
 
-/** Its value is true while it is ruled out, which after a meeting takes all of the branches. */
 export function newWay(meeting: object, guards: readonly Guard[] = []): Way {
-  return { meeting, guards, printCount: 0, value: false, join: allHold };
+  return { meeting, guards, printCount: 0, value: true, join: joinWay };
 }
 
-function allHold(ends: readonly Alternative<boolean | undefined>[]): boolean {
-  return ends.every(({ value }) => value);
+function joinWay(ends: readonly Alternative<Way["value"]>[]): Way["value"] {
+  const allowing = ends.filter(({ value }) => value);
+  if (allowing.length === ends.length) return true;
+  return allowing.length > 0 && allowing.flatMap(({ ways }) => ways);
+}
+
+export function isPossible({ ways }: Alternative): boolean {
+  return ways.every(({ value }) => value);
 }
 
 export function isRival(way: Way, others: readonly Way[]): boolean {
@@ -40,7 +46,8 @@ function isSame(a: Value, b: Value): boolean {
   if (a.kind === "plain" && b.kind === "plain") return a.value === b.value;
   if (a.kind === "input" && b.kind === "input") return a.path.join() === b.path.join();
   if (a.kind === "library" && b.kind === "library") return a.name === b.name;
-  return a.kind === "unknown" && b.kind === "unknown" && a.matchesIf === b.matchesIf;
+  return a.kind === "unknown" && b.kind === "unknown" && a.matchesIf === b.matchesIf &&
+    a.isFalse === b.isFalse;
 }
 
 /** Makes one of each set of equal values. It keeps only the ways that all of them have. */
@@ -89,7 +96,7 @@ export function anyOf(values: readonly Value[]): Value {
 /** The value without the alternatives that tests have ruled out on the way here. */
 export function narrowed(value: Value): Value {
   if (value.kind !== "choice") return value;
-  const alternatives = value.alternatives.filter(({ ways }) => !ways.some((way) => way.value));
+  const alternatives = value.alternatives.filter(isPossible);
   if (alternatives.length === value.alternatives.length) return value;
   return alternatives.length > 1
     ? { kind: "choice", alternatives }
@@ -157,8 +164,8 @@ function joinContents(ends: readonly Alternative<Contents | undefined>[]): Conte
   return { members, items, isOpen: !isAlike || present.some(({ value }) => value.isOpen) };
 }
 
-export function valueCell(): Cell<Value> {
-  return { value: undefined, join: joinValues };
+export function valueCell(frame?: Frame): Cell<Value> {
+  return { value: undefined, join: joinValues, frame };
 }
 
 export function contentsCell(): Cell<Contents> {

@@ -39,6 +39,7 @@ export function truthOf(run: Run, value: Value): boolean | undefined {
       return isOpen || members.size > 0 ? undefined : false;
     }
     case "unknown":
+      return value.isFalse ? false : undefined;
     case "library":
     case "choice":
       return undefined;
@@ -59,7 +60,7 @@ export function assume(run: Run, all: readonly Alternative[], taken: readonly Al
   const { flow } = run;
   if (taken.length === all.length) return;
   for (const way of all.flatMap(({ ways }) => ways)) {
-    if (!way.value && taken.every(({ ways }) => isRival(way, ways))) flow.set(way, true);
+    if (way.value && taken.every(({ ways }) => isRival(way, ways))) flow.set(way, false);
   }
   const reached = new Set(taken.flatMap(({ ways }) => flow.routesThrough(ways)));
   if (reached.size < flow.routes.length) {

@@ -65,7 +65,7 @@ function evaluateHandled(run: Run, { body, handlers, else: otherwise, at }: Node
     const error = flow.resume(mark, from);
     if (!handler) return raise(run, UNKNOWN, at);
     if (isUnforeseen) flow.guard(["failure"]);
-    const result = run.inScope(run.newScope(false), () => {
+    const result = run.inScope(run.blockScope(), () => {
       run.declare(ERROR, isUnforeseen ? fromOrigin("failure") : error);
       return evaluate(run, handler.body);
     });

@@ -12,7 +12,16 @@ import { evaluateTry, raise } from "./errors.ts";
 import { itemsOf, listOf, membersFrom, readMember, writeMember } from "./members.ts";
 import { concatenated, evaluateOperation } from "./operators.ts";
 import type { Run } from "./run.ts";
-import { library, NOTHING, originsOf, plain, textOf, UNKNOWN, type Value } from "./values.ts";
+import {
+  derived,
+  library,
+  NOTHING,
+  originsOf,
+  plain,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 
 function assign(
   run: Run,
@@ -31,7 +40,7 @@ function assign(
   if (target.kind !== "name") return;
   if (!declares) return run.write(target.name, value);
   let { scope } = run;
-  while (declares === "function" && !scope.isFrame && scope.parent) scope = scope.parent;
+  while (declares === "function" && scope.isBlock && scope.parent) scope = scope.parent;
   run.declare(target.name, value, scope);
 }
 
@@ -49,7 +58,14 @@ function evaluateLogic(run: Run, { operator, left, right }: NodeOf<"logic">): Va
   flow.resume(mark, goesOn);
   const value = evaluate(run, right);
   if (operator !== "and") allowForEmpty(reads, value);
-  return flow.join(mark, [...settled, ...flow.end(mark, value)]);
+  const asFalse = (one: Value): Value =>
+    one.kind === "unknown" || one.kind === "input"
+      ? { ...derived([one]), kind: "unknown", isFalse: true }
+      : one;
+  const early = operator === "and"
+    ? settled.map((end) => ({ ...end, value: mapChoice(end.value, asFalse) }))
+    : settled;
+  return flow.join(mark, [...early, ...flow.end(mark, value)]);
 }
 
 function evaluateIf(run: Run, node: NodeOf<"if">): Value {
@@ -83,7 +99,7 @@ function evaluateLoop(run: Run, { over, test, body, at }: NodeOf<"loop">): Value
   const { flow } = run;
   const round = () => void flow.within(["continue"], () => evaluate(run, body));
   const inTurn = (item: Value) =>
-    run.inScope(run.newScope(false), () => (run.declare(ITEM, item), round()));
+    run.inScope(run.blockScope(), () => (run.declare(ITEM, item), round()));
   flow.within(["break"], () => {
     if (over) return overItems(run, evaluate(run, over), inTurn);
     run.facts.hasOtherRoutes = true;
@@ -98,7 +114,7 @@ function evaluateLoop(run: Run, { over, test, body, at }: NodeOf<"loop">): Value
 
 function evaluateClass(run: Run, node: NodeOf<"class">): Value {
   const base = node.base && evaluate(run, node.base);
-  const scope = run.newScope(true);
+  const scope = run.ownScope(run.capturedScope());
   run.inScope(scope, () => evaluate(run, node.body));
   // A method does not see the names of its class's other members.
   for (const { value } of scope.variables.values()) {
@@ -144,7 +160,7 @@ export function evaluate(run: Run, node: Node): Value {
         node.entries.map(([key, value]) => [key && evaluate(run, key), evaluate(run, value)]),
       ));
     case "function":
-      return { kind: "function", node, scope: run.scope };
+      return { kind: "function", node, scope: run.capturedScope() };
     case "class":
       return evaluateClass(run, node);
     case "operation":
@@ -158,7 +174,7 @@ export function evaluate(run: Run, node: Node): Value {
     }
     case "block":
       return node.isScope
-        ? run.inScope(run.newScope(false), () => evaluateBlock(run, node))
+        ? run.inScope(run.blockScope(), () => evaluateBlock(run, node))
         : evaluateBlock(run, node);
     case "if":
       return evaluateIf(run, node);

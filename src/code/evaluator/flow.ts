@@ -26,6 +26,9 @@ export interface End {
 /** Python's `exit` is an exception, which `finally` and a bare `except` see on its way out. */
 export type Departure = Jump | "exit";
 
+/** How far a way is followed through later ones. Stopping early only keeps a route too many. */
+const MAX_DETOURS = 2;
+
 interface Landing {
   mark: Mark;
   ends: End[];
@@ -68,19 +71,32 @@ export class Flow {
     const { routes, guards } = this;
     if (routes.length === 0) return [];
     const changes = new Map<Cell<unknown>, unknown>();
-    for (const { cell } of this.#changes.slice(changeCount)) changes.set(cell, cell.value);
+    for (const { cell } of this.#changes.slice(changeCount)) {
+      if (!cell.frame?.isOver) changes.set(cell, cell.value);
+    }
     this.spend(changes.size >> 3);
     return [{ changes, routes, guards, value }];
   }
 
-  /** Those of the current routes that can have taken all of these ways. */
+  /** Whether the code since `mark` has left everything that was there before it as it was. */
+  hasOnlyAddedSince({ changeCount, jumpCount }: Mark): boolean {
+    const added = new Set<Cell<unknown>>();
+    return jumpCount === this.#jumpCount &&
+      this.#changes.slice(changeCount).every(({ cell, before }) =>
+        before === undefined ? added.add(cell) : added.has(cell) || "meeting" in cell
+      );
+  }
+
+  /** Those of the current routes that can have taken all of these ways, going by what they printed. */
   routesThrough(ways: readonly Way[]): readonly Route[] {
-    return ways.reduce((routes, { lastPrints, printCount }) => {
+    const mayHaveTaken = (route: Route, way: Way, depth: number): boolean => {
+      const { lastPrints, printCount, value: through } = way;
       const isEarlier = (print: Print) => (this.#printOrder.get(print) ?? 0) < printCount;
-      return lastPrints
-        ? routes.filter(({ prints }) => lastPrints.has(prints.findLast(isEarlier)))
-        : routes;
-    }, this.routes);
+      if (lastPrints && !lastPrints.has(route.prints.findLast(isEarlier))) return false;
+      return typeof through !== "object" || depth === MAX_DETOURS ||
+        through.some((later) => mayHaveTaken(route, later, depth + 1));
+    };
+    return this.routes.filter((route) => ways.every((way) => mayHaveTaken(route, way, 0)));
   }
 
   /** Goes on from any of these ends, still under the tests that led to them. */

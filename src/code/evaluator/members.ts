@@ -8,6 +8,7 @@ import { moduleMember } from "../modules/python_imports.ts";
 import type { Node, NodeOf } from "../syntax/tree.ts";
 import { callValue } from "./calls.ts";
 import { anyOf, combine, mapChoice } from "./choices.ts";
+import { truthOf } from "./conditions.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Run } from "./run.ts";
 import {
@@ -161,7 +162,7 @@ export function membersFrom(
     const name = keyName(key);
     if (name !== undefined) members.set(name, value);
     const all = key ? [] : alternativesOf(value).map((one) => one.value);
-    const isEmpty = (one: Value) => one.kind === "plain" || one.kind === "absent";
+    const isEmpty = (one: Value) => one.kind === "plain" || truthOf(run, one) === false;
     isOpen ||= key
       ? name === undefined
       : all.some((one) => one.kind === "box" ? contentsOf(one).isOpen : !isEmpty(one));

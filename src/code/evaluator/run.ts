@@ -17,6 +17,7 @@ import { Flow } from "./flow.ts";
 import {
   type Cell,
   type Contents,
+  type Frame,
   NO_CONTENTS,
   type Scope,
   type Value,
@@ -83,6 +84,8 @@ export class Run {
   readonly attempts: Attempt[] = [];
   /** The functions that are being followed, the innermost last. */
   readonly calls: unknown[] = [];
+  /** How often each function has been followed and has done nothing but give a value. */
+  readonly quietCalls = new Map<unknown, number>();
   /** The places in the input that the code has written to, as dotted paths. */
   readonly inputWrites = new Set<string>();
   /** Each exit with 2, wherever it has ended up. */
@@ -92,10 +95,10 @@ export class Run {
   scope: Scope;
   folder: string | undefined;
   isAdrift: boolean;
-  #steps = LIMITS.codeSteps;
+  #steps = 0;
 
   constructor(readonly start: ScriptStart) {
-    this.scope = { variables: new Map(), isFrame: true, code: start.code };
+    this.scope = { variables: new Map(), code: start.code };
     this.folder = start.folder;
     this.isAdrift = start.isAdrift;
   }
@@ -105,7 +108,11 @@ export class Run {
   }
 
   spend(steps: number): void {
-    if ((this.#steps -= steps) < 0) throw new OutOfSteps();
+    if ((this.#steps += steps) > LIMITS.codeSteps) throw new OutOfSteps();
+  }
+
+  get isLong(): boolean {
+    return this.#steps > LIMITS.codeSteps / 20;
   }
 
   spot(offset: number): Guarded {
@@ -135,8 +142,20 @@ export class Run {
     return result;
   }
 
-  newScope(isFrame: boolean, parent = this.scope): Scope {
-    return { variables: new Map(), parent, isFrame, code: parent.code };
+  blockScope(): Scope {
+    const { scope: parent } = this;
+    return { variables: new Map(), parent, isBlock: true, code: parent.code, frame: parent.frame };
+  }
+
+  /** The scope of a function's call or of a class. */
+  ownScope(parent: Scope, frame?: Frame): Scope {
+    return { variables: new Map(), parent, code: parent.code, frame };
+  }
+
+  /** The current scope, for a function or class that goes on using it. */
+  capturedScope(): Scope {
+    if (this.scope.frame) this.scope.frame.isCaptured = true;
+    return this.scope;
   }
 
   #cellOf(name: string): Cell<Value> | undefined {
@@ -153,7 +172,7 @@ export class Run {
   }
 
   declare(name: string, value: Value, scope = this.scope): void {
-    const cell = scope.variables.get(name) ?? valueCell();
+    const cell = scope.variables.get(name) ?? valueCell(scope.frame);
     scope.variables.set(name, cell);
     this.flow.set(cell, value);
   }

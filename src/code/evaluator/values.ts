@@ -13,15 +13,25 @@ export type Origin =
   /** The script's arguments, of which it was given none. */
   | "no-arguments";
 
+/** One call of a function. Once it is over, its variables are of no interest, unless a closure has them. */
+export interface Frame {
+  isOver: boolean;
+  isCaptured: boolean;
+}
+
 /** Something that code can change. `Flow` sets it, so that a branch's changes can be taken back. */
 export interface Cell<T> {
   value: T | undefined;
+  /** The call whose variable it is. */
+  frame?: Frame;
   /** What it holds after several branches, given what it holds at the end of each. */
   join(ends: readonly Alternative<T | undefined>[]): T | undefined;
 }
 
-/** One of the branches that met at some point. A value can depend on which of them was taken. */
-export interface Way extends Cell<boolean> {
+/** One of the branches that met at some point. A value can depend on which of them was taken.
+ * As a cell it says whether tests still allow it: yes, no, or only through one of some later ways.
+ */
+export interface Way extends Cell<boolean | readonly Way[]> {
   /** The ways of one meeting exclude each other. */
   meeting: object;
   guards: readonly Guard[];
@@ -40,8 +50,9 @@ export interface Alternative<T = Value> {
 export interface Scope {
   variables: Map<string, Cell<Value>>;
   parent?: Scope;
-  /** A function's or module's own scope, as against a block's. */
-  isFrame: boolean;
+  /** A block's scope, as against a function's or module's. */
+  isBlock?: boolean;
+  frame?: Frame;
   code: Code;
 }
 
@@ -56,7 +67,7 @@ interface Shapes {
   /** A string may have holes. */
   plain: { value: Scalar };
   /** `matchesIf` is the truth that it has when a search or comparison behind it has succeeded. */
-  unknown: { matchesIf?: boolean };
+  unknown: { matchesIf?: boolean; isFalse?: boolean };
   /** The member that an object lacks on some ways. */
   absent: object;
   /** The hook's parsed input, or a part of it. */

@@ -2,7 +2,7 @@
 
 import { attempt } from "../../host/errors.ts";
 import { LIMITS } from "../../host/limits.ts";
-import { areCompatible, choiceOf, mapChoice } from "../evaluator/choices.ts";
+import { areCompatible, choiceOf, isPossible, mapChoice } from "../evaluator/choices.ts";
 import type { Run } from "../evaluator/run.ts";
 import {
   ABSENT,
@@ -39,9 +39,7 @@ function variantsOf(run: Run, whole: Value): Alternative<unknown>[] {
   const variants: Alternative<unknown>[] = [];
   let [ways, isNew, hasUnshown]: [Way[], boolean, boolean] = [[], true, true];
   const pick = (all: readonly Alternative[]): Value => {
-    const possible = all.filter((one) =>
-      !one.ways.some(({ value }) => value) && areCompatible(one.ways, ways)
-    );
+    const possible = all.filter((one) => isPossible(one) && areCompatible(one.ways, ways));
     const present = possible.filter(({ value }) => value !== ABSENT);
     const unshown = [...present, ...possible].filter((one) => !shown.has(one));
     const picked = unshown[0] ?? present[0] ?? possible[0];

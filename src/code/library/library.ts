@@ -106,7 +106,7 @@ export function writeLibraryMember(
 /** A built-in error, as an object of a class with that name. */
 function newError(run: Run, name: string, call: Call): Value {
   const node = { kind: "class", at: call.at, name, body: block(call.at, []), fields: [] } as const;
-  return construct(run, { kind: "class", node, scope: run.newScope(true) }, call);
+  return construct(run, { kind: "class", node, scope: run.ownScope(run.scope) }, call);
 }
 
 /** The streams among a call's arguments, or in an object of options. */

@@ -25,7 +25,7 @@ export function runModule(run: Run, code: Code, declare: (scope: Scope) => void)
   const { facts, start: { host, language } } = run;
   const { tree, error } = parseCode(host, language, code);
   if (!facts.codes.includes(code)) facts.codes.push(code);
-  run.inScope({ variables: new Map(), isFrame: true, code }, () => {
+  run.inScope({ variables: new Map(), code }, () => {
     declare(run.scope);
     if (error?.isCertain) facts.flaws.push({ kind: "syntax", code, offset: error.at });
     // What is made of the text around a mistake may be wrong, and would give false findings.
@@ -41,7 +41,7 @@ export function loadOnce(
   at: number,
   load: (code: Code, publish: (module: Value) => void) => void,
 ): Value {
-  const cell = kept(run.modules, file, valueCell);
+  const cell = kept(run.modules, file, () => valueCell());
   if (!cell.value) {
     const code = scriptAt(run.start.host, file);
     if (!code) return loadUnknown(run, "unread", at);

@@ -52,9 +52,7 @@ function searchPath(run: Run): { folders: string[]; isWhole: boolean } {
 function load(run: Run, { file, folder }: FoundModule, name: string, at: number): Value {
   const moduleIn = (scope: Scope): Value => ({ kind: "module", scope, name, folder });
   if (!file) {
-    return folder
-      ? moduleIn({ variables: new Map(), isFrame: true, code: run.scope.code })
-      : UNKNOWN;
+    return folder ? moduleIn({ variables: new Map(), code: run.scope.code }) : UNKNOWN;
   }
   return loadOnce(run, file, at, (code, publish) =>
     runModule(run, code, (scope) => {
