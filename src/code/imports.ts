@@ -35,10 +35,8 @@ export function importsIn(
 ): Set<string> | undefined {
   // Parsing is dear, and most small modules of data import nothing.
   if (!/import|require|export|\\u/i.test(code.text)) return new Set();
-  const { tree, error } = code.text.length <= LIMITS.scriptBytes
-    ? parseCode(host, language, code)
-    : {};
-  if (!tree || error) return undefined;
+  const { tree } = code.text.length <= LIMITS.scriptBytes ? parseCode(host, language, code) : {};
+  if (!tree) return undefined;
   const names = new Set<string>();
   const left = [tree];
   for (let node; (node = left.pop());) {

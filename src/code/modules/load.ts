@@ -28,8 +28,7 @@ export function runModule(run: Run, code: Code, declare: (scope: Scope) => void)
   run.inScope({ variables: new Map(), code }, () => {
     declare(run.scope);
     if (error?.isCertain) facts.flaws.push({ kind: "syntax", code, offset: error.at });
-    // What is made of the text around a mistake may be wrong, and would give false findings.
-    if (error || !tree) loadUnknown(run, "unparsed", error?.at ?? 0);
+    if (!tree) loadUnknown(run, "unparsed", error?.at ?? 0);
     else run.flow.within(["return"], () => evaluate(run, tree));
   });
 }

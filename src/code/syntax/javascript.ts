@@ -15,13 +15,13 @@ function isParseError(error: unknown): error is ParseError {
   return error instanceof SyntaxError && "reasonCode" in error;
 }
 
-/** What Babel rejects only for want of a plugin, or for the kind of module that it has guessed. */
-const NOT_CERTAIN = /Plugin|Module|Await|Strict|ImportAttributes|ImportMeta/;
+/** What Babel rejects for want of a plugin, and some runtime may well take. */
+const NOT_CERTAIN = /Plugin|ImportAttributes/;
 
-export function parseJavaScript({ text, file = "" }: Pick<Code, "text" | "file">): Parsed {
+function parseAs(sourceType: "module" | "script", text: string, file: string): Parsed {
   try {
     const { program, errors } = parse(text, {
-      sourceType: file.endsWith(".mjs") ? "module" : "unambiguous",
+      sourceType,
       allowReturnOutsideFunction: true,
       allowUndeclaredExports: true,
       attachComment: false,
@@ -40,4 +40,13 @@ export function parseJavaScript({ text, file = "" }: Pick<Code, "text" | "file">
     if (!isParseError(error)) throw error;
     return { error: { at: error.pos, isCertain: !NOT_CERTAIN.test(error.reasonCode) } };
   }
+}
+
+/** Code counts as faulty only if it is so both as an ES module and as CommonJS. */
+export function parseJavaScript({ text, file = "" }: Pick<Code, "text" | "file">): Parsed {
+  const asModule = parseAs("module", text, file);
+  if (!asModule.error || file.endsWith(".mjs")) return asModule;
+  const asScript = parseAs("script", text, file);
+  // The reading that got further is the one that was meant.
+  return asScript.error && asScript.error.at < asModule.error.at ? asModule : asScript;
 }

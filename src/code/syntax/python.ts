@@ -1,7 +1,8 @@
-/** Parses Python with Lezer, whose grammar lacks a few rare forms. So most errors are not certain. */
+/** Parses Python with Lezer. */
 
 import { parser } from "@lezer/python";
 import type { Code } from "../facts.ts";
+import { isHarmless, isSureMistake, overlookedIn, type Stumble } from "./python_mistakes.ts";
 import { lowerBody } from "./python_statements.ts";
 import type { Parsed } from "./tree.ts";
 
@@ -13,19 +14,10 @@ export interface Phrase {
   parts: Phrase[];
 }
 
-interface Mistake {
-  at: number;
-  within: Phrase;
-}
-
-/** Valid Python that the grammar takes for a mistake, and reads on after: `yield` alone, and `24.`. */
-function isHarmless({ type, parts }: Phrase): boolean {
-  return type.startsWith("Yield") || (type === "MemberExpression" && parts[0]?.type === "Number");
-}
-
-function phrasesOf(text: string) {
+export function parsePython({ text }: Pick<Code, "text">): Parsed {
   const cursor = parser.parse(text).cursor();
-  const mistakes: Mistake[] = [];
+  let stumble: Stumble | undefined;
+  let overlooked: number | undefined;
   let openBrackets = 0;
   const read = (): Phrase => {
     const { name: type, from: at, to } = cursor;
@@ -33,34 +25,20 @@ function phrasesOf(text: string) {
     if (type.length === 1) {
       openBrackets += Number("([{".includes(type)) - Number(")]}".includes(type));
     }
-    if (!cursor.firstChild()) return phrase;
-    do {
-      if (cursor.name === "Comment") continue;
-      const { type: { isError }, from } = cursor;
-      if (isError && !isHarmless(phrase)) mistakes.push({ at: from, within: phrase });
-      const part = read();
-      if (!isError) phrase.parts.push(part);
-    } while (cursor.nextSibling());
-    cursor.parent();
+    if (cursor.firstChild()) {
+      do {
+        const { type: { isError }, name, from } = cursor;
+        if (isError && !isHarmless(phrase)) stumble ??= { at: from, within: phrase };
+        const part = read();
+        if (!isError && name !== "Comment") phrase.parts.push(part);
+      } while (cursor.nextSibling());
+      cursor.parent();
+    }
+    if (!stumble) overlooked ??= overlookedIn(text, phrase);
     return phrase;
   };
-  return { script: read(), mistakes, isBalanced: openBrackets === 0 };
-}
-
-const OPENS_BLOCK = /^\s*(def|class|if|elif|else|for|while|try|except|finally|with)\b/;
-
-/** The few mistakes that no version of Python accepts. */
-function isCertain(text: string, { at, within }: Mistake, isBalanced: boolean): boolean {
-  const start = text.lastIndexOf("\n", at - 1) + 1;
-  const line = text.slice(start, text.indexOf("\n", start) >>> 0).trimEnd();
-  const lacksColon = OPENS_BLOCK.test(line) && !/[:\\#]/.test(line) && at >= start + line.length &&
-    /Statement|Definition|Body/.test(within.type);
-  const isMergeConflict = /^<{7} /.test(line);
-  return within.type === "String" || !isBalanced || lacksColon || isMergeConflict;
-}
-
-export function parsePython({ text }: Pick<Code, "text">): Parsed {
-  const { script, mistakes: [mistake], isBalanced } = phrasesOf(text);
-  const error = mistake && { at: mistake.at, isCertain: isCertain(text, mistake, isBalanced) };
-  return { tree: lowerBody(script, new Set()), error };
+  const script = read();
+  if (overlooked !== undefined) return { error: { at: overlooked, isCertain: true } };
+  if (!stumble) return { tree: lowerBody(script, new Set()) };
+  return { error: { at: stumble.at, isCertain: isSureMistake(text, stumble, openBrackets === 0) } };
 }

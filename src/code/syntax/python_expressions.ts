@@ -69,14 +69,8 @@ function lowerLogic(phrase: Phrase): Node {
     operands.reduce((left, right) => ({ kind: "logic", at: left.at, operator, left, right }));
   const negated = ([first, ...rest]: Phrase[]): Node =>
     first?.type === "not" ? operation(first.at, "not", negated(rest)) : lower(first);
-  const conjunction = (parts: Phrase[]) =>
-    joined("and", orNothing(cutAt(parts, "and")).map(negated));
-  return joined("or", orNothing(cutAt(flat(phrase), "or")).map(conjunction));
-}
-
-/** Code with a mistake in it can have an operator with no operands. */
-function orNothing(pieces: Phrase[][]): Phrase[][] {
-  return pieces.length > 0 ? pieces : [[]];
+  const conjunction = (parts: Phrase[]) => joined("and", cutAt(parts, "and").map(negated));
+  return joined("or", cutAt(flat(phrase), "or").map(conjunction));
 }
 
 function isLogic({ type, parts: [first, second] }: Phrase): boolean {

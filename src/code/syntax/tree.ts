@@ -63,7 +63,7 @@ export type NodeOf<K extends keyof Shapes> = { kind: K; at: number } & Shapes[K]
 export type Node = { [K in keyof Shapes]: NodeOf<K> }[keyof Shapes];
 
 export interface Parsed {
-  /** Absent when the text cannot be parsed at all. */
+  /** Absent after an error, since what is made of the text around one may be wrong. */
   tree?: Node;
   /** Where the parser gave up. `isCertain` if the real interpreter would too. */
   error?: { at: number; isCertain: boolean };
