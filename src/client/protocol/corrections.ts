@@ -14,6 +14,27 @@ export const MEANT_AS_CONTEXT: readonly string[] = [
   "context",
   "feedback",
   "message",
+  "userMessage",
+  "warning",
+  "warnings",
+  "suggestion",
+  "suggestions",
+  "reminder",
+  "hint",
+  "note",
+  "instructions",
+  "output",
+  "prompt",
+  "systemPrompt",
+  "appendToPrompt",
+];
+
+/** Keys that people expect to rewrite a call. */
+export const MEANT_AS_REWRITE: readonly string[] = [
+  "modifiedInput",
+  "modified_input",
+  "updated_input",
+  "toolInput",
 ];
 
 function without(object: JsonObject, names: readonly string[]): JsonObject {

@@ -16,7 +16,16 @@ const MISNOMERS: Readonly<Record<string, RegExp>> = {
   tool_response: /^(tool_)?(output|result)$|^response$/,
   prompt: /^(user_(prompt|message|input)|message|input|text|content)$/,
   hook_event_name: /^(event(_name|_type)?|hook_(event|type|name))$/,
-  transcript_path: /^transcript$/,
+  transcript_path: /^(transcript|conversation(_history)?|messages)$/,
+  agent_type: /^(sub_?agent(_type|_name)?|agent(_name)?)$/,
+  agent_id: /^sub_?agent_id$/,
+  last_assistant_message:
+    /^((assistant|agent|claude|final|last)_(response|message|text|output)|response|result|output|message|content)$/,
+  trigger: /^compact(ion)?_(type|reason|trigger)$/,
+  error: /^(tool_error|error_message)$/,
+  new_string: /^new_(str|text|content)$/,
+  old_string: /^old_(str|text|content)$/,
+  stdout: /^(output|content|result)$/,
   file_path: /^(path|file|file_?name|filepath)$/,
   command: /^cmd$/,
 };
@@ -61,11 +70,20 @@ export function wrongPath(
       ? {}
       : undefined;
   }
+  if (top === "tool_response" && fields.includes(top)) {
+    const isShell = isNamed && tools.every((tool) => /^(Bash|PowerShell)$/.test(tool));
+    // A command that fails fires PostToolUseFailure, so its response has no place for a status.
+    if (isShell && /^(exit_?(code|status)|return_?code|success)$/i.test(inner ?? "")) return {};
+    return isShell && inner && meantAmong(["stdout"], inner) && inner !== "stdout"
+      ? { meant: [top, "stdout"] }
+      : undefined;
+  }
   if (fields.includes(top) || top === "model") return undefined;
   const [field, input] = [meantAmong(fields, top), meantAmong(inputs, top)];
   if (field) return { meant: [field] };
   if (input) return { meant: ["tool_input", input] };
-  return /^(tool_(name|input|response)|prompt)$/.test(top) && !resultRule(event).isUnrecorded
+  return /^(tool_(name|input|response)|prompt|stop_reason)$/.test(top) &&
+      !resultRule(event).isUnrecorded
     ? {}
     : undefined;
 }

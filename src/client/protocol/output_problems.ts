@@ -2,7 +2,7 @@ import { asObject, asText, isObject, type JsonObject } from "../../text/json.ts"
 import { parseJson } from "../../text/json_text.ts";
 import type { NamedEvent } from "../events.ts";
 import { valueOf } from "../json_file.ts";
-import { corrected, DENIALS, MEANT_AS_CONTEXT } from "./corrections.ts";
+import { corrected, DENIALS, MEANT_AS_CONTEXT, MEANT_AS_REWRITE } from "./corrections.ts";
 import { isSavedToFile } from "./effect.ts";
 import { resultRule } from "./event_rules.ts";
 import { isSpecificField, type Output, specificFields, TOP_LEVEL_FIELDS } from "./output.ts";
@@ -34,6 +34,38 @@ function rejected(event: NamedEvent, output: Output): FullProblem | undefined {
     remedy: "Correct that field.",
     corrected: corrected(event, output.fields),
   };
+}
+
+/** Whether a value is a sentence for somebody, as against a word for a program. */
+function isProse(value: unknown): boolean {
+  // Doctor puts a private-use character where it does not know a part of the text.
+  return Array.isArray(value) ? value.some(isProse) : /\S\s+\S|\p{Co}/u.test(asText(value) ?? "");
+}
+
+/** What an output means to say in the `unread` fields, and says nowhere else. */
+function lostPart(output: JsonObject, unread: JsonObject): string | undefined {
+  const {
+    permissionDecision,
+    permissionDecisionReason,
+    additionalContext,
+    decision,
+    updatedInput,
+  } = asObject(output.hookSpecificOutput);
+  const has = (test: (name: string, value: unknown) => unknown) =>
+    Object.entries(unread).some(([name, value]) => test(name, value));
+  const decides = output.decision || permissionDecision || decision || output.continue === false;
+  const refuses = has((name, value) =>
+    (DENIALS.includes(name) && value) ||
+    (/^(allow(ed)?|approved?|proceed)$/.test(name) && value === false) ||
+    (/^(action|permission|result|status|verdict|behavior)$/.test(name) && DENIALS.includes(value))
+  );
+  if (refuses && !decides) return "a refusal";
+  if (!updatedInput && has((name) => MEANT_AS_REWRITE.includes(name))) return "a new input";
+  const speaks = output.systemMessage || output.stopReason || (decides && output.reason) ||
+    permissionDecisionReason || additionalContext || decision;
+  return !speaks && has((name, value) => MEANT_AS_CONTEXT.includes(name) && isProse(value))
+    ? "its message"
+    : undefined;
 }
 
 function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | undefined {
@@ -76,20 +108,14 @@ function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | unde
       "Use the fields of this event.",
     );
   }
-  const isHeard = Object.keys(output).some((name) =>
-    TOP_LEVEL_FIELDS.has(name) && name !== "continue"
-  );
-  if (
-    !isHeard &&
-    outside.some((name) =>
-      output[name] && (MEANT_AS_CONTEXT.includes(name) || DENIALS.includes(name))
-    )
-  ) {
-    return problem(
-      "ignored-field",
-      "Its JSON has no field that the client reads, so it reaches nobody",
-      "Use the fields of this event.",
-    );
+  const unread = Object.fromEntries([
+    ...outside.map((name) => [name, output[name]]),
+    ...inside.map((name) => [name, specific[name]]),
+  ]);
+  const lost = lostPart(output, unread);
+  if (lost) {
+    const message = `Its JSON has ${lost} only under a key that the client does not read`;
+    return problem("ignored-field", message, "Use the fields of this event.");
   }
   if (output.continue === false && (event === "PreToolUse" || !resultRule(event).canEndTurn)) {
     const isBlock = output.decision === "block" || specific.permissionDecision === "deny";
@@ -102,7 +128,9 @@ function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | unde
       remedy: "To prevent an action, exit 2.",
     };
   }
-  return output.reason && output.decision === undefined && !specific.permissionDecision
+  // Beside a `status`, or as one word, it is a note for the hook's own author.
+  const isMeant = isProse(output.reason) && !("status" in output);
+  return isMeant && output.decision === undefined && !specific.permissionDecision
     ? {
       code: "ignored-field",
       message: "`reason` reaches nobody without a `decision`",

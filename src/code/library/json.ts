@@ -60,8 +60,9 @@ function variantsOf(run: Run, whole: Value): Alternative<unknown>[] {
     if (value.kind === "input" && value.path.length === 0) return depth === 0 ? INPUT : OPEN;
     if (value.kind === "input" && value.path.join() === "tool_input") return OPEN;
     if (value.kind !== "box" || (value.of && run.isPython)) return HOLE;
-    const { members, isOpen } = contentsOf(value);
-    if (value.isList || depth === MAX_DEPTH) return value.isList ? [] : OPEN;
+    const { members, items, isOpen } = contentsOf(value);
+    if (value.isList) return items.slice(0, 1).map((item) => stringOf(item) ?? OPEN);
+    if (depth === MAX_DEPTH) return OPEN;
     const entries = Array.from(members, ([name, member]) => [name, render(member, depth + 1)]);
     return { ...Object.fromEntries(entries), ...isOpen && OPEN };
   };
