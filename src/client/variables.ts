@@ -8,6 +8,15 @@ export const ROOT_VARIABLES: readonly string[] = [
   "CLAUDE_PLUGIN_DATA",
 ];
 
+/** The variables that change where Python or Node finds a module. */
+export const MODULE_VARIABLES: readonly string[] = [
+  "PYTHONPATH",
+  "PYTHONHOME",
+  "PYTHONUSERBASE",
+  "NODE_PATH",
+  "NODE_OPTIONS",
+];
+
 /** Names that circulate in examples, each with the field of the JSON on stdin that was meant. */
 const INVENTED: readonly { name: RegExp; field?: string }[] = [
   { name: /^CLAUDE_(TOOL_(INPUT_)?)?FILE(_?PATHS?|S)?$/, field: ".tool_input.file_path" },

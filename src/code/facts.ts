@@ -69,6 +69,8 @@ export interface Route {
   status?: number;
   /** The `exit` that set the status. */
   exit?: Guarded;
+  /** Why the status may be another. It becomes a gap if the hook ends with that status. */
+  statusGap?: Gap;
 }
 
 export interface VariableRead extends Spot {
@@ -101,9 +103,10 @@ export interface Flaw extends Spot {
     | "crlf"
     | "commonjs"
     | "missing-module"
+    | "missing-file"
     | "swallowed-exit"
     | "echoed-rewrite";
-  /** The construct in our own words, or the name of the module. */
+  /** The construct in our own words, the name of the module, or the language if it is not shell. */
   what?: string;
 }
 

@@ -38,7 +38,7 @@ function concluded({ facts, finished, refusals, packageCall, children }: Run): F
   return { facts: { ...facts, fields: deepest(facts.fields) }, routes, children };
 }
 
-/** Works out what a script does. It needs its parser, so call it inside `withParsers`. */
+/** Works out what a script does. It needs its parser, so call it inside `whenLoaded`. */
 export function followScript(start: ScriptStart): Followed {
   const run = new Run(start);
   try {

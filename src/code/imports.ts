@@ -26,7 +26,7 @@ function importedBy(node: Node): string | undefined {
 
 /**
  * Python's `from a import b` gives `a.b`. Undefined for code that is too long or cannot be parsed.
- * It needs its parser, so call it inside `withParsers`.
+ * It needs its parser, so call it inside `whenLoaded`.
  */
 export function importsIn(
   host: Host,

@@ -1,14 +1,30 @@
 import { LIMITS } from "../host/limits.ts";
-import type { Facts, Guarded, Print, Route } from "./facts.ts";
+import type { Facts, Print, Route, Spot } from "./facts.ts";
 
 function isRepeat(a: Route, b: Route): boolean {
   return a.prints === b.prints && a.status === b.status && a.exit === b.exit &&
-    a.isOpaque === b.isOpaque;
+    a.isOpaque === b.isOpaque && !a.statusGap === !b.statusGap;
+}
+
+/** Picks the shortest routes that between them have every place that `spotsOf` gives. */
+function covering(routes: readonly Route[], spotsOf: (route: Route) => readonly Spot[]): Route[] {
+  const seen = new Set<string>();
+  return routes.filter((route) => {
+    const { size } = seen;
+    for (const { code, offset } of spotsOf(route)) {
+      seen.add(`${code.file} ${offset} ${route.status}`);
+    }
+    return seen.size > size;
+  });
+}
+
+function decisionsOf({ exit, prints }: Route): Spot[] {
+  return [...exit ? [exit] : [], ...prints.filter(({ stream }) => stream === "stdout")];
 }
 
 /**
- * Drops repeats. Every test can double the routes, so past the limit only those are kept that are
- * the shortest to have some print or exit.
+ * Drops repeats. Every test can double the routes, so past the limit those go first that only put
+ * together what others have. If a decision is lost all the same, that is a gap.
  */
 export function distinct(facts: Facts, routes: readonly Route[]): readonly Route[] {
   if (routes.length < 2) return routes;
@@ -19,20 +35,21 @@ export function distinct(facts: Facts, routes: readonly Route[]): readonly Route
   unique.sort((a, b) => a.prints.length - b.prints.length);
   if (unique.length <= LIMITS.scriptRoutes) return unique;
   facts.hasOtherRoutes = true;
-  const seen = new Set<Guarded | undefined>();
-  return unique.filter(({ prints, exit }) => {
-    const { size } = seen;
-    for (const spot of [exit, ...prints]) seen.add(spot);
-    return seen.size > size;
-  }).slice(0, LIMITS.scriptRoutes);
+  const deciding = covering(unique, decisionsOf);
+  const [lost] = deciding.slice(LIMITS.scriptRoutes - 1).flatMap(decisionsOf);
+  if (lost) facts.gaps.push({ code: lost.code, offset: lost.offset, cause: "too-long" });
+  const telling = covering(unique, ({ prints }) => prints);
+  return [...new Set([...unique.slice(0, 1), ...deciding, ...telling])].slice(
+    0,
+    LIMITS.scriptRoutes,
+  );
 }
 
-export function withPrint(routes: readonly Route[], print: Print): Route[] {
-  return routes.map((route) =>
-    route.prints.length < LIMITS.routePrints
-      ? { ...route, prints: [...route.prints, print] }
-      : { ...route, isOpaque: true }
-  );
+export function withPrints(route: Route, prints: readonly Print[]): Route {
+  if (prints.length === 0) return route;
+  return route.prints.length < LIMITS.routePrints
+    ? { ...route, prints: [...route.prints, ...prints] }
+    : { ...route, isOpaque: true };
 }
 
 export function asOpaque(routes: readonly Route[]): Route[] {

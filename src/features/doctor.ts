@@ -20,6 +20,7 @@ import { invalidJson } from "./doctor/checks/invalid_json.ts";
 import { invalidSetting } from "./doctor/checks/invalid_setting.ts";
 import { malformedHook } from "./doctor/checks/malformed_hook.ts";
 import { misplacedFile } from "./doctor/checks/misplaced_file.ts";
+import { missingModule } from "./doctor/checks/missing_module.ts";
 import { missingScript } from "./doctor/checks/missing_script.ts";
 import { moduleType } from "./doctor/checks/module_type.ts";
 import { noWorktreePath } from "./doctor/checks/no_worktree_path.ts";
@@ -74,6 +75,7 @@ export const CHECKS: readonly Check[] = [
   ignoredFrontmatter,
   notLoaded,
   missingScript,
+  missingModule,
   programNotFound,
   notExecutable,
   wrongShell,

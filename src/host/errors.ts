@@ -1,3 +1,5 @@
+import { NotLoaded } from "./lazy.ts";
+
 /** An action that was refused or failed, in words that are fit to print. */
 export class Failure extends Error {}
 
@@ -74,7 +76,8 @@ export function causeOf(error: unknown): string {
 export function attempt<T>(step: () => T): T | undefined {
   try {
     return step();
-  } catch {
+  } catch (thrown) {
+    if (thrown instanceof NotLoaded) throw thrown;
     return undefined;
   }
 }

@@ -12,8 +12,10 @@ const readers = new WeakMap<Settings, (hook: Hook) => Conduct | undefined>();
 
 /** Code that makes no use of the start folder is followed once for all folders. */
 function sharedConduct(handler: JsonObject, context: ShellContext, event: string, key: string) {
-  const { host, cwd, variables, searchPath, gitBash, withoutShell } = context;
-  const others = [...variables].filter(([name]) => name !== "CLAUDE_PROJECT_DIR");
+  const { host, cwd, variables, moduleVariables = [], searchPath, gitBash, withoutShell } = context;
+  const others = [...variables, ...moduleVariables].filter(([name]) =>
+    name !== "CLAUDE_PROJECT_DIR"
+  );
   const surroundings = JSON.stringify([others, searchPath, gitBash, withoutShell?.searchPath]);
   const follow = () => ({ cwd, conduct: conductOf(handler, context, event) });
   const { conduct, cwd: first } = once(host, `conduct ${surroundings} ${key}`, follow);
@@ -26,7 +28,10 @@ function sharedConduct(handler: JsonObject, context: ShellContext, event: string
   };
 }
 
-/** What a hook's command and scripts do. Undefined for other handlers, and past the limits. */
+/**
+ * What a hook's command and scripts do. Undefined for other handlers, and past the limits. It may
+ * need a parser, so call it inside `whenLoaded`.
+ */
 export function conductOfHook(settings: Settings, hook: Hook): Conduct | undefined {
   return kept(readers, settings, () => perCommand(settings, sharedConduct))(hook);
 }

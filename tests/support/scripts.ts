@@ -2,18 +2,18 @@ import { cached } from "../../src/host/cached.ts";
 import { denoHost } from "../../src/host/deno_host.ts";
 import { HOLE, INPUT } from "../../src/code/facts.ts";
 import { followScript } from "../../src/code/follow.ts";
-import { withParsers } from "../../src/code/syntax/parsers.ts";
+import { whenLoaded } from "../../src/host/lazy.ts";
 
 /** Follows a script's text. Its `file` need not exist, but the modules beside it must. */
 export function follow(file, text, start = {}) {
-  return withParsers(() =>
+  return whenLoaded(() =>
     followScript({
       host: cached(denoHost),
       code: { text, file, placeAt: () => undefined },
       language: file.endsWith(".py") ? "python" : "javascript",
       args: [],
       variables: new Map(),
-      isSet: () => false,
+      guards: [],
       isAdrift: true,
       hasInput: true,
       event: "PreToolUse",

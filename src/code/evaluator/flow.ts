@@ -4,7 +4,7 @@
  */
 
 import type { Facts, Guard, Print, Route, Topic } from "../facts.ts";
-import { distinct, withPrint } from "../routes.ts";
+import { distinct, withPrints } from "../routes.ts";
 import type { Jump } from "../syntax/tree.ts";
 import { choiceOf, newWay } from "./choices.ts";
 import { type Cell, NOTHING, UNKNOWN, type Value, type Way } from "./values.ts";
@@ -59,7 +59,7 @@ export class Flow {
   print(print: Print): void {
     this.#printOrder.set(print, this.#printOrder.size);
     this.spend(this.routes.length);
-    this.routes = withPrint(this.routes, print);
+    this.routes = this.routes.map((route) => withPrints(route, [print]));
   }
 
   mark(): Mark {

@@ -7,6 +7,7 @@ import {
   type Facts,
   type Flaw,
   type GapCause,
+  type Guard,
   type Guarded,
   noFacts,
   type Route,
@@ -35,10 +36,12 @@ export interface ScriptStart {
    */
   interpreter?: string;
   args: readonly string[];
-  /** The variables whose values are known. */
+  /** Python was told to run this module, which is `code`. */
+  module?: string;
+  /** The variables that are known to be set. Of those by which modules are found, that is all. */
   variables: ReadonlyMap<string, string>;
-  /** Whether the environment or the settings give a variable any value. */
-  isSet(name: string): boolean;
+  /** The tests that the shell has made before it starts the script. */
+  guards: readonly Guard[];
   folder?: string;
   /** The working folder is the session's, wherever that has got to. */
   isAdrift: boolean;
@@ -50,11 +53,11 @@ export interface ScriptStart {
 /** A program that the code starts: by a list of words, or by one text for a shell. */
 export interface ChildProcess extends Guarded {
   command: readonly string[] | string;
+  /** Something else is done when it fails. */
   isCaught: boolean;
-  /** It gets an environment or a working folder of its own. */
-  hasOwnSurroundings: boolean;
-  /** It writes to the hook's own stdout. */
-  sharesOutput: boolean;
+  hasOwnVariables: boolean;
+  /** The code has changed the working folder, for it or for itself. */
+  hasOwnFolder: boolean;
 }
 
 /** A `try` whose body is being followed. */
@@ -99,6 +102,7 @@ export class Run {
 
   constructor(readonly start: ScriptStart) {
     this.scope = { variables: new Map(), code: start.code };
+    this.flow.guards = start.guards;
     this.folder = start.folder;
     this.isAdrift = start.isAdrift;
   }

@@ -39,9 +39,14 @@ function start(
   streams: Streams,
 ): Value {
   const { sharesInput, sharesOutput } = streams;
-  const hasOwnSurroundings = options.has("env") || options.has("cwd") || !run.isAdrift;
-  const isCaught = run.attempts.length > 0;
-  run.children.push({ ...run.spot(call.at), command, isCaught, hasOwnSurroundings, sharesOutput });
+  run.children.push({
+    ...run.spot(call.at),
+    command,
+    isCaught: run.attempts.length > 0,
+    hasOwnVariables: options.has("env"),
+    hasOwnFolder: options.has("cwd") || run.folder !== run.start.folder ||
+      run.isAdrift !== run.start.isAdrift,
+  });
   if (sharesOutput) blurOutput(run);
   callUnknown(run, call, false);
   // A program that gets the whole input may be the one that decides.

@@ -6,10 +6,10 @@ import { lackModule } from "../evaluator/errors.ts";
 import { evaluate } from "../evaluator/evaluate.ts";
 import type { Run } from "../evaluator/run.ts";
 import { type Scope, UNKNOWN, type Value } from "../evaluator/values.ts";
-import type { Code, GapCause } from "../facts.ts";
+import type { Code, Flaw, GapCause } from "../facts.ts";
 import { blurOutput } from "../library/output.ts";
 import { parseCode } from "../syntax/parsers.ts";
-import { scriptAt } from "./scripts.ts";
+import { scriptAt } from "../scripts.ts";
 
 /** Notes code that runs but is not followed. It may print, exit, or set anything. */
 export function loadUnknown(run: Run, cause: GapCause, at: number): Value {
@@ -27,7 +27,9 @@ export function runModule(run: Run, code: Code, declare: (scope: Scope) => void)
   if (!facts.codes.includes(code)) facts.codes.push(code);
   run.inScope({ variables: new Map(), code }, () => {
     declare(run.scope);
-    if (error?.isCertain) facts.flaws.push({ kind: "syntax", code, offset: error.at });
+    if (error?.isCertain) {
+      facts.flaws.push({ kind: "syntax", what: language, code, offset: error.at });
+    }
     if (!tree) loadUnknown(run, "unparsed", error?.at ?? 0);
     else run.flow.within(["return"], () => evaluate(run, tree));
   });
@@ -55,11 +57,11 @@ export function mayLackModule({ attempts }: Run): void {
 }
 
 /** Notes a module that is not there, unless the code has looked at the machine or installs things. */
-export function noteMissing(run: Run, name: string, at: number): void {
+export function noteMissing(run: Run, kind: Flaw["kind"], name: string, at: number): void {
   const isExpected = run.flow.guards.some(({ topics, isEnclosing }) =>
     topics.includes("machine") || (isEnclosing && topics.join() !== "input")
   );
   const installs = run.children.some(({ command }) => /\b(install|ci)\b/.test(String(command)));
   if (isExpected || installs || run.facts.loadsUnknown) return;
-  lackModule(run, [{ kind: "missing-module", what: name, code: run.scope.code, offset: at }]);
+  lackModule(run, [{ kind, what: name, code: run.scope.code, offset: at }]);
 }

@@ -64,14 +64,16 @@ function importFile(
   // In an `import`, Node tries no ending.
   const mustBeExact = !isRequired && !!run.start.interpreter &&
     /\.[cm]?js$/.test(run.scope.code.file ?? "");
-  if ((!file || mustBeExact) && isMissing(host, path)) noteMissing(run, specifier, at);
+  if ((!file || mustBeExact) && isMissing(host, path)) {
+    noteMissing(run, "missing-file", specifier, at);
+  }
   if (/\.(json|node)$/.test(file ?? path)) return fromOrigin("machine");
   if (!file) return loadUnknown(run, "unread", at);
   return loadOnce(run, file, at, (code, publish) => runNodeModule(run, code, publish));
 }
 
 export function importNode(run: Run, given: string, isRequired: boolean, at: number): Value {
-  const { host, interpreter, variables, isSet } = run.start;
+  const { host, interpreter, variables } = run.start;
   const specifier = given.replace(/^file:\/\//, "");
   if (!isKnown(specifier)) {
     return specifier.endsWith(".json") ? fromOrigin("machine") : loadUnknown(run, "chosen", at);
@@ -94,12 +96,12 @@ export function importNode(run: Run, given: string, isRequired: boolean, at: num
   }
   const [name, home] = [packageOf(specifier), variables.get("HOME")];
   const isMoved = ["NODE_PATH", "NODE_OPTIONS"].some((one) =>
-    isSet(one) || run.facts.assigned.has(one)
+    variables.has(one) || run.facts.assigned.has(one)
   );
   if (
     interpreter && folder && home && !isMoved && lacksPackage(host, interpreter, home, folder, name)
   ) {
-    noteMissing(run, name, at);
+    noteMissing(run, "missing-module", name, at);
   }
   return { kind: "library", name: specifier, isPackage: true };
 }

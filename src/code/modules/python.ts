@@ -5,7 +5,8 @@ import { isFolder, realOrGiven, statOf } from "../../host/files.ts";
 import { entriesOf, listFolder } from "../../host/folders.ts";
 import type { Host } from "../../host/host.ts";
 import { absolute, child, parent } from "../../host/paths.ts";
-import { scriptAt } from "./scripts.ts";
+import type { ScriptStart } from "../evaluator/run.ts";
+import { scriptAt } from "../scripts.ts";
 
 /** Those of any version from 3.8 on, but for the private ones. */
 const STANDARD: ReadonlySet<string> = new Set(
@@ -100,13 +101,34 @@ function mayBeLinked(host: Host, folder: string, name: string): boolean {
   );
 }
 
-/** Whether the interpreter at this path surely has no package of this name. */
-export function lacksPackage(host: Host, interpreter: string, home: string, name: string): boolean {
+/** Whether the interpreter surely has no module of this name, among its own or its packages. */
+export function lacksPackage(
+  { host, interpreter, variables }: Pick<ScriptStart, "host" | "interpreter" | "variables">,
+  name: string,
+): boolean {
+  const home = variables.get("HOME");
+  const isMoved = variables.has("PYTHONHOME") || variables.has("PYTHONUSERBASE");
+  if (!interpreter || !home || isMoved || isStandardModule(name) || !/^[a-z]\w*$/i.test(name)) {
+    return false;
+  }
   return once(host, `python package ${name}\0${interpreter}\0${home}`, () => {
     const folders = packageFolders(host, interpreter, home);
-    return !!folders && /^\w+$/.test(name) && !findModule(host, folders, name) &&
+    return !!folders && !findModule(host, folders, name) &&
       folders.every((folder) =>
         Array.isArray(listFolder(host, folder)) && !mayBeLinked(host, folder, name)
       );
   });
+}
+
+/** The file that `python -m` runs, if it is in one of these folders. */
+export function moduleFile(
+  host: Host,
+  folders: readonly string[],
+  module: string,
+): string | undefined {
+  let found: FoundModule | undefined;
+  for (const [index, name] of module.split(".").entries()) {
+    found = findModule(host, index === 0 ? folders : found?.folder ? [found.folder] : [], name);
+  }
+  return found?.folder ? findModule(host, [found.folder], "__main__")?.file : found?.file;
 }

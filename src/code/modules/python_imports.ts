@@ -24,27 +24,24 @@ function declareNames(run: Run, { file }: Code, name: string): void {
 }
 
 export function runPythonMain(run: Run): void {
-  const { host, code, variables, isSet, folder } = run.start;
-  const given = variables.get("PYTHONPATH");
-  const own = code.file ? parent(realOrGiven(host, code.file)) : folder;
-  const folders = [own, ...splitPathList(host.platform, given ?? "")];
-  const isOpen = given === undefined && isSet("PYTHONPATH");
-  run.runtime.set("sys.path", run.list(folders.map((one) => one ? plain(one) : UNKNOWN), isOpen));
+  const { host, code, module, variables, folder } = run.start;
+  const own = code.file && !module ? parent(realOrGiven(host, code.file)) : folder;
+  const folders = [own, ...splitPathList(host.platform, variables.get("PYTHONPATH") ?? "")];
+  run.runtime.set("sys.path", run.list(folders.map((one) => one ? plain(one) : UNKNOWN)));
   runModule(run, code, () => declareNames(run, code, "__main__"));
 }
 
 /** The folders of `sys.path` that are known, and whether that is all of those that the code adds. */
 function searchPath(run: Run): { folders: string[]; isWhole: boolean } {
   const { host, code: { file } } = run.start;
-  const { items, isOpen } = itemsOf(run, run.runtime.get("sys.path") ?? UNKNOWN);
+  const { items } = itemsOf(run, run.runtime.get("sys.path") ?? UNKNOWN);
   const names = items.flatMap(alternativesOf).map(({ value }) => keyName(value));
   const folders = names.flatMap((one) =>
     one === undefined ? [] : absolute(host.platform, run.folder ?? "/", one)
   );
   run.facts.usesFolder ||= !file ||
     names.some((one) => one !== undefined && !folders.includes(one));
-  // A branch that adds to the list leaves it open too, but then with all of its items known.
-  const isWhole = !names.includes(undefined) && !(isOpen && run.start.isSet("PYTHONPATH"));
+  const isWhole = !names.includes(undefined);
   // Code that works out a folder at run time mostly looks for one above itself.
   return { folders: [...folders, ...!isWhole && file ? ancestors(parent(file)) : []], isWhole };
 }
@@ -74,17 +71,9 @@ export function moduleMember(
 }
 
 function importPackage(run: Run, name: string, isSearchedWhole: boolean, at: number): Value {
-  const { host, interpreter, variables, isSet } = run.start;
   const [top = name] = name.split(".");
-  const isMoved = ["PYTHONHOME", "PYTHONUSERBASE"].some(isSet);
-  const home = variables.get("HOME");
   mayLackModule(run);
-  if (
-    isSearchedWhole && interpreter && home && !isMoved && !top.startsWith("_") &&
-    lacksPackage(host, interpreter, home, top)
-  ) {
-    noteMissing(run, top, at);
-  }
+  if (isSearchedWhole && lacksPackage(run.start, top)) noteMissing(run, "missing-module", top, at);
   return { kind: "library", name, isPackage: !top.startsWith("_") };
 }
 

@@ -1,3 +1,4 @@
+import { whenLoaded } from "../../host/lazy.ts";
 import { actionText } from "../../client/handlers.ts";
 import { allFolders, Shared, withEqualSources } from "../../inventory/all_folders.ts";
 import { conductOfHook } from "../../inventory/conducts.ts";
@@ -57,7 +58,7 @@ export async function diagnoseAllFolders(
   );
   for (const group of withEqualSources(machine, folders)) {
     const inventory = await takeInventory(machine.sessionIn(group[0]));
-    const isAlike = group.length > 1 && !dependsOnFolder(inventory);
+    const isAlike = group.length > 1 && !await whenLoaded(() => dependsOnFolder(inventory));
     const { shared = [], own = [] } = Object.groupBy(
       others,
       ({ readsFolder }) => isAlike && !readsFolder ? "shared" : "own",

@@ -1,5 +1,5 @@
 import { kept } from "../../host/kept.ts";
-import { asText, valueAt } from "../../text/json.ts";
+import { asObject, asText, valueAt } from "../../text/json.ts";
 import { type FullProblem, problemsOf } from "../../client/protocol/problems.ts";
 import { type Finished, readResult, type Speaker } from "../../client/protocol/result.ts";
 import { HOLE, INPUT, isKnown, type Print, type Route, type Spot } from "../../code/facts.ts";
@@ -41,10 +41,11 @@ function endingOf(speaker: Speaker, route: Route): Ending {
   const result = readResult(speaker, finished);
   const { output } = result;
   // What is not known may be just what the client wants.
-  const isInDoubt = output.kind === "invalid" &&
-    (output.fields && output.path
-      ? String(valueAt(output.fields, output.path)).includes(HOLE)
-      : route.isOpaque || !isKnown(text));
+  const fields = output.kind === "plain" ? undefined : output.fields;
+  const isInDoubt = HOLE in asObject(fields?.hookSpecificOutput) || (output.kind === "invalid" &&
+    (fields && output.path
+      ? JSON.stringify(valueAt(fields, output.path) ?? "").includes(HOLE)
+      : route.isOpaque || !isKnown(text)));
   return {
     route,
     blocks: result.decision === "deny",

@@ -1,6 +1,8 @@
 import { Failure, UsageError } from "../../host/errors.ts";
+import { whenLoaded } from "../../host/lazy.ts";
 import { didYouMean } from "../../text/suggest.ts";
 import type { Session } from "../../client/session.ts";
+import { conductOfHook } from "../../inventory/conducts.ts";
 import { defectsIn } from "../../inventory/defects.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
@@ -78,6 +80,8 @@ export async function examine(
     hooks: inventory.hooks.filter(isExamined),
     defects: defectsIn(inventory),
   };
+  // The checks cannot wait for a parser to load, so each hook's code is followed ahead of them.
+  await whenLoaded(() => examination.hooks.forEach((hook) => conductOfHook(inventory, hook)));
   const all: Found[] = [];
   for (const { id, run } of checks) {
     for (const finding of await run(examination)) all.push({ ...finding, check: id });

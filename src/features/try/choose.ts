@@ -1,3 +1,4 @@
+import { whenLoaded } from "../../host/lazy.ts";
 import { earlierRule, parseCondition } from "../../client/conditions.ts";
 import type { FullProblem } from "../../client/protocol/problems.ts";
 import type { ToolUse } from "../../shell/permission_rules.ts";
@@ -83,7 +84,7 @@ async function judge(
     const message = `It fires once its ${invokedAs} is invoked. Name its id to try it.`;
     return { code: "not-invoked", message };
   }
-  const refusal = permit.refusalOf(hook);
+  const refusal = await whenLoaded(() => permit.refusalOf(hook));
   if (refusal) {
     const message = `${refusal}. Review it with \`hookwarden audit\`, then add --trust.`;
     return { code: "refused", message };

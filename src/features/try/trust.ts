@@ -5,7 +5,7 @@ import type { Hook, SettingsFile } from "../../inventory/model.ts";
 export interface Permit {
   /** The settings whose `env` and options hooks get. */
   layers: readonly SettingsFile[];
-  /** Why a hook must not run, if so. */
+  /** Why a hook must not run, if so. Call it inside `whenLoaded`. */
   refusalOf(hook: Hook): string | undefined;
 }
 

@@ -11,7 +11,7 @@ export type Finder = (item: Item) => Reach;
 
 /**
  * Returns a function that follows an item to the files it reaches. With `bounds`, no file outside
- * that folder is opened or named.
+ * that folder is opened or named. Call the function inside `whenLoaded`.
  */
 export function reachFinder(settings: Settings, bounds?: string): Finder {
   const { layers, session: { home } } = settings;

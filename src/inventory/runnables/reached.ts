@@ -1,4 +1,5 @@
 import { realOrGiven } from "../../host/files.ts";
+import { whenLoaded } from "../../host/lazy.ts";
 import { isWithin } from "../../host/paths.ts";
 import { canonical } from "../../text/json.ts";
 import type { Session } from "../../client/session.ts";
@@ -42,16 +43,18 @@ export function withReach(
   { host, cwd }: Session,
   items: readonly Item[],
   finders: readonly Finder[],
-): Reached[] {
-  return items.map((item) => {
-    const { action, values = [], isInert, place } = item;
-    const actions = isInert
-      ? [{ type: "rules", rules: "" } as const]
-      : [action, ...values.map((value) => ({ type: "value", value } as const))];
-    const reach = finders.flatMap((reachOf) =>
-      actions.map((action) => reachOf({ ...item, action }))
-    ).reduce(joined);
-    if (isWithin(host.platform, cwd, realOrGiven(host, place.file))) return { ...item, reach };
-    return { ...withheld(item), reach: { ...reach, programs: [] } };
-  });
+): Promise<Reached[]> {
+  return whenLoaded(() =>
+    items.map((item) => {
+      const { action, values = [], isInert, place } = item;
+      const actions = isInert
+        ? [{ type: "rules", rules: "" } as const]
+        : [action, ...values.map((value) => ({ type: "value", value } as const))];
+      const reach = finders.flatMap((reachOf) =>
+        actions.map((action) => reachOf({ ...item, action }))
+      ).reduce(joined);
+      if (isWithin(host.platform, cwd, realOrGiven(host, place.file))) return { ...item, reach };
+      return { ...withheld(item), reach: { ...reach, programs: [] } };
+    })
+  );
 }

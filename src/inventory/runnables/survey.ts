@@ -78,7 +78,7 @@ export async function surveyRepository(given: Session): Promise<{ top: string; i
   };
   assertWithinLimit(atRoot.length);
   const fromRoot = reachFinder(root, cwd);
-  const items = withReach(given, atRoot.map(rooted), [fromRoot]);
+  const items = await withReach(given, atRoot.map(rooted), [fromRoot]);
   for (const folder of walk.projects) {
     for (const item of await subfolderItems(root, fromRoot, folder, checkout.roots.has(folder))) {
       items.push(item);

@@ -56,7 +56,6 @@ function newTrace(context: ShellContext, usesShell: boolean, event: string, ente
     written: new Map(),
     carried: new Map(),
     success: "work",
-    dropped: new Set(),
     budget: LIMITS.scriptNodes,
     visit: (node, position) => visit(trace, node, position),
     enter,
@@ -65,13 +64,8 @@ function newTrace(context: ShellContext, usesShell: boolean, event: string, ente
 }
 
 /** Adds the gaps that show only once the hook has ended. */
-function finished({ conduct, shell: { routes }, dropped }: Trace): Conduct {
-  for (const { statusGap, prints } of routes) {
-    if (statusGap) conduct.gaps.push(statusGap);
-    if (dropped.size > 0) { for (const print of prints) dropped.delete(print); }
-  }
-  const lost = [...dropped].find(({ stream }) => stream === "stdout");
-  if (lost) conduct.gaps.push({ code: lost.code, offset: lost.offset, cause: "too-long" });
+function finished({ conduct, shell: { routes } }: Trace): Conduct {
+  for (const { statusGap } of routes) if (statusGap) conduct.gaps.push(statusGap);
   return { ...conduct, routes };
 }
 

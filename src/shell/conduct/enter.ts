@@ -1,23 +1,17 @@
 import { baseName } from "../../host/paths.ts";
-import { type Code, HOLE } from "../../code/facts.ts";
+import { HOLE } from "../../code/facts.ts";
 import { SCRIPT_ENDING } from "../known_programs.ts";
 import { spelled } from "../launch.ts";
 import { BATCH_FILE } from "../obstacles.ts";
 import { obstacleTo } from "../targets.ts";
-import { readForeign } from "./foreign.ts";
 import { namesDash } from "./invocation.ts";
 import type { Invocation } from "./model.ts";
-import { scriptAt, shebangProgram, shebangWords } from "./scripts.ts";
+import { scriptAt } from "../../code/scripts.ts";
+import { shebangProgram, shebangWords } from "./shebang.ts";
+import { runInOtherLanguage, type Runnable, runPythonModule } from "./other_languages.ts";
 import { runInNewShell } from "./shell_code.ts";
 import { givenCode, READABLE_SHELL } from "./starts.ts";
 import type { Enter, Position, Trace } from "./state.ts";
-
-/** Some code, with the name or path of what runs it, and that program's options. */
-interface Runnable {
-  code: Code;
-  runner: string;
-  options: readonly string[];
-}
 
 function runnableOf(
   { context: { host } }: Trace,
@@ -44,12 +38,13 @@ function runnableOf(
 
 /** Follows an invocation into its script, or into code in another language. */
 export const enter: Enter = (trace, invocation, variables, outer) => {
+  if (invocation.module) return runPythonModule(trace, invocation, variables, outer);
   const runnable = runnableOf(trace, invocation, outer);
   if (!runnable) return false;
   const { code, runner, options } = runnable;
   const position = invocation.interpreter?.takes === "stdin" ? { ...outer, stdin: HOLE } : outer;
   if (!READABLE_SHELL.test(baseName(runner))) {
-    return readForeign(trace, code, baseName(runner), invocation, position);
+    return runInOtherLanguage(trace, invocation, runnable, variables, position);
   }
   const isDash = namesDash({ ...trace.context, searchPath: invocation.searchPath }, runner);
   runInNewShell(trace, invocation, { code, isDash, options, variables }, position);

@@ -1,27 +1,8 @@
 /** Splits the shell's state at a test or a new process, and joins it again. */
 
-import { LIMITS } from "../../host/limits.ts";
-import { HOLE } from "../../code/facts.ts";
-import type { Position, Shell, ShellGuard, ShellRoute, Trace } from "./state.ts";
-
-/** Drops repeats, and past the limit the routes that print most. */
-export function distinct({ conduct, dropped }: Trace, routes: readonly ShellRoute[]): ShellRoute[] {
-  if (routes.length < 2) return [...routes];
-  const kept: ShellRoute[] = [];
-  for (const route of routes.toSorted((a, b) => a.prints.length - b.prints.length)) {
-    if (kept.length === LIMITS.scriptRoutes) {
-      conduct.hasOtherRoutes = true;
-      for (const print of route.prints) dropped.add(print);
-      continue;
-    }
-    const isRepeat = kept.some(({ prints, status, exit, isOpaque, statusGap }) =>
-      prints === route.prints && status === route.status && exit === route.exit &&
-      isOpaque === route.isOpaque && !statusGap === !route.statusGap
-    );
-    if (!isRepeat) kept.push(route);
-  }
-  return kept;
-}
+import { HOLE, type Route } from "../../code/facts.ts";
+import { distinct } from "../../code/routes.ts";
+import type { Position, Shell, ShellGuard, Trace } from "./state.ts";
 
 /** What the shells that some route reaches agree on. It takes over the first one's variables. */
 function joined(trace: Trace, shells: readonly Shell[]): Shell {
@@ -36,7 +17,7 @@ function joined(trace: Trace, shells: readonly Shell[]): Shell {
     first.isAdrift &&= isAdrift;
     first.hasRunUnknown ||= hasRunUnknown;
   }
-  return { ...first, routes: distinct(trace, shells.flatMap(({ routes }) => routes)) };
+  return { ...first, routes: distinct(trace.conduct, shells.flatMap(({ routes }) => routes)) };
 }
 
 /** Runs `body` in a process of its own, of which only the output and the status remain. */
@@ -49,7 +30,7 @@ export function inProcess(trace: Trace, position: Position, body: (inner: Positi
   const routes = [trace.shell, ...exited].flatMap(({ routes, exitingTrap: statusGap }) =>
     statusGap ? routes.map(({ prints, isOpaque }) => ({ prints, isOpaque, statusGap })) : routes
   );
-  trace.shell = { ...outer, routes: distinct(trace, routes) };
+  trace.shell = { ...outer, routes: distinct(trace.conduct, routes) };
 }
 
 /** What `body` prints in a process of its own. */
@@ -76,7 +57,7 @@ export function inFrame(
 
 export interface Branch {
   guard: ShellGuard;
-  routes: readonly ShellRoute[];
+  routes: readonly Route[];
   run?: () => void;
 }
 

@@ -1,4 +1,5 @@
-import { type Guarded, HOLE, isKnown } from "../../code/facts.ts";
+import type { ChildProcess } from "../../code/evaluator/run.ts";
+import { HOLE, isKnown } from "../../code/facts.ts";
 import { isDash } from "./dialect.ts";
 import { fieldOf } from "./fields.ts";
 import { captured } from "./forks.ts";
@@ -7,35 +8,24 @@ import { runShellCode } from "./shell_code.ts";
 import { startProgram } from "./starts.ts";
 import type { Position, Trace } from "./state.ts";
 
-/** A program that code in another language starts. */
-export interface StartByCode extends Guarded {
-  /** A program and its arguments, or text for `/bin/sh`. Either may have holes. */
-  command: readonly string[] | string;
-  /** What it is given on stdin. By default that is not known. */
-  stdin?: string;
-  isCaught?: boolean;
-  hasOwnVariables?: boolean;
-  /** The code may have changed `PATH`, for it or for itself. */
-  hasOwnPath?: boolean;
-  /** The code may have changed the working folder, for it or for itself. */
-  hasOwnFolder?: boolean;
-}
-
 /**
  * Adds the invocations and facts of a program that `starter`'s code starts. The hook's routes and
  * gaps stay as they are, since what becomes of the output and status is up to that code.
+ * `assigned` has the variables that the code sets.
  */
 export function startFromCode(
   trace: Trace,
   starter: Invocation,
-  start: StartByCode,
+  start: ChildProcess,
+  assigned: ReadonlySet<string>,
   outer: Position,
 ): void {
-  const { code, offset, guards, command, stdin = HOLE, isCaught = false } = start;
+  const { code, offset, guards, command, isCaught } = start;
   const { conduct, shell, context: { host } } = trace;
   const { invocations: { length: first }, gaps: { length: gaps } } = conduct;
   const { loadsUnknown, hasOtherRoutes, readsInput } = conduct;
-  const searchPath = !start.hasOwnPath && starter.searchPath || HOLE;
+  const mayHaveOwnPath = start.hasOwnVariables || assigned.has("PATH") || assigned.has(HOLE);
+  const searchPath = !mayHaveOwnPath && starter.searchPath || HOLE;
   trace.shell = {
     ...shell,
     ...start.hasOwnFolder && { folder: undefined, isAdrift: false },
@@ -47,7 +37,7 @@ export function startFromCode(
   const position: Position = {
     ...outer,
     code,
-    stdin,
+    stdin: HOLE,
     stderr: "lost",
     isDash: typeof command === "string" && isDash(host, "/bin/sh"),
     isCaught: outer.isCaught || isCaught,
@@ -68,6 +58,6 @@ export function startFromCode(
   conduct.gaps.length = gaps;
   Object.assign(conduct, { loadsUnknown, hasOtherRoutes, readsInput });
   for (const one of conduct.invocations.slice(first)) {
-    one.hasOwnVariables ||= starter.hasOwnVariables || !!start.hasOwnVariables;
+    one.hasOwnVariables ||= starter.hasOwnVariables || start.hasOwnVariables || assigned.size > 0;
   }
 }

@@ -2,7 +2,7 @@ import { realOrGiven } from "../../host/files.ts";
 import { absolute, parent } from "../../host/paths.ts";
 import { isObject } from "../../text/json.ts";
 import { type Guarded, HOLE, isKnown } from "../../code/facts.ts";
-import { ESCAPES, literalAt } from "./literals.ts";
+import { ESCAPES, literalAt } from "./jq_literals.ts";
 import { gapAmong } from "./origins.ts";
 import { type Origin, type Position, type Trace, workingFolder, write } from "./state.ts";
 

@@ -9,7 +9,7 @@ import { unparsableByDash } from "./dialect.ts";
 import { inFrame, inProcess } from "./forks.ts";
 import { isCleared } from "./invocation.ts";
 import type { Invocation } from "./model.ts";
-import { scriptAt } from "./scripts.ts";
+import { scriptAt } from "../../code/scripts.ts";
 import {
   gapAt,
   loadUnknown,

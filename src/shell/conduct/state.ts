@@ -7,11 +7,11 @@ import {
   type Guard,
   type Guarded,
   HOLE,
-  type Print,
   type Route,
   type Topic,
   type VariableRead,
 } from "../../code/facts.ts";
+import { asOpaque, withPrints } from "../../code/routes.ts";
 import type { Anchor, ShellContext, Word } from "../model.ts";
 import type { Target } from "../targets.ts";
 import type { Conduct, Invocation } from "./model.ts";
@@ -67,11 +67,6 @@ export interface Position {
   locals?: Set<string>;
 }
 
-export interface ShellRoute extends Route {
-  /** Why the status is not known. It becomes a gap if the hook ends with that status. */
-  statusGap?: Gap;
-}
-
 export interface ShellGuard extends Guard {
   /** It asks only that the work before it has gone well, as in `make && ./run`. */
   isSuccess?: boolean;
@@ -88,7 +83,7 @@ export interface Shell {
   /** Code that was not followed has run in it, and may have changed anything. */
   hasRunUnknown?: boolean;
   guards: readonly ShellGuard[];
-  routes: readonly ShellRoute[];
+  routes: readonly Route[];
   stopsOnError: boolean;
   /** The streams that each `exec` so far has moved, for all that follows in this process. */
   moves: readonly Partial<Pick<Position, "stdin" | "stdout" | "stderr">>[];
@@ -126,8 +121,6 @@ export interface Trace {
   carried: Map<string, readonly Origin[]>;
   /** That of the last command. */
   success: Success;
-  /** Prints of the routes that were dropped at the limit. */
-  dropped: Set<Print>;
   /** How many more nodes may be visited. */
   budget: number;
   visit(node: SyntaxNode, position: Position): void;
@@ -208,12 +201,8 @@ export function write(trace: Trace, sink: Sink, spot: Guarded, text?: string): v
     sink.text += isSure ? text ?? HOLE : HOLE;
   } else if (sink !== "lost" && text !== undefined) {
     const print = { ...spot, stream: sink, text };
-    shell.routes = shell.routes.map((route) =>
-      route.prints.length < LIMITS.routePrints
-        ? { ...route, prints: [...route.prints, print] }
-        : { ...route, isOpaque: true }
-    );
+    shell.routes = shell.routes.map((route) => withPrints(route, [print]));
   } else if (sink === "stdout") {
-    shell.routes = shell.routes.map((route) => ({ ...route, isOpaque: true }));
+    shell.routes = asOpaque(shell.routes);
   }
 }

@@ -1,4 +1,4 @@
-/** What code that is not parsed says about files, apart from any folder. */
+/** What the text of some code says about files, apart from any folder. */
 
 import { anyOf, CODE_ENDING } from "./kinds.ts";
 import { UNKNOWN } from "./model.ts";
@@ -40,10 +40,6 @@ const FILE_WORD = new RegExp(
   "gi",
 );
 const RUNNER_WORD = new RegExp(`(${anyOf(RUNNER_NAMES)})(?!${LETTER})(?<!${LETTER}\\1)`, "g");
-const PYTHON_IMPORT =
-  /\bfrom[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^()]{0,4000}\)|[\w*, \t]*)|\bimport[ \t]+([\w., \t]+)/g;
-const NODE_IMPORT =
-  /\b(?:from|import|require)\s{0,9}\(?\s{0,40}["'`]([^"'`\s$]{1,300})["'`](?!\s?\+)/g;
 const WRITES =
   /\bopen\(["']([^"'\n]{1,300})["'], ?["'][wa]|\b(?:write|append)File(?:Sync)?\(["']([^"'\n]{1,300})["']/g;
 const SPAWNS =
@@ -58,18 +54,6 @@ const LISTS = /\b(r?glob|listdir|scandir|iterdir|walk|iter_modules|readdir|Get-C
 
 /** How many strings in a row are joined to one path, and how many words a task call has. */
 const MAX_RUN = 8;
-
-function importsIn(language: CodeLanguage, text: string): string[] {
-  if (language === "node") return Array.from(text.matchAll(NODE_IMPORT), ([, name = ""]) => name);
-  if (language === "other") return [];
-  return [...text.replace(/\\\r?\n/g, " ").matchAll(PYTHON_IMPORT)].flatMap((
-    [, from, members, modules],
-  ) =>
-    ((members ?? modules ?? "").match(/[\w.*]+/g) ?? [""]).map((name) =>
-      from ? `${from}${from.endsWith(".") ? "" : "."}${name}` : name
-    )
-  );
-}
 
 /** Each task runner's name, with the words that follow it up to the next such name. */
 function tasksIn(text: string): string[][] {
@@ -101,7 +85,8 @@ function stringsIn(text: string): Clues["names"] {
   return names;
 }
 
-function cluesIn(language: CodeLanguage, text: string): Clues {
+export function cluesIn(language: CodeLanguage, whole: string): Clues {
+  const text = whole.replace(COMMENT[language], "");
   const isOther = language === "other";
   const spawns = isOther || SPAWNS.test(text);
   const marked = text.replace(/[$%]\{?[\w:~]+[}%]?(?=[\\/])|%~dp0/g, UNKNOWN);
@@ -118,25 +103,4 @@ function cluesIn(language: CodeLanguage, text: string): Clues {
     loads: LOADS[language].test(text),
     lists: LISTS.test(text),
   };
-}
-
-/** A text of code. It is searched only for what is asked, and for each thing once. */
-export class ClueText {
-  readonly #language: CodeLanguage;
-  readonly #text: string;
-  #imports?: ReadonlySet<string>;
-  #clues?: Clues;
-
-  constructor(language: CodeLanguage, text: string) {
-    this.#language = language;
-    this.#text = text.replace(COMMENT[language], "");
-  }
-
-  get imports(): ReadonlySet<string> {
-    return this.#imports ??= new Set(importsIn(this.#language, this.#text));
-  }
-
-  get clues(): Clues {
-    return this.#clues ??= cluesIn(this.#language, this.#text);
-  }
 }

@@ -1,6 +1,7 @@
 import { once } from "../../host/cached.ts";
 import { kept } from "../../host/kept.ts";
-import { ClueText, type CodeLanguage } from "./code_clues.ts";
+import { importsIn } from "../../code/imports.ts";
+import { cluesIn, type CodeLanguage } from "./code_clues.ts";
 import { readImport, readNeighbours, readRequire } from "./imports.ts";
 import { programName } from "../known_programs.ts";
 import { hasCodeEnding } from "./kinds.ts";
@@ -8,24 +9,39 @@ import { asGlob, OPEN, UNKNOWN } from "./model.ts";
 import type { Scan } from "./scan.ts";
 import { readTaskCall } from "./task_calls.ts";
 
-/** Reads code that is not parsed: by its imports, and by every file name in its text. */
+/** The modules that code imports. Undefined if it cannot be parsed, as a huge bundle is not. */
+function importsOf({ subject, tree: { host } }: Scan, language: CodeLanguage, text: string) {
+  if (language === "other") return [];
+  const code = { text, file: subject.text === undefined ? subject.file : undefined };
+  return importsIn(host, language === "node" ? "javascript" : language, code);
+}
+
+/** Reads code that is no shell's: by its imports, and by every file name in its text. */
 export function readCode(scan: Scan, language: CodeLanguage, text: string): void {
   const { subject, tree } = scan;
   // One file yields several texts: its own, its inline code, and each choice of its recipes.
-  const known = once(
-    tree.host,
-    `code ${language} ${subject.file}`,
-    () => new Map<string, ClueText>(),
-  );
-  const code = kept(known, text, () => new ClueText(language, text));
+  const remembered = <T>(what: string, workOut: () => T) =>
+    kept(
+      once(tree.host, `${what} ${language} ${subject.file}`, () => new Map<string, T>()),
+      text,
+      workOut,
+    );
+  const imports = remembered("imports", () => importsOf(scan, language, text));
   const readImports = (folders: readonly string[]) => {
-    for (const name of code.imports) {
+    for (const name of imports ?? []) {
       if (language === "node") readRequire(scan, name);
       else readImport(scan, name, [...scan.folders, ...folders]);
     }
   };
-  if (subject.isBystander) return readImports([]);
-  const { clues } = code;
+  if (imports && subject.isBystander) return readImports([]);
+  const clues = remembered("clues", () => cluesIn(language, text));
+  if (!imports) {
+    scan.open.add(OPEN.unparsed);
+    // Any of its words may be a module.
+    if (language === "node") scan.open.add(OPEN.packages);
+    const names = language === "python" ? new Set(text.match(/[\w.]+/g)) : [];
+    for (const name of names) readImport(scan, name, [...scan.folders]);
+  }
   const runsMore = clues.spawns || clues.loads;
   const named: string[] = [];
   const lookUp = (name: string, given: string, isWhole: boolean) => {

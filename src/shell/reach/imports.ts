@@ -1,12 +1,9 @@
 import type { Listed } from "../../host/folders.ts";
 import { ancestors, splitPathList } from "../../host/paths.ts";
-import { NODE_CODE, oneOf, PYTHON_CODE } from "./kinds.ts";
+import { builtInName } from "../../code/modules/node.ts";
+import { NODE_CODE, PYTHON_CODE } from "./kinds.ts";
 import { asGlob, OPEN, UNKNOWN } from "./model.ts";
 import type { Scan } from "./scan.ts";
-
-const NODE_OWN = oneOf(`(node|bun):.* (assert async_hooks buffer child_process cluster console
-  constants crypto dgram dns events fs http2? https module net os path perf_hooks process querystring
-  readline stream string_decoder timers tls tty url util v8 vm worker_threads zlib)(/.*)?`);
 
 /** Covers the code in folders that an interpreter looks in first, where a new file can step in. */
 export function readNeighbours(scan: Scan, language: "python" | "node", folders: string[]): void {
@@ -52,7 +49,7 @@ export function readImport(scan: Scan, module: string, folders: readonly string[
 
 /** Follows what a Node script imports or requires. */
 export function readRequire(scan: Scan, name: string): void {
-  if (NODE_OWN.test(name)) return;
+  if (builtInName(name)) return;
   const { tree, beside, subject } = scan;
   if (!/^[./]/.test(name)) {
     scan.open.add(/^https?:/.test(name) ? OPEN.made : OPEN.packages);

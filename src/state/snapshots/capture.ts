@@ -1,3 +1,4 @@
+import { whenLoaded } from "../../host/lazy.ts";
 import { ancestors, below, isWithin } from "../../host/paths.ts";
 import { sha256, shortHash } from "../../text/hash.ts";
 import { maskText } from "../../text/mask.ts";
@@ -78,8 +79,8 @@ async function sessionItems(session: Session): Promise<Reached[]> {
       kind !== "hook" && !isInert && !(kind === "grant" && place.file.endsWith(".local.json"))
     );
   return [
-    ...hooks.map((item) => ({ ...item, reach: reachOf(item) })),
-    ...withReach(session, others, [reachFinder(inventory, session.cwd)]),
+    ...await whenLoaded(() => hooks.map((item) => ({ ...item, reach: reachOf(item) }))),
+    ...await withReach(session, others, [reachFinder(inventory, session.cwd)]),
   ];
 }
 

@@ -9,7 +9,7 @@ const ABOUT: About = {
   group: "misbehaves",
   severities: ["warning"],
   finds:
-    "A guard that cannot block: it exits with 1, is `async`, or answers in a way that its event ignores",
+    "A guard that cannot block: it exits with 1, swallows its own exit 2, is `async`, or answers in a way that its event ignores",
   spares: "exit 1 after an error of the script itself, and `asyncRewake`",
 };
 
@@ -31,6 +31,16 @@ function isMeantAsBlock({ exit, prints }: Route, canBlock: boolean): boolean {
 }
 
 export const cannotBlock = conductCheck(ABOUT, (conduct, hook) => {
+  const swallowed = conduct.flaws.find(({ kind }) => kind === "swallowed-exit");
+  if (swallowed && resultRule(hook.event).reasonTo) {
+    return {
+      severity: "warning",
+      message:
+        "Its exit 2 never leaves the script: a bare `except`, a `finally` or a later exit replaces it.",
+      remedy: "In Python, catch `Exception`, which lets an exit pass. Let no other exit follow it.",
+      spot: swallowed,
+    };
+  }
   if (conduct.routes.every(({ status, prints }) => !status && prints.length === 0)) {
     return undefined;
   }

@@ -8,7 +8,7 @@ const ABOUT: About = {
   group: "misbehaves",
   severities: ["warning"],
   finds:
-    "Output written out in the code that the client rejects or ignores: a wrong value, level or event name, text beside the JSON, or a reason on stdout with exit 2",
+    "Output that the client rejects or ignores: a wrong value, level or event name, text beside the JSON, or a reason on stdout with exit 2",
   spares: "values that are computed, and branches for another event or client",
 };
 
@@ -22,6 +22,15 @@ const ABOUT_JSON: readonly string[] = [
 ];
 
 export const ignoredOutput = conductCheck(ABOUT, (conduct, hook) => {
+  const echoed = conduct.flaws.find(({ kind }) => kind === "echoed-rewrite");
+  if (echoed && hook.event === "PreToolUse") {
+    return {
+      severity: "warning",
+      message: "It changes `tool_input` and prints the whole input back, which the client ignores.",
+      remedy: "Print the new input as `updatedInput` inside `hookSpecificOutput`.",
+      spot: echoed,
+    };
+  }
   // Code that was not read may give the reason on stderr.
   const isAllRead = conduct.gaps.length === 0 &&
     conduct.invocations.every(({ insight }) => insight);

@@ -21,7 +21,7 @@ const ABOUT: About = {
   group: "fails",
   severities: ["error"],
   finds: "A file that does not exist, also behind `sh`, `node`, `python` or `uv run`, or that a " +
-    "script starts, sources or requires",
+    "script starts, sources or imports",
   spares:
     "a script that is guarded by a test or `|| true` or that an earlier step makes, or a command that cannot be " +
     "resolved without running it",
@@ -35,15 +35,19 @@ function needsItsFile(invocation: Invocation): boolean {
     !isInBranch(invocation);
 }
 
-function missingHelper({ invocations, context: { host } }: Conduct): CodeFinding | undefined {
-  const spot = invocations.find((one) =>
+function missingHelper(
+  { invocations, flaws, context: { host } }: Conduct,
+): CodeFinding | undefined {
+  const imported = flaws.find(({ kind }) => kind === "missing-file");
+  const started = invocations.find((one) =>
     one.file && needsItsFile(one) && isMissing(host, one.file) && !programFile(host, one.file)
   );
+  const spot = started ?? imported;
   return spot && {
     severity: "error",
     message: `${subjectAt(spot)} loads or starts a file that does not exist.`,
     remedy: "Restore the file, or correct the path.",
-    detail: spot.file,
+    detail: started?.file ?? imported?.what,
     spot,
   };
 }

@@ -1,7 +1,8 @@
 import { isWellKnownProgram } from "../../../client/well_known.ts";
 import { HOLE } from "../../../code/facts.ts";
 import type { Conduct, Invocation } from "../../../shell/conduct/model.ts";
-import { scriptAt, shebangProgram } from "../../../shell/conduct/scripts.ts";
+import { scriptAt } from "../../../code/scripts.ts";
+import { shebangProgram } from "../../../shell/conduct/shebang.ts";
 import { isBuiltIn } from "../../../shell/known_programs.ts";
 import { findOnPath } from "../../../shell/programs.ts";
 import { obstacleTo } from "../../../shell/targets.ts";
@@ -42,7 +43,8 @@ function lacking(
 
 export const programNotFound = conductCheck(ABOUT, (conduct) => {
   // Code that is misread calls what its author never meant as a program.
-  if (conduct.flaws.length > 0 || conduct.probed.has(HOLE)) return undefined;
+  const isMisread = conduct.flaws.some(({ kind }) => /^(syntax|bash-only|crlf)$/.test(kind));
+  if (isMisread || conduct.probed.has(HOLE)) return undefined;
   for (const spot of conduct.invocations) {
     // Without jq a hook never sees its input, however it takes the failure.
     const isVital = spot.name === "jq" && !hasOtherParser(conduct);

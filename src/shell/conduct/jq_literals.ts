@@ -2,32 +2,25 @@ import { attempt } from "../../host/errors.ts";
 import { LIMITS } from "../../host/limits.ts";
 import { HOLE } from "../../code/facts.ts";
 
-const TOKEN = /\s*(f?"(?:[^"\\]|\\[^])*"|f?'(?:[^'\\]|\\[^])*'|`(?:[^`\\]|\\[^])*`|[\w$]+|\S)/y;
+const TOKEN = /\s*("(?:[^"\\]|\\[^])*"|[\w$]+|\S)/y;
 
 export const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\\": "\\" };
 
 const CONSTANTS: Readonly<Record<string, boolean | null>> = {
   true: true,
-  True: true,
   false: false,
-  False: false,
   null: null,
-  None: null,
 };
 
-/** The text of a string in jq, Python or JavaScript, with a hole for each interpolation. */
+/** The text of a string, with a hole for each interpolation. */
 function stringValue(token: string): string | undefined {
-  const [, prefix, quote, body] = /^(f?)(["'`])([^]*)\2$/.exec(token) ?? [];
-  const interpolation = prefix ? /\{[^{}]*\}/g : quote === "`" ? /\$\{[^{}]*\}/g : /\\\([^()]*\)/g;
-  return body?.replace(interpolation, HOLE).replace(
-    /\\([^])/g,
-    (_, one) => ESCAPES[one] ?? one,
-  );
+  return /^"([^]*)"$/.exec(token)?.[1]?.replace(/\\\([^()]*\)/g, HOLE)
+    .replace(/\\([^])/g, (_, one) => ESCAPES[one] ?? one);
 }
 
 /**
- * Reads the string or object that is written out at `start`, in the notation that jq, Python and
- * JavaScript share. Any other value in it is a hole, and any other member makes all of it unknown.
+ * Reads the string or object that a jq filter writes out at `start`. Any other value in it is a
+ * hole, and any other member makes all of it unknown.
  */
 export function literalAt(
   text: string,

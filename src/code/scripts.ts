@@ -1,9 +1,9 @@
-import { once } from "../../host/cached.ts";
-import { readFile } from "../../host/files.ts";
-import type { Host } from "../../host/host.ts";
-import { LIMITS } from "../../host/limits.ts";
-import { lineFinder } from "../../text/positions.ts";
-import type { Code } from "../facts.ts";
+import { once } from "../host/cached.ts";
+import { readFile } from "../host/files.ts";
+import type { Host } from "../host/host.ts";
+import { LIMITS } from "../host/limits.ts";
+import { lineFinder } from "../text/positions.ts";
+import type { Code } from "./facts.ts";
 
 /** A script's text, unless it is a binary, past the limit or cannot be read. */
 export function scriptAt(host: Host, file: string): Code | undefined {
