@@ -168,3 +168,17 @@ export function noFacts(): Facts {
     knowsItsPlace: false,
   };
 }
+
+/** Adds a script's facts to its caller's. Whether its gaps and its input count is up to the caller. */
+export function addFacts(whole: Facts, part: Facts): void {
+  whole.codes.push(...part.codes.filter((code) => !whole.codes.includes(code)));
+  for (const list of ["variables", "fields", "files", "flaws"] as const) {
+    for (const fact of part[list]) (whole[list] as unknown[]).push(fact);
+  }
+  for (const set of ["assigned", "probed"] as const) {
+    part[set].forEach((name) => whole[set].add(name));
+  }
+  for (const flag of ["loadsUnknown", "hasOtherRoutes", "usesFolder", "knowsItsPlace"] as const) {
+    whole[flag] ||= part[flag];
+  }
+}

@@ -39,8 +39,8 @@ function concluded({ facts, finished, refusals, packageCall, children }: Run): F
 }
 
 /** Works out what a script does. It needs its parser, so call it inside `whenLoaded`. */
-export function followScript(start: ScriptStart): Followed {
-  const run = new Run(start);
+export function followScript(start: ScriptStart, caller?: Run): Followed {
+  const run = new Run(start, caller);
   try {
     (run.isPython ? runPythonMain : runNodeMain)(run);
     runPending(run);

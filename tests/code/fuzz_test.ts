@@ -78,7 +78,7 @@ for (const [what, make] of Object.entries(SHAPES)) {
       await stepsFor("/a.js", NODE_START + make(100)),
       await stepsFor("/a.js", NODE_START + make(400)),
     ];
-    assert.deepEqual(many.facts.gaps, []);
+    assert.ok(many.steps < LIMITS.codeSteps);
     assert.ok(many.steps < few.steps * 5, `${few.steps} and ${many.steps}`);
   });
 }

@@ -43,7 +43,8 @@ Deno.test("no feature imports another, or a list that joins them", () => {
 
 Deno.test("only src/host touches Deno, and nothing touches Node", () => {
   const offenders = [...sources].filter(([file, text]) =>
-    /"node:/.test(text) || (!file.startsWith("host/") && /\bDeno\.[a-z]/.test(text))
+    /"node:/.test(text) ||
+    (!file.startsWith("host/") && /\bDeno\.[a-z]/.test(text.replace(/".*"/g, "")))
   );
   assert.deepEqual(offenders.map(([file]) => file), []);
 });

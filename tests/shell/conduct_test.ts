@@ -71,7 +71,7 @@ posixTest("startFromCode() adds what shell text starts, and leaves the hook's an
     if (invocation.name !== "python3") return false;
     const { code, offset, guards } = invocation;
     const command = `echo a; own-check ${HOLE} | tee log; exit 2`;
-    startFromCode(trace, invocation, { code, offset, guards, command }, position);
+    startFromCode(trace, invocation, { code, offset, guards, command }, new Set(), position);
     return true;
   };
   const { invocations, routes, gaps } = followHandler(

@@ -3,12 +3,19 @@ import { cached } from "../../src/host/cached.ts";
 import { denoHost } from "../../src/host/deno_host.ts";
 import { LIMITS } from "../../src/host/limits.ts";
 import { OPEN } from "../../src/shell/reach/model.ts";
+import { whenLoaded } from "../../src/host/lazy.ts";
+import { parseCode } from "../../src/code/syntax/parsers.ts";
 import { reachFinder } from "../../src/inventory/runnables/reach.ts";
 import { canLayOut, posixTest, sandbox, test } from "../support/sandbox.ts";
 
 const HERE = '"$CLAUDE_PROJECT_DIR"';
 const SH = "#!/bin/sh\n";
 const scripts = (entries) => JSON.stringify({ scripts: entries });
+
+// The tests below do not wait, so both parsers are loaded ahead of them.
+await whenLoaded(() =>
+  ["python", "javascript"].map((language) => parseCode(denoHost, language, { text: "" }))
+);
 
 /** Follows a command, handler or action in a repository that holds `files`. */
 function reachOf(given, files = {}, { env = {}, symlinks, isBounded = true, root, host } = {}) {

@@ -21,6 +21,7 @@ const MISNOMERS: Readonly<Record<string, RegExp>> = {
   agent_id: /^sub_?agent_id$/,
   last_assistant_message:
     /^((assistant|agent|claude|final|last)_(response|message|text|output)|response|result|output|message|content)$/,
+  source: /^(type|session_type|start_type|trigger)$/,
   trigger: /^compact(ion)?_(type|reason|trigger)$/,
   error: /^(tool_error|error_message)$/,
   new_string: /^new_(str|text|content)$/,
@@ -81,7 +82,8 @@ export function wrongPath(
   if (fields.includes(top) || top === "model") return undefined;
   const [field, input] = [meantAmong(fields, top), meantAmong(inputs, top)];
   if (field) return { meant: [field] };
-  if (input) return { meant: ["tool_input", input] };
+  // A hook for every tool that asks for the prompt has not got the Agent tool's in mind.
+  if (input && (isNamed || input !== "prompt")) return { meant: ["tool_input", input] };
   return /^(tool_(name|input|response)|prompt|stop_reason)$/.test(top) &&
       !resultRule(event).isUnrecorded
     ? {}

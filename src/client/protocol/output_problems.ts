@@ -37,9 +37,11 @@ function rejected(event: NamedEvent, output: Output): FullProblem | undefined {
 }
 
 /** Whether a value is a sentence for somebody, as against a word for a program. */
-function isProse(value: unknown): boolean {
+function isProse(value: unknown, words: number): boolean {
+  if (Array.isArray(value)) return value.some((item) => isProse(item, words));
+  const text = asText(value)?.trim() ?? "";
   // Doctor puts a private-use character where it does not know a part of the text.
-  return Array.isArray(value) ? value.some(isProse) : /\S\s+\S|\p{Co}/u.test(asText(value) ?? "");
+  return /\p{Co}/u.test(text) || text.split(/\s+/, words).length === words;
 }
 
 /** What an output means to say in the `unread` fields, and says nowhere else. */
@@ -63,9 +65,10 @@ function lostPart(output: JsonObject, unread: JsonObject): string | undefined {
   if (!updatedInput && has((name) => MEANT_AS_REWRITE.includes(name))) return "a new input";
   const speaks = output.systemMessage || output.stopReason || (decides && output.reason) ||
     permissionDecisionReason || additionalContext || decision;
-  return !speaks && has((name, value) => MEANT_AS_CONTEXT.includes(name) && isProse(value))
-    ? "its message"
-    : undefined;
+  const isAllUnread = Object.keys(output).every((name) => name in unread);
+  const hasMessage = has((name, value) => MEANT_AS_CONTEXT.includes(name) && isProse(value, 4)) ||
+    (isAllUnread && /(\b[a-z]+ ){4}/i.test(JSON.stringify(unread)) && !("session_id" in unread));
+  return !speaks && hasMessage ? "its message" : undefined;
 }
 
 function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | undefined {
@@ -129,7 +132,7 @@ function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | unde
     };
   }
   // Beside a `status`, or as one word, it is a note for the hook's own author.
-  const isMeant = isProse(output.reason) && !("status" in output);
+  const isMeant = isProse(output.reason, 2) && !("status" in output);
   return isMeant && output.decision === undefined && !specific.permissionDecision
     ? {
       code: "ignored-field",

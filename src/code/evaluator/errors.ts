@@ -4,7 +4,7 @@ import { ERROR, type Handler, type NodeOf } from "../syntax/tree.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Departure, End } from "./flow.ts";
 import type { Attempt, Run } from "./run.ts";
-import { fromOrigin, library, NOTHING, textOf, UNKNOWN, type Value } from "./values.ts";
+import { library, NOTHING, textOf, UNKNOWN, type Value } from "./values.ts";
 
 const DEPARTURES: readonly Departure[] = ["throw", "exit", "return", "break", "continue"];
 
@@ -66,7 +66,7 @@ function evaluateHandled(run: Run, { body, handlers, else: otherwise, at }: Node
     if (!handler) return raise(run, UNKNOWN, at);
     if (isUnforeseen) flow.guard(["failure"]);
     const result = run.inScope(run.blockScope(), () => {
-      run.declare(ERROR, isUnforeseen ? fromOrigin("failure") : error);
+      run.declare(ERROR, isUnforeseen ? UNKNOWN : error);
       return evaluate(run, handler.body);
     });
     if (error === EXIT) run.setStatus(0);

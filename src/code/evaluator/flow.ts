@@ -57,7 +57,7 @@ export class Flow {
   }
 
   print(print: Print): void {
-    this.#printOrder.set(print, this.#printOrder.size);
+    if (!this.#printOrder.has(print)) this.#printOrder.set(print, this.#printOrder.size);
     this.spend(this.routes.length);
     this.routes = this.routes.map((route) => withPrints(route, [print]));
   }
@@ -134,7 +134,9 @@ export class Flow {
     const passed = taken.flatMap(({ ways }) => ways.flatMap(({ guards }) => guards));
     const isEnclosing = passed.some(({ isEnclosing }) => isEnclosing);
     const isMatch = passed.some(({ isMatch }) => isMatch);
-    this.guards = [...mark.guards, { topics: topicsOf(passed), isEnclosing, isMatch }];
+    const hasFailed = ends.every(({ guards }) => topicsOf(guards).includes("failure"));
+    const topics = topicsOf(passed).filter((topic) => topic !== "failure" || hasFailed);
+    this.guards = [...mark.guards, { topics, isEnclosing, isMatch }];
     return ends.every(({ value }) => value === first.value) ? first.value : choiceOf(taken);
   }
 

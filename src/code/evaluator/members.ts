@@ -90,7 +90,10 @@ function lookUp(
   const name = keyName(key);
   switch (object.kind) {
     case "box": {
-      if (run.isPython && !isIndex && !object.of) return derived([object]);
+      // In Python a dictionary's keys are no attributes, but objects that stand for a library's have them.
+      if (run.isPython && !isIndex && !object.of && !ownMember(object, name ?? "")) {
+        return derived([object]);
+      }
       const found = entryOf(object, key);
       if (found.kind === "function" && found.role === "property") {
         return callValue(run, found, { args: [], at });

@@ -48,6 +48,8 @@ export interface ScriptStart {
   /** Its stdin is the hook's input. */
   hasInput: boolean;
   event: string;
+  /** How many scripts have started one another before it. */
+  depth?: number;
 }
 
 /** A program that the code starts: by a list of words, or by one text for a shell. */
@@ -100,7 +102,8 @@ export class Run {
   isAdrift: boolean;
   #steps = 0;
 
-  constructor(readonly start: ScriptStart) {
+  /** A script that another starts spends that one's steps too. */
+  constructor(readonly start: ScriptStart, readonly caller?: Run) {
     this.scope = { variables: new Map(), code: start.code };
     this.flow.guards = start.guards;
     this.folder = start.folder;
@@ -112,6 +115,7 @@ export class Run {
   }
 
   spend(steps: number): void {
+    this.caller?.spend(steps);
     if ((this.#steps += steps) > LIMITS.codeSteps) throw new OutOfSteps();
   }
 

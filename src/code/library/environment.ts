@@ -14,6 +14,7 @@ import {
   type Value,
 } from "../evaluator/values.ts";
 import { HOLE, isKnown, type VariableRead } from "../facts.ts";
+import { OWN_INTERPRETER } from "./delegates.ts";
 import type { Functions } from "./library.ts";
 
 export function readVariable(run: Run, name: string | undefined, at: number): Value {
@@ -64,6 +65,9 @@ export function constantNamed(run: Run, name: string): Value | undefined {
       return plain(platform === "windows" ? "win32" : platform);
     case "os.name":
       return plain(platform === "windows" ? "nt" : "posix");
+    case "sys.executable":
+    case "process.execPath":
+      return plain(OWN_INTERPRETER);
     case "os.sep":
     case "path.sep":
       return plain("/");

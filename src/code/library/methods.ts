@@ -135,6 +135,8 @@ function onList(run: Run, self: ValueOf<"box">, name: string, call: Call): Value
         ? self
         : { ...run.list(isSure ? items.slice(from, to) : items, !isSure), origins: self.origins };
     }
+    case "filter":
+      return run.list(items, true);
     case "pop":
     case "shift":
       run.release(self);

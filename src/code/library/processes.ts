@@ -2,7 +2,7 @@
 
 import { type Call, callUnknown } from "../evaluator/calls.ts";
 import { truthOf } from "../evaluator/conditions.ts";
-import { keyName } from "../evaluator/members.ts";
+import { keyName, memberNamed } from "../evaluator/members.ts";
 import type { Run } from "../evaluator/run.ts";
 import {
   alternativesOf,
@@ -15,6 +15,7 @@ import {
   type Value,
 } from "../evaluator/values.ts";
 import { HOLE, INPUT } from "../facts.ts";
+import { delegate } from "./delegates.ts";
 import type { Functions } from "./library.ts";
 import { blurOutput } from "./output.ts";
 
@@ -29,6 +30,8 @@ function wordsOf(value: Value | undefined): string[] {
 interface Streams {
   sharesInput: boolean;
   sharesOutput: boolean;
+  /** The call gives the result of the finished program. */
+  isAwaited?: boolean;
 }
 
 function start(
@@ -39,6 +42,10 @@ function start(
   streams: Streams,
 ): Value {
   const { sharesInput, sharesOutput } = streams;
+  const handsOver = sharesInput && sharesOutput && typeof command !== "string" &&
+    !options.has("cwd");
+  const followed = handsOver && streams.isAwaited && delegate(run, command);
+  if (followed) return followed;
   run.children.push({
     ...run.spot(call.at),
     command,
@@ -59,7 +66,7 @@ function start(
   return { ...library("process()"), origins: getsInput ? ["delegate"] : originsOf(call.args) };
 }
 
-function startFromPython(capturesOutput: boolean) {
+function startFromPython(gives: "result" | "output" | "other") {
   return (run: Run, call: Call): Value => {
     const { args: [first], named: options = new Map<string, Value>() } = call;
     const given = first ?? options.get("args") ?? UNKNOWN;
@@ -69,11 +76,12 @@ function startFromPython(capturesOutput: boolean) {
       : isForShell
       ? textOf(given)
       : [textOf(given)];
-    const isCaptured = capturesOutput || options.has("stdout") || options.has("capture_output");
+    const isCaptured = gives === "output" || options.has("stdout") || options.has("capture_output");
     return start(run, call, command, options, {
       sharesInput: options.has("stdin") && textOf(options.get("stdin")) === INPUT ||
         !isCaptured && isScript(command),
       sharesOutput: !isCaptured,
+      isAwaited: gives === "result",
     });
   };
 }
@@ -82,7 +90,7 @@ function isScript(command: string | readonly string[]): boolean {
   return [command].flat().some((word) => /\.(py|[cm]?[jt]s|sh)$/.test(word));
 }
 
-function startFromNode(isForShell: boolean) {
+function startFromNode(isForShell: boolean, isAwaited = false) {
   return (run: Run, call: Call): Value => {
     const [first, ...rest] = call.args;
     const given = rest.find((one) => one.kind === "box" && !one.isList);
@@ -94,6 +102,7 @@ function startFromNode(isForShell: boolean) {
     const streams = {
       sharesInput: input === "inherit" && isScript(words),
       sharesOutput: output === "inherit",
+      isAwaited,
     };
     return start(
       run,
@@ -106,8 +115,11 @@ function startFromNode(isForShell: boolean) {
 }
 
 export const PROCESSES: Functions = {
-  "subprocess.run subprocess.call subprocess.check_call subprocess.Popen": startFromPython(false),
-  "subprocess.check_output": startFromPython(true),
+  "subprocess.run": startFromPython("result"),
+  "subprocess.call": (run, call) =>
+    memberNamed(run, startFromPython("result")(run, call), "returncode", call.at),
+  "subprocess.check_call subprocess.Popen": startFromPython("other"),
+  "subprocess.check_output": startFromPython("output"),
   "os.system": (run, call) =>
     start(run, call, textOf(call.args[0]), new Map(), { sharesInput: false, sharesOutput: true }),
   "os.execv os.execvp os.execve os.execvpe os.execl os.execlp": (run, { at }) => {
@@ -119,7 +131,8 @@ export const PROCESSES: Functions = {
     return UNKNOWN;
   },
   "child_process.exec child_process.execSync": startFromNode(true),
-  "child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync Bun.spawn Bun.spawnSync":
+  "child_process.spawnSync": startFromNode(false, true),
+  "child_process.spawn child_process.execFile child_process.execFileSync Bun.spawn Bun.spawnSync":
     startFromNode(false),
   "shutil.which Bun.which": (run, { args: [name] }) => {
     run.facts.probed.add(keyName(name) ?? HOLE);

@@ -1,6 +1,7 @@
 import { isMissing, realOrGiven } from "../../host/files.ts";
 import { absolute, isAbsolute, parent } from "../../host/paths.ts";
 import { mapChoice } from "../evaluator/choices.ts";
+import { topicsOf } from "../evaluator/flow.ts";
 import { memberNamed } from "../evaluator/members.ts";
 import type { Run } from "../evaluator/run.ts";
 import { fromOrigin, library, plain, textOf, UNKNOWN, type Value } from "../evaluator/values.ts";
@@ -68,7 +69,9 @@ function importFile(
     noteMissing(run, "missing-file", specifier, at);
   }
   if (/\.(json|node)$/.test(file ?? path)) return fromOrigin("machine");
-  if (!file) return loadUnknown(run, "unread", at);
+  // A module that is only tried for is not there to decide anything.
+  const isOptional = run.attempts.length > 0 || topicsOf(run.flow.guards).includes("failure");
+  if (!file) return isOptional ? UNKNOWN : loadUnknown(run, "unread", at);
   return loadOnce(run, file, at, (code, publish) => runNodeModule(run, code, publish));
 }
 

@@ -92,9 +92,9 @@ function startingTrouble({ isSimple, invocations: [start], calls }: Conduct): st
 }
 
 /** Whether the command names, in a way that holds in every folder, a file that is not there. */
-function isDeadEverywhere({ invocations: [start], context }: Conduct): boolean {
+function isDeadEverywhere({ invocations: [start], context, usesFolder }: Conduct): boolean {
   const target = start?.targets.at(-1);
-  return !!target?.path && !target.isRelative && !target.word.text.includes("CLAUDE_PROJECT_DIR") &&
+  return !!target?.path && !usesFolder &&
     isMissing(context.host, target.path) && obstacleTo(target) === "missing";
 }
 

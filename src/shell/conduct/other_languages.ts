@@ -4,8 +4,8 @@ import { lazy } from "../../host/lazy.ts";
 import { absolute, splitPathList } from "../../host/paths.ts";
 import { MODULE_VARIABLES } from "../../client/variables.ts";
 import {
+  addFacts,
   type Code,
-  type Facts,
   type Gap,
   HOLE,
   INPUT,
@@ -70,19 +70,6 @@ function variablesFor(
   const inherited = [...shell.variables]
     .filter(([name]) => context.variables.has(name) || MODULE_VARIABLES.includes(name));
   return new Map([...context.moduleVariables ?? [], ...inherited, ...own]);
-}
-
-function addFacts(whole: Facts, part: Facts): void {
-  whole.codes.push(...part.codes.filter((code) => !whole.codes.includes(code)));
-  for (const list of ["variables", "fields", "files", "flaws"] as const) {
-    for (const fact of part[list]) (whole[list] as unknown[]).push(fact);
-  }
-  for (const set of ["assigned", "probed"] as const) {
-    part[set].forEach((name) => whole[set].add(name));
-  }
-  for (const flag of ["loadsUnknown", "hasOtherRoutes", "usesFolder", "knowsItsPlace"] as const) {
-    whole[flag] ||= part[flag];
-  }
 }
 
 /** What a pipe or a substitution gets of a stream: a text only if every route prints the same. */

@@ -1,6 +1,7 @@
 import { realOrGiven } from "../../host/files.ts";
 import { absolute, parent } from "../../host/paths.ts";
 import { isObject } from "../../text/json.ts";
+import { findRepository } from "../../client/repository.ts";
 import { type Guarded, HOLE, isKnown } from "../../code/facts.ts";
 import { ESCAPES, literalAt } from "./jq_literals.ts";
 import { gapAmong } from "./origins.ts";
@@ -88,6 +89,10 @@ export function outputOf(
       return jq(args);
     case "pwd":
       return args.length === 0 ? workingFolder(trace) : undefined;
+    case "git": {
+      const folder = args.join(" ") === "rev-parse --show-toplevel" && workingFolder(trace);
+      return folder ? findRepository(trace.context.host, folder)?.top : undefined;
+    }
     case "dirname":
       return isPath ? parent(path) : undefined;
     case "readlink":

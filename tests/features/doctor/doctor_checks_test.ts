@@ -300,9 +300,9 @@ const TESTED_ELSEWHERE = [
     .split(" "),
 ];
 
-/** script_checks_test.ts has these. */
+/** script_checks_test.ts and modules_test.ts have these. */
 const IN_SCRIPTS = (
-  "bash-syntax cannot-block crlf-script fetches-package ignored-output module-type no-worktree-path " +
+  "bash-syntax cannot-block crlf-script fetches-package ignored-output missing-module module-type no-worktree-path " +
   "starts-claude stop-loop syntax-error unseen-advice wrong-input-field"
 ).split(" ");
 

@@ -307,7 +307,7 @@ const OTHER_LANGUAGES = [
     "starts-claude",
     "SessionEnd",
     'subprocess.run(["claude", "-p", "hi"])',
-    'spawnSync("claude", ["-p", "hi"]);',
+    'require("child_process").spawnSync("claude", ["-p", "hi"]);',
   ],
   [
     undefined,
@@ -342,8 +342,8 @@ const OTHER_LANGUAGES = [
   [
     undefined,
     "Stop",
-    'if data: print(json.dumps({"decision": "block", "reason": "More"}))',
-    "if (data) process.exit(2);",
+    'if data["cwd"]: print(json.dumps({"decision": "block", "reason": "More"}))',
+    "if (data.cwd) process.exit(2);",
   ],
   [
     undefined,
@@ -490,14 +490,14 @@ const TREES = {
     [],
     runs(`python3 ${HERE}/a.py`, {
       "project/a.py": "import sys\nimport guard\nguard.check()\nsys.exit(2)\n",
-      "project/guard.py": "",
+      "project/guard.py": "import os\ndef check():\n  if os.path.exists('done'): exit(0)\n",
     }),
   ],
   "a stop that a Node module may let through": [
     [],
     runs(`node ${HERE}/a.js`, {
       "project/a.js": 'require("./guard.js");\nprocess.exit(2);\n',
-      "project/guard.js": "",
+      "project/guard.js": 'if (require("fs").existsSync("done")) process.exit(0);',
     }),
   ],
   ...Object.fromEntries([
@@ -546,7 +546,7 @@ const GAPS = [
   [undefined, 'echo "$(git status)"'],
   [undefined, "if own-check >/dev/null; then exit 2; fi"],
   [undefined, `ruby ${HERE}/a.rb >log || true`],
-  ["unread", `python3 ${HERE}/a`, PYTHON],
+  [undefined, `python3 ${HERE}/a`, PYTHON],
   ["unread", `zsh ${HERE}/a`, CHIME],
   ["unread", `. ${HERE}/gone`],
   ["unparsed", `sh ${HERE}/a`, "if true\n"],

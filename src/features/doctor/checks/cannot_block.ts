@@ -9,7 +9,7 @@ const ABOUT: About = {
   group: "misbehaves",
   severities: ["warning"],
   finds:
-    "A guard that cannot block: it exits with 1, swallows its own exit 2, is `async`, or answers in a way that its event ignores",
+    "A guard that cannot block, or a checker that cannot tell the model: it exits with 1, swallows its own exit 2, is `async`, or answers in a way that its event ignores",
   spares: "exit 1 after an error of the script itself, and `asyncRewake`",
 };
 
@@ -19,12 +19,21 @@ const REFUSAL =
 const OWN_ERROR =
   /not (found|installed)|non-?blocking|not block|n't block|warn|permission denied|usage|pars(e|ing)/i;
 
-function isMeantAsBlock({ exit, prints }: Route, canBlock: boolean): boolean {
+/** What a hook says after a tool, when it has found fault with the result. */
+const COMPLAINT = /\b(fail(ed|s|ing|ures?)|errors|issues|problems|violations?|fix)\b(?! to)|❌/i;
+
+/** `isAfterwards` says that nothing is left to prevent, so that exit 2 only tells the model. */
+function isMeantAsBlock(
+  { exit, prints }: Route,
+  canBlock: boolean,
+  isAfterwards: boolean,
+): boolean {
   if (!exit || isInErrorHandler(exit)) return false;
   const test = exit.guards.findLast(({ isEnclosing }) => isEnclosing);
   const said = prints.filter(({ guards }) => !test || guards.includes(test)).map(({ text }) => text)
     .join("");
   if (OWN_ERROR.test(said)) return false;
+  if (isAfterwards) return !canBlock && (REFUSAL.test(said) || COMPLAINT.test(said));
   const isAfterMatch = !!test?.isMatch && !isAfterProbe(exit);
   return REFUSAL.test(said) ||
     (!canBlock && isAfterMatch && !/unknown|unsupported|invalid/i.test(said));
@@ -51,7 +60,7 @@ export const cannotBlock = conductCheck(ABOUT, (conduct, hook) => {
     if (!spot || mayBeForOthers(spot)) continue;
     const problem = problems.find(({ code }) =>
       code === "exit-does-not-block"
-        ? resultRule(hook.event).action && isMeantAsBlock(route, canBlock)
+        ? isMeantAsBlock(route, canBlock, !resultRule(hook.event).action)
         : code === "async-cannot-block" ||
           (code === "cannot-block" && hook.event === "PermissionRequest")
     );

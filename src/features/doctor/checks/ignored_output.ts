@@ -1,6 +1,7 @@
 import type { About } from "../../check.ts";
+import { resultRule } from "../../../client/protocol/event_rules.ts";
 import { HOLE, isKnown } from "../../../code/facts.ts";
-import { conductCheck } from "../conduct_check.ts";
+import { conductCheck, isInErrorHandler } from "../conduct_check.ts";
 import { faultyPrint, findingOf } from "../endings.ts";
 
 const ABOUT: About = {
@@ -34,14 +35,22 @@ export const ignoredOutput = conductCheck(ABOUT, (conduct, hook) => {
   // Code that was not read may give the reason on stderr.
   const isAllRead = conduct.gaps.length === 0 &&
     conduct.invocations.every(({ insight }) => insight);
+  const { action, isUnrecorded } = resultRule(hook.event);
+  const isHeedless = !action && !isUnrecorded;
   const found = faultyPrint(
     conduct,
     hook,
-    ({ code }, { stream, text }, { isOpaque }) =>
-      stream === "stdout" &&
-      (code === "reason-on-stdout"
-        ? !isOpaque && isKnown(text.trim().slice(0, 1)) && isAllRead
-        : ABOUT_JSON.includes(code) && text.includes("{")),
+    ({ code }, print, { isOpaque }) => {
+      const { stream, text } = print;
+      if (stream !== "stdout") return false;
+      if (code === "reason-on-stdout") {
+        return !isOpaque && isKnown(text.trim().slice(0, 1)) && isAllRead;
+      }
+      if (code === "cannot-block") return isHeedless && /"decision": *"block"/.test(text);
+      // What a script says of its own errors is mostly meant for a log.
+      return ABOUT_JSON.includes(code) && text.includes("{") &&
+        !(code === "ignored-field" && isInErrorHandler(print));
+    },
   );
   if (!found) return undefined;
   const { corrected } = found.problem;
