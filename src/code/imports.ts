@@ -1,6 +1,5 @@
 /** Every module that a script names, whether or not a run would get there. */
 
-import type { Host } from "../host/host.ts";
 import { LIMITS } from "../host/limits.ts";
 import type { Code } from "./facts.ts";
 import { parseCode } from "./syntax/parsers.ts";
@@ -29,13 +28,12 @@ function importedBy(node: Node): string | undefined {
  * It needs its parser, so call it inside `whenLoaded`.
  */
 export function importsIn(
-  host: Host,
   language: Language,
   code: Pick<Code, "text" | "file">,
 ): Set<string> | undefined {
   // Parsing is dear, and most small modules of data import nothing.
   if (!/import|require|export|\\u/i.test(code.text)) return new Set();
-  const { tree } = code.text.length <= LIMITS.scriptBytes ? parseCode(host, language, code) : {};
+  const { tree } = code.text.length <= LIMITS.scriptBytes ? parseCode(language, code) : {};
   if (!tree) return undefined;
   const names = new Set<string>();
   const left = [tree];

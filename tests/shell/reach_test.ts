@@ -14,7 +14,7 @@ const scripts = (entries) => JSON.stringify({ scripts: entries });
 
 // The tests below do not wait, so both parsers are loaded ahead of them.
 await whenLoaded(() =>
-  ["python", "javascript"].map((language) => parseCode(denoHost, language, { text: "" }))
+  ["python", "javascript"].map((language) => parseCode(language, { text: "" }))
 );
 
 /** Follows a command, handler or action in a repository that holds `files`. */

@@ -112,6 +112,12 @@ export const NODE = {
     '[/rm/, /dd/].forEach((pattern) => { if (pattern.test(call.tool_input.command)) { console.error("No"); process.exit(2); } });',
     REFUSES,
   ],
+  "a table of more rules than are kept apart": [
+    `const rules = [${
+      [..."abcdefghijklmnop"].map((id) => `{ id: "${id}", code: 2 }`)
+    }];\nfor (const rule of rules) if (hit) { process.stdout.write(String(rule.code)); break; }`,
+    ["0", "0 2", "0 …"],
+  ],
   "a block's own variable": ["let code = 2; { let code = 0; } process.exit(code);", ["2"]],
   "a test of being the main module": ['if (require.main === module) console.log("main");', [
     "0 main",

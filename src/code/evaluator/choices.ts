@@ -121,7 +121,8 @@ export function combine(
   let rows: Alternative<Value[]>[] = [{ value: [], ways: [] }];
   for (const value of values) {
     const all = alternativesOf(value);
-    const isFew = rows.length === 1 || rows.length * all.length <= LIMITS.codeChoices;
+    const isFew = rows.length === 1 || all.length === 1 ||
+      rows.length * all.length <= LIMITS.codeChoices;
     const next = isFew ? all : alternativesOf(derived([value]));
     rows = rows.flatMap((row) =>
       next.filter(({ ways }) => areCompatible(ways, row.ways))

@@ -9,7 +9,11 @@ import { type Scope, UNKNOWN, type Value } from "../evaluator/values.ts";
 import type { Code, Flaw, GapCause } from "../facts.ts";
 import { blurOutput } from "../library/output.ts";
 import { parseCode } from "../syntax/parsers.ts";
+import type { Parsed } from "../syntax/tree.ts";
 import { scriptAt } from "../scripts.ts";
+
+/** Many hooks share a module. */
+const trees = new WeakMap<Code, Parsed>();
 
 /** Notes code that runs but is not followed. It may print, exit, or set anything. */
 export function loadUnknown(run: Run, cause: GapCause, at: number): Value {
@@ -22,8 +26,8 @@ export function loadUnknown(run: Run, cause: GapCause, at: number): Value {
 
 /** Follows a module's code. `declare` gives it the variables that the runtime does. */
 export function runModule(run: Run, code: Code, declare: (scope: Scope) => void): void {
-  const { facts, start: { host, language } } = run;
-  const { tree, error } = parseCode(host, language, code);
+  const { facts, start: { language } } = run;
+  const { tree, error } = kept(trees, code, () => parseCode(language, code));
   if (!facts.codes.includes(code)) facts.codes.push(code);
   run.inScope({ variables: new Map(), code }, () => {
     declare(run.scope);

@@ -10,10 +10,10 @@ import type { Scan } from "./scan.ts";
 import { readTaskCall } from "./task_calls.ts";
 
 /** The modules that code imports. Undefined if it cannot be parsed, as a huge bundle is not. */
-function importsOf({ subject, tree: { host } }: Scan, language: CodeLanguage, text: string) {
+function importsOf({ subject }: Scan, language: CodeLanguage, text: string) {
   if (language === "other") return [];
   const code = { text, file: subject.text === undefined ? subject.file : undefined };
-  return importsIn(host, language === "node" ? "javascript" : language, code);
+  return importsIn(language === "node" ? "javascript" : language, code);
 }
 
 /** Reads code that is no shell's: by its imports, and by every file name in its text. */
