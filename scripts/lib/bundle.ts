@@ -34,6 +34,8 @@ export async function bundle(folder: string): Promise<OutputChunk[]> {
     input: "src/main.ts",
     platform: "neutral",
     resolve: { mainFields: ["module", "main"] },
+    // Lezer asks `process.env` whether to log. On Deno 2, touching that global loads much of Node.
+    transform: { define: { process: "undefined" } },
     treeshake: { moduleSideEffects: false },
     preserveEntrySignatures: false,
     // Left to itself, it only warns of an import that it cannot find.

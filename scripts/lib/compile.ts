@@ -13,9 +13,6 @@ export const PERMISSIONS: readonly string[] = [
 ];
 
 const V8_FLAGS = "--v8-flags=" + [
-  // Ten times V8's own counts. Most runs end before optimising pays, and starting to costs 5 MB.
-  "--invocation-count-for-maglev=4000",
-  "--invocation-count-for-turbofan=30000",
   // Eight times V8's own. The hook then starts no batch, which costs it 2 ms on Deno 2.9.
   "--baseline-batch-compilation-threshold=32768",
   // Most of what a run allocates stays alive, so early collections only copy it.

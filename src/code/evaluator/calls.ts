@@ -82,11 +82,11 @@ function callFunction(run: Run, callee: ValueOf<"function">, call: Call): Value 
   const value = run.inScope(run.ownScope(callee.scope, frame), () => {
     if (owner) run.declare("%class", owner);
     bindParameters(run, callee, call);
-    return run.flow.within(["return"], () => evaluate(run, node.body), NOTHING);
+    return run.flow.within("return", () => evaluate(run, node.body), NOTHING);
   });
   run.calls.pop();
   frame.isOver = !frame.isCaptured;
-  const isQuiet = routes === flow.routes && fieldCount === fields.length &&
+  const isQuiet = quietCalls >= 0 && routes === flow.routes && fieldCount === fields.length &&
     flow.hasOnlyAddedSince(mark);
   run.quietCalls.set(node, isQuiet ? quietCalls + 1 : -Infinity);
   return node.body.kind === "operation" ? UNKNOWN : value;

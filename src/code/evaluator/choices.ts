@@ -10,6 +10,7 @@ import {
   type Contents,
   derived,
   type Frame,
+  type Meeting,
   originsOf,
   UNKNOWN,
   type Value,
@@ -19,26 +20,38 @@ import {
 /** How many of its latest ways an alternative remembers. Forgetting one only makes it less exact. */
 const MAX_WAYS = 6;
 
-export function newWay(meeting: object, guards: readonly Guard[] = []): Way {
-  return { meeting, guards, printCount: 0, value: true, join: joinWay };
+export function newMeeting(): Meeting {
+  return { ways: [], value: "all", join: joinAllowed };
 }
 
-function joinWay(ends: readonly Alternative<Way["value"]>[]): Way["value"] {
-  const allowing = ends.filter(({ value }) => value);
-  if (allowing.length === ends.length) return true;
-  return allowing.length > 0 && allowing.flatMap(({ ways }) => ways);
+export function newWay(meeting: Meeting, guards: readonly Guard[] = []): Way {
+  const way = { meeting, guards, lastPrints: undefined, printCount: 0 };
+  meeting.ways.push(way);
+  return way;
+}
+
+export function allows(allowed: Meeting["value"], way: Way): boolean {
+  return typeof allowed !== "object" || allowed.has(way);
+}
+
+function joinAllowed(
+  this: Meeting,
+  ends: readonly Alternative<Meeting["value"]>[],
+): Meeting["value"] {
+  const joined = new Map<Way, Way[] | undefined>();
+  for (const way of this.ways) {
+    const through = ends.filter(({ value }) => allows(value, way)).flatMap(({ ways }) => ways);
+    if (through.length > 0) joined.set(way, through.length < ends.length ? through : undefined);
+  }
+  return joined;
 }
 
 export function isPossible({ ways }: Alternative): boolean {
-  return ways.every(({ value }) => value);
-}
-
-export function isRival(way: Way, others: readonly Way[]): boolean {
-  return others.some((other) => other.meeting === way.meeting && other !== way);
+  return ways.every((way) => allows(way.meeting.value, way));
 }
 
 export function areCompatible(a: readonly Way[], b: readonly Way[]): boolean {
-  return !a.some((way) => isRival(way, b));
+  return a.every((way) => b.every((other) => other.meeting !== way.meeting || other === way));
 }
 
 function isSame(a: Value, b: Value): boolean {
@@ -82,7 +95,7 @@ export function choiceOf(given: readonly Alternative[]): Value {
   const few = isUniform || flat.length > LIMITS.codeChoices / 2 ? merged(flat) : flat;
   if (few.length <= 1) return few[0]?.value ?? UNKNOWN;
   // Each gets a way of its own as well, so that a test can rule out any of them alone.
-  const meeting = {};
+  const meeting = newMeeting();
   const alternatives = few.map(({ value, ways }) => (
     { value, ways: [...ways.slice(-MAX_WAYS), newWay(meeting)] }
   ));

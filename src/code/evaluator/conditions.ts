@@ -2,7 +2,7 @@
 
 import { HOLE, type Topic } from "../facts.ts";
 import type { Node } from "../syntax/tree.ts";
-import { isRival } from "./choices.ts";
+import { allows } from "./choices.ts";
 import { evaluate } from "./evaluate.ts";
 import { type End, type Mark, topicsOf } from "./flow.ts";
 import type { Run } from "./run.ts";
@@ -59,9 +59,18 @@ export function isMissing(_: Run, value: Value): boolean | undefined {
 export function assume(run: Run, all: readonly Alternative[], taken: readonly Alternative[]): void {
   const { flow } = run;
   if (taken.length === all.length) return;
-  for (const way of all.flatMap(({ ways }) => ways)) {
-    if (way.value && taken.every(({ ways }) => isRival(way, ways))) flow.set(way, false);
+  // Where each of them has a way of some meeting, no other way of that meeting can have been taken.
+  for (const { meeting } of taken[0]?.ways ?? []) {
+    const ways = taken.map(({ ways }) => ways.find((way) => way.meeting === meeting));
+    if (ways.includes(undefined)) continue;
+    const { value: old } = meeting;
+    const allowed = meeting.ways.filter((way) => ways.includes(way) && allows(old, way));
+    flow.set(
+      meeting,
+      new Map(allowed.map((way) => [way, typeof old === "object" ? old.get(way) : undefined])),
+    );
   }
+  if (flow.routes.length === 1) return;
   const reached = new Set(taken.flatMap(({ ways }) => flow.routesThrough(ways)));
   if (reached.size < flow.routes.length) {
     flow.routes = flow.routes.filter((one) => reached.has(one));
@@ -74,12 +83,12 @@ function guardsOf({ ways }: Alternative) {
 
 /** What a test is about: what its value is made of, and the earlier tests that chose that value. */
 function topicsBehind(taken: readonly Alternative[]): Topic[] {
-  const [first = [], ...others] = taken.map((one) => topicsOf(guardsOf(one)));
-  const shared = first.filter((topic) => others.every((topics) => topics.includes(topic)));
+  const each = taken.map((one) => topicsOf(guardsOf(one)));
+  const shared = each[0]?.filter((topic) => each.every((topics) => topics.includes(topic))) ?? [];
   const own = originsOf(taken.map(({ value }) => value)).filter((one): one is Topic =>
     TOPICS.includes(one)
   );
-  return [...new Set([...own, ...shared])];
+  return own.concat(shared.filter((topic) => !own.includes(topic)));
 }
 
 function isMatch(one: Alternative, side: boolean): boolean {
@@ -100,9 +109,17 @@ export function sidesOf(run: Run, mark: Mark, value: Value, judge = truthOf): Si
   if (truths.every((truth) => truth === false)) return [[], start];
   const side = (wanted: boolean) => {
     const taken = all.filter((_, index) => truths[index] !== !wanted);
+    const guard = {
+      topics: topicsBehind(taken),
+      isEnclosing: true,
+      isMatch: taken.some((one) => isMatch(one, wanted)),
+    };
+    if (taken.length === all.length) {
+      return start.map((end) => ({ ...end, guards: [...end.guards, guard] }));
+    }
     flow.resume(mark, start);
     assume(run, all, taken);
-    flow.guard(topicsBehind(taken), taken.some((one) => isMatch(one, wanted)));
+    flow.guards = [...flow.guards, guard];
     const [only] = taken;
     return flow.end(
       mark,

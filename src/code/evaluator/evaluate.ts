@@ -23,6 +23,13 @@ import {
   type Value,
 } from "./values.ts";
 
+const OWN_PLACE: ReadonlySet<string> = new Set([
+  "__file__",
+  "__dirname",
+  "__filename",
+  "import.meta",
+]);
+
 function assign(
   run: Run,
   { target, declares }: Omit<NodeOf<"assign">, "value">,
@@ -97,10 +104,10 @@ export function overItems(run: Run, collection: Value, round: (item: Value) => v
 
 function evaluateLoop(run: Run, { over, test, body, at }: NodeOf<"loop">): Value {
   const { flow } = run;
-  const round = () => void flow.within(["continue"], () => evaluate(run, body));
+  const round = () => void flow.within("continue", () => evaluate(run, body));
   const inTurn = (item: Value) =>
     run.inScope(run.blockScope(), () => (run.declare(ITEM, item), round()));
-  flow.within(["break"], () => {
+  flow.within("break", () => {
     if (over) return overItems(run, evaluate(run, over), inTurn);
     run.facts.hasOtherRoutes = true;
     const mark = flow.mark();
@@ -124,7 +131,7 @@ function evaluateClass(run: Run, node: NodeOf<"class">): Value {
 }
 
 function evaluateName(run: Run, { name, at }: NodeOf<"name">): Value {
-  run.facts.knowsItsPlace ||= /^(__file__|__dirname|__filename|import\.meta)$/.test(name);
+  run.facts.knowsItsPlace ||= OWN_PLACE.has(name);
   const value = run.read(name);
   if (!value) noteUndeclared(run, name, at);
   return value ?? library(name);
@@ -181,7 +188,7 @@ export function evaluate(run: Run, node: Node): Value {
     case "loop":
       return evaluateLoop(run, node);
     case "breakable":
-      return run.flow.within(["break"], () => evaluate(run, node.body));
+      return run.flow.within("break", () => evaluate(run, node.body));
     case "try":
       return evaluateTry(run, node);
     case "jump": {

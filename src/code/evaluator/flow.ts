@@ -6,7 +6,7 @@
 import type { Facts, Guard, Print, Route, Topic } from "../facts.ts";
 import { distinct, withPrints } from "../routes.ts";
 import type { Jump } from "../syntax/tree.ts";
-import { choiceOf, newWay } from "./choices.ts";
+import { choiceOf, newMeeting, newWay } from "./choices.ts";
 import { type Cell, NOTHING, UNKNOWN, type Value, type Way } from "./values.ts";
 
 export interface Mark {
@@ -35,8 +35,16 @@ interface Landing {
 }
 
 export function topicsOf(guards: readonly Guard[]): Topic[] {
-  return [...new Set(guards.flatMap(({ topics }) => topics))];
+  const all: Topic[] = [];
+  for (const { topics } of guards) for (const one of topics) if (!all.includes(one)) all.push(one);
+  return all;
 }
+
+function guardsSince(mark: Mark, guards: readonly Guard[]): Guard[] {
+  return guards.filter((guard) => !mark.guards.includes(guard));
+}
+
+const NO_CHANGES: End["changes"] = new Map();
 
 export class Flow {
   /** Empty when nothing reaches this point. */
@@ -70,10 +78,13 @@ export class Flow {
   end({ changeCount }: Mark, value: Value = NOTHING): End[] {
     const { routes, guards } = this;
     if (routes.length === 0) return [];
-    const changes = new Map<Cell<unknown>, unknown>();
-    for (const { cell } of this.#changes.slice(changeCount)) {
-      if (!cell.frame?.isOver) changes.set(cell, cell.value);
+    if (this.#changes.length === changeCount) {
+      return [{ changes: NO_CHANGES, routes, guards, value }];
     }
+    const changes = new Map<Cell<unknown>, unknown>();
+    this.#changes.slice(changeCount).forEach(({ cell }) => {
+      if (!cell.frame?.isOver) changes.set(cell, cell.value);
+    });
     this.spend(changes.size >> 3);
     return [{ changes, routes, guards, value }];
   }
@@ -83,82 +94,92 @@ export class Flow {
     const added = new Set<Cell<unknown>>();
     return jumpCount === this.#jumpCount &&
       this.#changes.slice(changeCount).every(({ cell, before }) =>
-        before === undefined ? added.add(cell) : added.has(cell) || "meeting" in cell
+        before === undefined ? added.add(cell) : added.has(cell) || "ways" in cell
       );
   }
 
   /** Those of the current routes that can have taken all of these ways, going by what they printed. */
   routesThrough(ways: readonly Way[]): readonly Route[] {
     const mayHaveTaken = (route: Route, way: Way, depth: number): boolean => {
-      const { lastPrints, printCount, value: through } = way;
+      const { lastPrints, printCount, meeting: { value: allowed } } = way;
+      const through = typeof allowed === "object" ? allowed.get(way) : undefined;
       const isEarlier = (print: Print) => (this.#printOrder.get(print) ?? 0) < printCount;
       if (lastPrints && !lastPrints.has(route.prints.findLast(isEarlier))) return false;
-      return typeof through !== "object" || depth === MAX_DETOURS ||
+      return !through || depth === MAX_DETOURS ||
         through.some((later) => mayHaveTaken(route, later, depth + 1));
     };
     return this.routes.filter((route) => ways.every((way) => mayHaveTaken(route, way, 0)));
   }
 
-  /** Goes on from any of these ends, still under the tests that led to them. */
-  resume(mark: Mark, ends: readonly End[]): Value {
-    for (const { cell, before } of this.#changes.splice(mark.changeCount).reverse()) {
-      cell.value = before;
+  /** Takes back all since `mark`, and goes on with what these ends have between them. */
+  #merge(mark: Mark, ends: readonly End[]): Value {
+    const changes = this.#changes;
+    for (let last; changes.length > mark.changeCount && (last = changes.pop());) {
+      last.cell.value = last.before;
     }
     const [first] = ends;
+    this.routes = first?.routes ?? [];
     if (!first || ends.length === 1) {
       first?.changes.forEach((value, cell) => this.set(cell, value));
-      this.routes = first?.routes ?? [];
-      this.guards = first?.guards ?? mark.guards;
       return first?.value ?? UNKNOWN;
     }
     const isAlike = ends.every(({ routes }) => routes === first.routes);
-    const meeting = {};
-    const taken = ends.map((end) => {
-      const way = newWay(meeting, end.guards.filter((guard) => !mark.guards.includes(guard)));
-      if (!isAlike) way.lastPrints = new Set(end.routes.map(({ prints }) => prints.at(-1)));
+    if (!isAlike) {
+      this.routes = distinct(this.facts, ends.flatMap(({ routes }) => routes));
+      this.spend(this.routes.length);
+    }
+    const hasOneValue = ends.every(({ value }) => value === first.value);
+    if (hasOneValue && ends.every(({ changes }) => changes.size === 0)) return first.value;
+    const meeting = newMeeting();
+    const cells = new Set<Cell<unknown>>();
+    const taken = ends.map(({ changes, routes, guards, value }) => {
+      const way = newWay(meeting, guardsSince(mark, guards));
+      if (!isAlike) way.lastPrints = new Set(routes.map(({ prints }) => prints.at(-1)));
       way.printCount = this.#printOrder.size;
-      return { ...end, ways: [way] };
+      changes.forEach((_, cell) => cells.add(cell));
+      return { changes, value, ways: [way] };
     });
-    const cells = new Set(ends.flatMap(({ changes }) => [...changes.keys()]));
     this.spend(cells.size * ends.length >> 2);
-    for (const cell of cells) {
+    cells.forEach((cell) => {
       const value = cell.join(taken.map(({ changes, ways }) => (
         { value: changes.has(cell) ? changes.get(cell) : cell.value, ways }
       )));
       if (value !== cell.value) this.set(cell, value);
+    });
+    return hasOneValue ? first.value : choiceOf(taken);
+  }
+
+  /** Goes on from any of these ends, still under the tests that led to them. */
+  resume(mark: Mark, ends: readonly End[]): Value {
+    this.guards = ends[0]?.guards ?? mark.guards;
+    if (ends.length > 1) {
+      const passed = ends.flatMap(({ guards }) => guardsSince(mark, guards));
+      const hasFailed = ends.every(({ guards }) => topicsOf(guards).includes("failure"));
+      this.guards = [...mark.guards, {
+        topics: topicsOf(passed).filter((topic) => topic !== "failure" || hasFailed),
+        isEnclosing: passed.some(({ isEnclosing }) => isEnclosing),
+        isMatch: passed.some(({ isMatch }) => isMatch),
+      }];
     }
-    this.routes = isAlike
-      ? first.routes
-      : distinct(this.facts, ends.flatMap(({ routes }) => routes));
-    if (!isAlike) this.spend(this.routes.length);
-    const passed = taken.flatMap(({ ways }) => ways.flatMap(({ guards }) => guards));
-    const isEnclosing = passed.some(({ isEnclosing }) => isEnclosing);
-    const isMatch = passed.some(({ isMatch }) => isMatch);
-    const hasFailed = ends.every(({ guards }) => topicsOf(guards).includes("failure"));
-    const topics = topicsOf(passed).filter((topic) => topic !== "failure" || hasFailed);
-    this.guards = [...mark.guards, { topics, isEnclosing, isMatch }];
-    return ends.every(({ value }) => value === first.value) ? first.value : choiceOf(taken);
+    return this.#merge(mark, ends);
   }
 
   /** Goes on after the construct that began at `mark`. Its tests matter only if a branch has left. */
   join(mark: Mark, ends: readonly End[]): Value {
-    const value = this.resume(mark, ends);
-    this.#leaveTests(mark);
-    return value;
-  }
-
-  #leaveTests({ guards, jumpCount }: Mark): void {
+    const { guards, jumpCount } = mark;
     const passed = this.#jumpCount > jumpCount
-      ? this.guards.filter((one) => !guards.includes(one))
+      ? ends.flatMap((end) => guardsSince(mark, end.guards))
       : [];
-    const last = guards.at(-1);
-    // Tests that were passed one after another make one guard, so that the list stays short.
-    const earlier = last && !last.isEnclosing ? [last] : [];
-    const topics = topicsOf([...earlier, ...passed]).filter((topic) => topic !== "failure");
-    this.guards = passed.length === 0 ? guards : [
-      ...guards.slice(0, guards.length - earlier.length),
-      { topics, isEnclosing: false, isMatch: false },
-    ];
+    this.guards = guards;
+    if (passed.length > 0) {
+      // Tests that were passed one after another make one guard, so that the list stays short.
+      const kept = guards.at(-1)?.isEnclosing === false ? guards.length - 1 : guards.length;
+      const topics = topicsOf([...guards.slice(kept), ...passed]).filter((one) =>
+        one !== "failure"
+      );
+      this.guards = [...guards.slice(0, kept), { topics, isEnclosing: false, isMatch: false }];
+    }
+    return this.#merge(mark, ends);
   }
 
   /** Follows each of several branches from here, and goes on from where they end. */
@@ -207,9 +228,9 @@ export class Flow {
   }
 
   /** Runs a function's or a loop's body, and goes on from its end and from each jump out of it. */
-  within(departures: readonly Departure[], body: () => void, lastValue?: Value): Value {
+  within(departure: Departure, body: () => void, lastValue?: Value): Value {
     const mark = this.mark();
-    const landed = this.collect(mark, departures, body).flat();
+    const [landed = []] = this.collect(mark, [departure], body);
     if (landed.length > 0) return this.join(mark, [...landed, ...this.end(mark, lastValue)]);
     return lastValue ?? NOTHING;
   }

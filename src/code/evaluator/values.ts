@@ -28,12 +28,17 @@ export interface Cell<T> {
   join(ends: readonly Alternative<T | undefined>[]): T | undefined;
 }
 
-/** One of the branches that met at some point. A value can depend on which of them was taken.
- * As a cell it says whether tests still allow it: yes, no, or only through one of some later ways.
- */
-export interface Way extends Cell<boolean | readonly Way[]> {
-  /** The ways of one meeting exclude each other. */
-  meeting: object;
+/** The ways that tests still allow. One with a list is possible only through one of those later ways. */
+type Allowed = ReadonlyMap<Way, readonly Way[] | undefined>;
+
+/** A point at which branches met. Its ways exclude each other. Until a test is made, it allows "all". */
+export interface Meeting extends Cell<Allowed | "all"> {
+  ways: Way[];
+}
+
+/** One of the branches that met. A value can depend on which of them was taken. */
+export interface Way {
+  meeting: Meeting;
   guards: readonly Guard[];
   /** The last print on each route of this way, by which later routes are known to have taken it. */
   lastPrints?: ReadonlySet<Print | undefined>;
@@ -114,18 +119,22 @@ export function alternativesOf(value: Value): readonly Alternative[] {
   return value.kind === "choice" ? value.alternatives : [{ value, ways: [] }];
 }
 
-/** Where these values come from. Objects and lists are looked into one level deep. */
+function addOrigins(found: Origin[], value: Value, depth: number): void {
+  value.origins?.forEach((origin) => found.includes(origin) || found.push(origin));
+  if (value.kind === "choice") {
+    value.alternatives.forEach((one) => addOrigins(found, one.value, depth));
+  }
+  if (value.kind !== "box" || depth === 0) return;
+  const { items, members } = contentsOf(value);
+  items.slice(0, 16).forEach((item) => addOrigins(found, item, depth - 1));
+  members.forEach((member) => addOrigins(found, member, depth - 1));
+}
+
+/** Where these values come from. Objects and lists are looked into `depth` levels deep. */
 export function originsOf(values: readonly Value[], depth = 1): Origin[] {
-  const found = new Set<Origin>();
-  const add = (value: Value, depth: number) => {
-    for (const origin of value.origins ?? []) found.add(origin);
-    if (value.kind === "choice") { for (const one of value.alternatives) add(one.value, depth); }
-    if (value.kind !== "box" || depth === 0) return;
-    const { items, members } = contentsOf(value);
-    for (const inner of [...items.slice(0, 16), ...members.values()]) add(inner, depth - 1);
-  };
-  for (const value of values) add(value, depth);
-  return [...found];
+  const found: Origin[] = [];
+  values.forEach((value) => addOrigins(found, value, depth));
+  return found;
 }
 
 /** A value of which nothing is known but that it is worked out from these. */

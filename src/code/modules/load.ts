@@ -35,7 +35,7 @@ export function runModule(run: Run, code: Code, declare: (scope: Scope) => void)
       facts.flaws.push({ kind: "syntax", what: language, code, offset: error.at });
     }
     if (!tree) loadUnknown(run, "unparsed", error?.at ?? 0);
-    else run.flow.within(["return"], () => evaluate(run, tree));
+    else run.flow.within("return", () => evaluate(run, tree));
   });
 }
 
