@@ -129,7 +129,7 @@ export type {
 export type { Decision, Outcome } from "./src/client/protocol/result.ts";
 export type { LoggedSession } from "./src/features/log/session_runs.ts";
 export type { HookStats } from "./src/features/log/stats.ts";
-export type { Reach } from "./src/features/switches/reach.ts";
+export type { SwitchReach as Reach } from "./src/features/switches/reach.ts";
 export type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";
 export type { ChangeReport, ChangesReport } from "./src/features/undo/changes.ts";
 export type { UndoneFile, UndoReport, UndoRequest } from "./src/features/undo/undo.ts";

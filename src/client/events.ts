@@ -97,7 +97,7 @@ export const NOT_IN_SUBAGENT: readonly EventName[] = [
 /** Events that never reach the hooks of a skill's frontmatter. */
 export const NOT_IN_SKILL: readonly EventName[] = ["Setup", "SessionEnd"];
 
-export function isToolEvent(event: string): boolean {
+export function isToolEvent(event: NamedEvent): boolean {
   return EVENTS.get(event)?.subject === TOOL;
 }
 

@@ -1,5 +1,5 @@
 import { attempt } from "../host/errors.ts";
-import { EVENTS, isToolEvent } from "./events.ts";
+import { EVENTS, isToolEvent, type NamedEvent } from "./events.ts";
 import { isCheapPattern } from "./patterns.ts";
 import { KNOWN_TOOLS, miscasedTool, namesOfTool } from "./tools.ts";
 
@@ -12,7 +12,7 @@ export type Matcher =
   | { kind: "invalid" };
 
 /** Reads a group's matcher as the client does on this event. */
-export function parseMatcher(event: string, text: string | undefined): Matcher {
+export function parseMatcher(event: NamedEvent, text: string | undefined): Matcher {
   const rule = EVENTS.get(event);
   if (!rule?.subject || !text || text === "*") return { kind: "all" };
   if ((rule.pipesOnly ? /^[\w|]+$/ : /^[\w ,|-]+$/).test(text)) {
@@ -26,7 +26,7 @@ export function parseMatcher(event: string, text: string | undefined): Matcher {
 }
 
 /** Whether the matcher lets `value` through; undefined when that cannot be told. */
-export function matches(event: string, matcher: Matcher, value: string): boolean | undefined {
+export function matches(event: NamedEvent, matcher: Matcher, value: string): boolean | undefined {
   const names = isToolEvent(event) ? namesOfTool(value) : [value];
   switch (matcher.kind) {
     case "all":
@@ -43,13 +43,13 @@ export function matches(event: string, matcher: Matcher, value: string): boolean
 }
 
 /** Every value that the matcher could let through, where they can be counted. */
-function candidates(event: string, matcher: Matcher): readonly string[] | undefined {
+function candidates(event: NamedEvent, matcher: Matcher): readonly string[] | undefined {
   const values = matcher.kind === "names" ? [...matcher.names] : EVENTS.get(event)?.values;
   return values?.filter((value) => matches(event, matcher, value) !== false);
 }
 
 /** Whether `wide` is sure to match wherever `narrow` does. */
-export function covers(event: string, wide: Matcher, narrow: Matcher): boolean {
+export function covers(event: NamedEvent, wide: Matcher, narrow: Matcher): boolean {
   if (wide.kind === "all" || narrow.kind === "invalid") return true;
   if (wide.kind === "costly" && narrow.kind === "costly") return wide.text === narrow.text;
   if (wide.kind === "pattern" && narrow.kind === "pattern") {
@@ -59,7 +59,7 @@ export function covers(event: string, wide: Matcher, narrow: Matcher): boolean {
 }
 
 /** Whether one occurrence could match both. */
-export function overlap(event: string, a: Matcher, b: Matcher): boolean {
+export function overlap(event: NamedEvent, a: Matcher, b: Matcher): boolean {
   const values = candidates(event, a) ?? candidates(event, b);
   return values?.some((value) => [a, b].every((m) => matches(event, m, value) !== false)) ?? true;
 }
@@ -69,7 +69,7 @@ export function isServerName(name: string): boolean {
 }
 
 /** Why one name in a list can never match. The words quote nothing from the file. */
-export function deadName(event: string, name: string): string | undefined {
+export function deadName(event: NamedEvent, name: string): string | undefined {
   const { subject, values } = EVENTS.get(event) ?? {};
   if (values && !values.includes(name)) {
     return `the ${subject} of ${event} is one of ${values.join(", ")}`;
@@ -84,7 +84,7 @@ export function deadName(event: string, name: string): string | undefined {
 }
 
 /** Why the matcher can never match, if so. The words quote nothing from the file. */
-export function deadMatcher(event: string, matcher: Matcher): string | undefined {
+export function deadMatcher(event: NamedEvent, matcher: Matcher): string | undefined {
   if (matcher.kind === "invalid") return "it is not a valid regular expression";
   if (matcher.kind === "names") {
     const causes = Array.from(matcher.names, (name) => deadName(event, name));

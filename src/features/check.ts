@@ -59,7 +59,8 @@ export interface About {
 
 /** What a feature contributes to `doctor`. */
 export interface Check<Result = Finding[] | Promise<Finding[]>> extends About {
-  run(examination: Examination): Result;
+  /** `earlier` has what the checks before it have found. */
+  run(examination: Examination, earlier: readonly Finding[]): Result;
 }
 
 /** The line of one of a handler's fields, or with `inGroup`, of one of its group's. */

@@ -1,6 +1,7 @@
 import { kept } from "../host/kept.ts";
 import { asText, type JsonObject } from "../text/json.ts";
 import { actionKey } from "../client/handlers.ts";
+import type { NamedEvent } from "../client/events.ts";
 import { commandOf } from "../shell/conduct/command.ts";
 import type { Conduct } from "../shell/conduct/model.ts";
 import type { ShellContext } from "../shell/model.ts";
@@ -13,7 +14,7 @@ export function perCommand<T>(
   workOut: (
     handler: JsonObject,
     context: ShellContext,
-    event: string,
+    event: NamedEvent,
     key: string,
   ) => T | undefined,
 ): (hook: Hook) => T | undefined {

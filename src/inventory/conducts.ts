@@ -1,6 +1,7 @@
 import { once } from "../host/cached.ts";
 import { kept } from "../host/kept.ts";
 import type { JsonObject } from "../text/json.ts";
+import type { NamedEvent } from "../client/events.ts";
 import { contextFor } from "../shell/conduct/command.ts";
 import { conductOf } from "../shell/conduct/conduct.ts";
 import type { Conduct } from "../shell/conduct/model.ts";
@@ -11,7 +12,7 @@ import type { Hook, Settings } from "./model.ts";
 const readers = new WeakMap<Settings, (hook: Hook) => Conduct | undefined>();
 
 /** Code that makes no use of the start folder is followed once for all folders. */
-function sharedConduct(handler: JsonObject, context: ShellContext, event: string, key: string) {
+function sharedConduct(handler: JsonObject, context: ShellContext, event: NamedEvent, key: string) {
   const { host, cwd, variables, moduleVariables = [], searchPath, gitBash, withoutShell } = context;
   const others = [...variables, ...moduleVariables].filter(([name]) =>
     name !== "CLAUDE_PROJECT_DIR"

@@ -1,9 +1,10 @@
+import type { NamedEvent } from "../client/events.ts";
 import type { Conduct, Invocation } from "./conduct/model.ts";
 import { nameOf } from "./launch.ts";
 import { quoted } from "./quote.ts";
 
 /** Our hooks: the subcommand that each event runs. */
-export const OWN_HOOKS: ReadonlyMap<string, string> = new Map([
+export const OWN_HOOKS: ReadonlyMap<NamedEvent, string> = new Map([
   ["SessionStart", "session-start"],
   ["SessionEnd", "session-end"],
 ]);
@@ -14,7 +15,7 @@ export function ownCommand(binary: string, subcommand: string): string {
 }
 
 /** Whether a command could be our hook. It spares the shell parser all the others. */
-export function mayBeOwnCommand(event: string, text: string): boolean {
+export function mayBeOwnCommand(event: NamedEvent, text: string): boolean {
   const subcommand = OWN_HOOKS.get(event);
   return !!subcommand && text.includes(subcommand);
 }
@@ -23,7 +24,7 @@ export function mayBeOwnCommand(event: string, text: string): boolean {
  * The start of our own hook in a command: by the binary's name, or by its path if it is renamed.
  */
 export function ownStart(
-  event: string,
+  event: NamedEvent,
   conduct: Conduct | undefined,
   binary?: string,
 ): Invocation | undefined {

@@ -2,6 +2,7 @@
 
 import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
+import type { NamedEvent } from "../../client/events.ts";
 import {
   type Code,
   type Facts,
@@ -47,7 +48,7 @@ export interface ScriptStart {
   isAdrift: boolean;
   /** Its stdin is the hook's input. */
   hasInput: boolean;
-  event: string;
+  event: NamedEvent;
   /** How many scripts have started one another before it. */
   depth?: number;
 }

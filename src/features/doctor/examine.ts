@@ -84,7 +84,7 @@ export async function examine(
   await whenLoaded(() => examination.hooks.forEach((hook) => conductOfHook(inventory, hook)));
   const all: Found[] = [];
   for (const { id, run } of checks) {
-    for (const finding of await run(examination)) all.push({ ...finding, check: id });
+    for (const finding of await run(examination, all)) all.push({ ...finding, check: id });
   }
   const ignored = new Set(ignore.map(ignoredKey));
   const { kept = [], silenced = [] } = Object.groupBy(

@@ -1,5 +1,5 @@
 import { isFolder } from "../../host/files.ts";
-import { isToolEvent } from "../../client/events.ts";
+import { isToolEvent, namedEvent } from "../../client/events.ts";
 import { namesOfTool } from "../../client/tools.ts";
 import { hooksByFolder } from "../../inventory/folder_sources.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
@@ -35,9 +35,10 @@ const BATCH_SIZE = 10_000;
 
 /** As in `list`, a value with no event names a tool, and an event with no matcher ignores it. */
 function isPartOf({ event, value }: Occurrence, { hook, subject }: Sighting): boolean {
-  if (event ? event !== hook.event : !isToolEvent(hook.event)) return false;
+  if (event ? event !== hook.event : !isToolEvent(namedEvent(hook.event))) return false;
   if (value === undefined || subject === undefined) return true;
-  return subject === value || (isToolEvent(hook.event) && namesOfTool(subject).includes(value));
+  return subject === value ||
+    (isToolEvent(namedEvent(hook.event)) && namesOfTool(subject).includes(value));
 }
 
 /** Reads what the client has recorded of its hooks, and joins each run to the inventory. */
@@ -82,7 +83,7 @@ export async function readHistory(machine: Machine, options: HistoryOptions): Pr
       const cause = problem ?? looping;
       const logged = {
         time,
-        tool: isToolEvent(hook.event) ? subject : undefined,
+        tool: isToolEvent(namedEvent(hook.event)) ? subject : undefined,
         hook,
         outcome,
         exitCode,

@@ -3,7 +3,7 @@ import type { Hook, HookSet } from "../../inventory/model.ts";
 import type { Direction } from "../../inventory/switchable.ts";
 
 /** How far a switch reaches. */
-export interface Reach {
+export interface SwitchReach {
   /** The ids of the hooks that it is said of. */
   hooks: string[];
   /** Where the switch holds. */
@@ -29,7 +29,11 @@ function nearestForOneFolder({ scope, name, plugin }: HookSet): string {
     `move the ${scope === "agent" ? "agent" : "hook"} into the projects that need it`;
 }
 
-function reachOf(set: HookSet, direction: Direction, isLasting: boolean): Omit<Reach, "hooks"> {
+function reachOf(
+  set: HookSet,
+  direction: Direction,
+  isLasting: boolean,
+): Omit<SwitchReach, "hooks"> {
   if (set.scope === "local") {
     return { extent: "this-checkout", message: "This holds in this project, for you alone." };
   }
@@ -50,7 +54,11 @@ function reachOf(set: HookSet, direction: Direction, isLasting: boolean): Omit<R
 }
 
 /** One entry for each different thing that there is to say. */
-export function reachesOf(hooks: readonly Hook[], direction: Direction, isWhole: boolean): Reach[] {
+export function reachesOf(
+  hooks: readonly Hook[],
+  direction: Direction,
+  isWhole: boolean,
+): SwitchReach[] {
   const said = hooks.map(({ id, set }) => (
     { id, reach: reachOf(set, direction, isWhole || !!set.plugin?.isCached) }
   ));

@@ -13,7 +13,7 @@ import {
   type Operation,
   type Receipt,
 } from "../../change/operation.ts";
-import { type Reach, reachesOf } from "./reach.ts";
+import { reachesOf, type SwitchReach } from "./reach.ts";
 import { pluginOf, selectHooks, type Selection, selectPlugin } from "./selection.ts";
 
 /** Options of `disable` and `enable`. They name either hooks or a plugin. */
@@ -51,7 +51,7 @@ export interface SwitchReport {
   /** The ids of hooks that an update removed, and whose switches are now dropped. */
   forgotten: string[];
   /** How far the switches reach. */
-  reach: Reach[];
+  reach: SwitchReach[];
   /** The changed files, each with what will become of the change there. */
   edits: (EditReport & { kept: "privately" | "in-version-control" | "until-update" })[];
   /** The plugin's hooks that could not be switched. */

@@ -5,6 +5,7 @@ import { LIMITS } from "../../host/limits.ts";
 import { asText, type JsonObject } from "../../text/json.ts";
 import { argsOf } from "../../client/handlers.ts";
 import { shellOf } from "../../client/hook_shell.ts";
+import { type NamedEvent, namedEvent } from "../../client/events.ts";
 import { HOLE, INPUT, noFacts } from "../../code/facts.ts";
 import { argumentWords } from "../launch.ts";
 import type { ShellContext } from "../model.ts";
@@ -30,7 +31,12 @@ function isOneCommand({ host }: ShellContext, text: string): boolean {
     only.command.prefix.length === 0 && only.command.redirects.length === 0;
 }
 
-function newTrace(context: ShellContext, usesShell: boolean, event: string, enter?: Enter): Trace {
+function newTrace(
+  context: ShellContext,
+  usesShell: boolean,
+  event: NamedEvent,
+  enter?: Enter,
+): Trace {
   const trace: Trace = {
     event,
     context,
@@ -76,7 +82,7 @@ function finished({ conduct, shell: { routes } }: Trace): Conduct {
 export function followHandler(
   handler: JsonObject,
   context: ShellContext,
-  event = "",
+  event = namedEvent(""),
   enter?: Enter,
 ): Conduct | undefined {
   const command = asText(handler.command);

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../text/json.ts";
+import type { NamedEvent } from "../../client/events.ts";
 import type { ShellContext } from "../model.ts";
 import { contextFor, followHandler } from "./command.ts";
 import { enter } from "./enter.ts";
@@ -8,7 +9,7 @@ import type { Conduct } from "./model.ts";
 export function conductOf(
   handler: JsonObject,
   machine: ShellContext,
-  event: string,
+  event: NamedEvent,
 ): Conduct | undefined {
   const context = contextFor(handler, machine);
   const whole = context && followHandler(handler, context, event, enter);

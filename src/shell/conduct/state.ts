@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import { LIMITS } from "../../host/limits.ts";
+import type { NamedEvent } from "../../client/events.ts";
 import {
   type Code,
   type Gap,
@@ -109,7 +110,7 @@ export type Enter = (
 /** Follows code in the order in which it would run. */
 export interface Trace {
   /** The event that the hook is called for. */
-  event: string;
+  event: NamedEvent;
   context: ShellContext;
   conduct: Conduct;
   shell: Shell;

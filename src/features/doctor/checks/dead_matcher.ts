@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../../text/json.ts";
 import { meantBy } from "../../../text/suggest.ts";
 import { deadCondition } from "../../../client/conditions.ts";
-import { EVENTS, isToolEvent } from "../../../client/events.ts";
+import { EVENTS, isToolEvent, type NamedEvent } from "../../../client/events.ts";
 import {
   deadMatcher,
   deadName,
@@ -24,17 +24,17 @@ const ABOUT: About = {
   mends: "unsafe. It corrects the name, or moves a rule to `if`",
 };
 
-function valuesOf(event: string): readonly string[] {
+function valuesOf(event: NamedEvent): readonly string[] {
   return isToolEvent(event) ? KNOWN_TOOLS : EVENTS.get(event)?.values ?? [];
 }
 
-function meantName(event: string, name: string): string {
+function meantName(event: NamedEvent, name: string): string {
   if (name.startsWith("mcp__")) return isServerName(name) ? `${name}__.*` : name;
   return valuesOf(event).includes(name) ? name : meantBy(name, valuesOf(event)) ?? name;
 }
 
 /** A name in a list of tools that can never match, while the list lacks the one that was meant. */
-function strayName(event: string, names: readonly string[]): string | undefined {
+function strayName(event: NamedEvent, names: readonly string[]): string | undefined {
   if (!isToolEvent(event)) return undefined;
   for (const name of names) {
     const meant = meantName(event, name);
@@ -59,7 +59,7 @@ function ruleMoved(hook: Hook, tool: string, rule: string): Fix | undefined {
 }
 
 /** Words with spaces between them are a list only if each is a name: `Bash git` is not. */
-function listFor(event: string, names: readonly string[]): string | undefined {
+function listFor(event: NamedEvent, names: readonly string[]): string | undefined {
   const isKnown = (name: string) => name.startsWith("mcp__") || valuesOf(event).includes(name);
   const meant = names.flatMap((name) => {
     const parts = name.split(/ +/).map((part) => meantName(event, part));
@@ -72,7 +72,7 @@ function listFor(event: string, names: readonly string[]): string | undefined {
 }
 
 /** A glob such as `*Edit` becomes an expression, unless it is about files, as `*.ts` is. */
-function expressionFor(event: string, glob: string): string | undefined {
+function expressionFor(event: NamedEvent, glob: string): string | undefined {
   const parts = glob.split("|").map((part) => part.replace(/^\*/, ".*"));
   const isLiving = (part: string) =>
     part.includes("__") ||

@@ -31,8 +31,8 @@ const withKnownHooks = reasonCheck(
 
 export const notLoaded: Check = {
   ...ABOUT,
-  run: (examination) => [
-    ...withKnownHooks.run(examination),
+  run: (examination, earlier) => [
+    ...withKnownHooks.run(examination, earlier),
     // A plugin that is not here may have no hooks at all, so this is no fault yet.
     ...examination.inventory.notes.filter(({ code }) => code === "plugin-missing")
       .map(({ message, at }): Finding => ({

@@ -1,5 +1,5 @@
 import type { About } from "../../check.ts";
-import { isToolEvent } from "../../../client/events.ts";
+import { isAmong, isToolEvent } from "../../../client/events.ts";
 import { matches, parseMatcher } from "../../../client/matchers.ts";
 import { subjectOf } from "../../../client/protocol/payloads.ts";
 import type { Guard } from "../../../code/facts.ts";
@@ -36,7 +36,11 @@ function startsSessionWithHooks({ args }: Invocation): boolean {
 
 function firesInChild({ event, matcher, when }: Hook): boolean {
   const sample = subjectOf(event)?.[1] ?? "";
-  return !when && /^(Session(Start|End)|Stop|UserPromptSubmit|P(re|ost)ToolUse)$/.test(event) &&
+  return !when &&
+    isAmong(
+      ["SessionStart", "SessionEnd", "Stop", "UserPromptSubmit", "PreToolUse", "PostToolUse"],
+      event,
+    ) &&
     (isToolEvent(event) || !!matches(event, parseMatcher(event, matcher), sample));
 }
 

@@ -14,7 +14,7 @@ const keyOf = ({ event, handler }: Hook) => event + copyKey(handler);
 
 export const subfolderStart: Check = {
   ...ABOUT,
-  run(examination) {
+  run(examination, earlier) {
     const { hooks } = examination.inventory;
     const isAtRoot = ({ reason }: Hook) => reason?.code === "not-start-folder";
     if (!hooks.some(isAtRoot)) return [];
@@ -29,6 +29,6 @@ export const subfolderStart: Check = {
           `${counted(count, "hook")} will not run.`,
         remedy: "Start Claude Code in the git root.",
       }),
-    ).run(examination);
+    ).run(examination, earlier);
   },
 };
