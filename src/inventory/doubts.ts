@@ -1,20 +1,28 @@
 import { statOf } from "../host/files.ts";
-import { child } from "../host/paths.ts";
+import { baseName, child } from "../host/paths.ts";
 import { asObject } from "../text/json.ts";
 import { readJsonFile, valueOf } from "../client/json_file.ts";
 import { managedSetting } from "../client/restrictions.ts";
+import type { Session } from "../client/session.ts";
 import type { Note, Settings } from "./model.ts";
 import type { Plugin } from "./plugins/plugin.ts";
 
-const MAC_PROFILE = "/Library/Managed Preferences/com.anthropic.claudecode.plist";
+/** A profile is for the whole machine, or in a folder named after the account that it is for. */
+function hasMacProfile({ host, home }: Session): boolean {
+  const accounts = [host.env("USER"), host.env("LOGNAME"), baseName(home)];
+  return ["", ...accounts.flatMap((name) => name ? `${name}/` : [])].some((folder) =>
+    statOf(host, `/Library/Managed Preferences/${folder}com.anthropic.claudecode.plist`)
+  );
+}
 
 /** Where a policy may come from that hookwarden cannot read. */
-function outsidePolicy({ session: { host, configDir }, layers }: Settings): string | undefined {
+function outsidePolicy({ session, layers }: Settings): string | undefined {
+  const { host, configDir } = session;
   const cached = valueOf(readJsonFile(host, child(configDir, "remote-settings.json")));
   if (Object.keys(asObject(cached)).length > 0) return "your organisation's server";
   if (managedSetting(layers, "policyHelper")) return 'the "policyHelper" program';
   if (host.platform === "windows") return "the Windows registry";
-  return host.platform === "darwin" && statOf(host, MAC_PROFILE) ? "a macOS profile" : undefined;
+  return host.platform === "darwin" && hasMacProfile(session) ? "a macOS profile" : undefined;
 }
 
 /** The causes, if any, that make every status a best guess. */

@@ -150,5 +150,13 @@ Deno.test("a policy that may be in the registry or a profile is named as a doubt
     doubt("darwin", ["/Library/Managed Preferences/com.anthropic.claudecode.plist"]),
     /macOS profile/,
   );
+  const ofAccount = (
+    name,
+  ) => [`/Library/Managed Preferences/${name}/com.anthropic.claudecode.plist`];
+  assert.match(
+    doubt("darwin", ofAccount(PLACES.darwin[0].HOME.split("/").at(-1))),
+    /macOS profile/,
+  );
+  assert.equal(doubt("darwin", ofAccount("somebody-else")), undefined);
   assert.deepEqual([doubt("darwin"), doubt("linux")], [undefined, undefined]);
 });
