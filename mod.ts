@@ -81,6 +81,7 @@ import type { ChangesReport } from "./src/features/undo/changes.ts";
 import type { UndoReport, UndoRequest } from "./src/features/undo/undo.ts";
 
 export { Failure, UsageError } from "./src/host/errors.ts";
+export { AmbiguousHook, type Candidate } from "./src/inventory/lookup.ts";
 export type { ClientFlags, SettingSource } from "./src/client/session.ts";
 export type { SettingsScope } from "./src/client/restrictions.ts";
 export type { JsonObject } from "./src/text/json.ts";

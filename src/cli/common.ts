@@ -42,13 +42,13 @@ export async function present<Request extends object, Report>(
   const machine = await machineFor(request, clientFlags);
   const report = await perform<Request, Report>(machine, operation, request).catch(
     async (error) => {
-      if (!(error instanceof (await import("../inventory/lookup.ts")).AmbiguousId)) throw error;
-      const { drawHookBriefly } = await import("./hook_lines.ts");
+      if (!(error instanceof (await import("../inventory/lookup.ts")).AmbiguousHook)) throw error;
+      const { drawCandidate } = await import("./hook_lines.ts");
       show(machine.session, (screen) => {
         screen.line(`hookwarden: ${error.message}:`);
-        for (const hook of error.candidates) drawHookBriefly(screen, hook);
+        for (const hook of error.candidates) drawCandidate(screen, hook);
       }, "stderr");
-      throw new Failure("Give more of the id");
+      throw new Failure("Name one of them by its id");
     },
   );
   if (request.json) showJson(report);

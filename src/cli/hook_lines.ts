@@ -1,7 +1,10 @@
-import { withoutMarketplace } from "../inventory/lookup.ts";
+import { fit } from "../text/layout.ts";
+import { type Candidate, withoutMarketplace } from "../inventory/lookup.ts";
 import type { HookReport } from "../inventory/report.ts";
 import { labelOf, withAction } from "./labels.ts";
 import type { Screen, Span } from "./screen.ts";
+
+const MATCHER_WIDTH = 24;
 
 interface Source {
   scope: string;
@@ -44,4 +47,13 @@ export function drawHookBriefly(screen: Screen, hook: HookReport): void {
   const label = labelOf(hook, screen.room(13 + event.length), (text) => screen.short(text));
   screen.line("  ", ["cyan", id], `  ${event}  `, ...label);
   screen.line(" ".repeat(11), ["dim", `${sourceLabel(source)}, ${screen.place(source)}`]);
+}
+
+/** Namesakes often differ only in their matcher, so that is shown too. */
+export function drawCandidate(screen: Screen, candidate: Candidate): void {
+  const { id, event, matcher, name, action } = candidate;
+  const occasion = matcher ? `${event} ${fit(matcher, MATCHER_WIDTH)}` : event;
+  const label = nameAndAction(screen, 13 + occasion.length, name, action);
+  screen.line("  ", ["cyan", id], `  ${occasion}  `, ...label);
+  screen.line(" ".repeat(11), ["dim", screen.place(candidate)]);
 }

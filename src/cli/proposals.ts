@@ -11,6 +11,9 @@ import { labelsApart, textOf } from "./labels.ts";
 
 const LABEL_WIDTH = 44;
 
+/** What every shell takes as one word, and completes as one. */
+const PLAIN_WORD = /^\w[\w.-]*$/;
+
 /** The values that the shell's tab key offers. A hint may follow a value, after a tab. */
 export const PROPOSALS = {
   events: () => [...EVENTS.keys()],
@@ -20,7 +23,8 @@ export const PROPOSALS = {
     const { plugins } = await takeInventory((await machineFor({})).session);
     return [...new Set(plugins.map(({ id }) => printable(id)))];
   },
-  async ids() {
+  /** Names come only once something is typed, or each hook would be offered twice. */
+  async ids(typed: string) {
     const { hooks } = await perform(await machineFor({}), list, {});
     const short = shortSources(hooks.map(({ source }) => source));
     const sources = new Map(hooks.map((hook, index) => [hook, short[index]]));
@@ -28,6 +32,9 @@ export const PROPOSALS = {
     const lines = [...labels].map(([hook, label]) =>
       `${hook.id}\t${printable(`${hook.event} ${textOf(label)}, ${sources.get(hook)}`)}`
     );
-    return [...new Set(lines)];
+    const names = [...Map.groupBy(hooks, ({ name }) => name)].flatMap(([name, alike]) =>
+      typed && PLAIN_WORD.test(name) && new Set(alike.map(({ id }) => id)).size === 1 ? name : []
+    );
+    return [...new Set(lines), ...names];
   },
 };

@@ -2,17 +2,38 @@ import { Failure, UsageError } from "../host/errors.ts";
 import { splitPluginId } from "../client/plugin_rules.ts";
 import type { Plugin } from "./plugins/plugin.ts";
 import type { Inventory } from "./inventory.ts";
-import type { Hook } from "./model.ts";
-import { type HookReport, hookReport } from "./report.ts";
+import { type Hook, isDormant } from "./model.ts";
+import { nameOf } from "./names.ts";
+import { hookReport, maskedAction } from "./report.ts";
 import { identityOf } from "./resolve.ts";
 
-/** An id prefix fits several different hooks. */
-export class AmbiguousId extends Failure {
-  readonly candidates: readonly HookReport[];
+/** One of the hooks that a word fits. Its texts are masked. */
+export interface Candidate {
+  /** The id, which fits no other. */
+  id: string;
+  /** As `list` names it. */
+  name: string;
+  /** The event that it fires on. */
+  event: string;
+  /** Its group's matcher. */
+  matcher?: string;
+  /** What it runs. */
+  action: string;
+  /** The file that declares it, or did. */
+  file: string;
+  /** The line in that file. */
+  line?: number;
+}
 
-  constructor(prefix: string, candidates: readonly Hook[]) {
-    super(`The id "${prefix}" fits ${candidates.length} hooks`);
-    this.candidates = candidates.map(hookReport);
+/** A word that should name one hook fits several. */
+export class AmbiguousHook extends Failure {
+  /** The hooks that it fits. */
+  readonly candidates: readonly Candidate[];
+
+  /** `word` is as the caller gave it. */
+  constructor(word: string, candidates: readonly Candidate[]) {
+    super(`"${word}" fits ${candidates.length} hooks`);
+    this.candidates = candidates;
   }
 }
 
@@ -20,21 +41,55 @@ export function fitsPrefix(id: string, prefix: string): boolean {
   return prefix !== "" && id.startsWith(prefix.toLowerCase());
 }
 
-/** The hook that an id, or the start of one, names. Identical twins share an id, so all come. */
-export async function hooksWithId(
+/** How to tell which of some hooks a word means. */
+interface Naming<T> {
+  idOf(hook: T): string;
+  nameOf(hook: T): string;
+  /** Of the hooks that fit by name, those that pass each of these in turn are kept, if any do. */
+  preferences: readonly ((hook: T) => boolean)[];
+}
+
+/** The hooks whose id starts with `word`, else those of that name, else those with it in their name. */
+export function fittingWord<T>(hooks: readonly T[], word: string, naming: Naming<T>): T[] {
+  const byId = hooks.filter((hook) => fitsPrefix(naming.idOf(hook), word));
+  if (byId.length > 0 || word.trim() === "") return byId;
+  const part = word.toLowerCase();
+  const isCalled = (hook: T) => naming.nameOf(hook) === word;
+  return [isCalled, ...naming.preferences].reduce(
+    (fitting, isPreferred) => fitting.some(isPreferred) ? fitting.filter(isPreferred) : fitting,
+    hooks.filter((hook) => naming.nameOf(hook).toLowerCase().includes(part)),
+  );
+}
+
+function candidateOf(hook: Hook): Candidate {
+  const { id, name, event, matcher, source: { file, line } } = hookReport(hook);
+  return { id, name, event, matcher, action: maskedAction(hook.handler), file, line };
+}
+
+/**
+ * The hook that `word` means, with its identical twins, which share its id. Of namesakes, it is the
+ * one that this session loads, and then the one on `event`.
+ */
+export async function hooksNamed(
   hooks: readonly Hook[],
-  prefix: string,
+  word: string,
+  event?: string,
 ): Promise<[Hook, ...Hook[]]> {
-  const [first, ...rest] = hooks.filter(({ id }) => fitsPrefix(id, prefix));
+  const [first, ...rest] = fittingWord(hooks, word, {
+    idOf: ({ id }) => id,
+    nameOf: ({ entry }) => nameOf(entry),
+    preferences: [({ set }) => !isDormant(set), (hook) => hook.event === event],
+  });
   if (!first) {
     const { didYouMean } = await import("../text/suggest.ts");
-    const hint = didYouMean(prefix, hooks.map(({ id }) => id)) || " See `hookwarden list`.";
-    throw new Failure(`No hook here has the id "${prefix}".${hint}`);
+    const known = hooks.flatMap(({ id, entry }) => [id, nameOf(entry)]);
+    const hint = didYouMean(word, known) || " See `hookwarden list`.";
+    throw new Failure(`No hook here has the id or name "${word}".${hint}`);
   }
   const distinct = new Map(
     [first, ...rest].map((hook) => [identityOf(hook.set, hook.entry), hook]),
   );
-  if (distinct.size > 1) throw new AmbiguousId(prefix, [...distinct.values()]);
+  if (distinct.size > 1) throw new AmbiguousHook(word, [...distinct.values()].map(candidateOf));
   return [first, ...rest];
 }
 

@@ -10,7 +10,7 @@ import { type Hook, isDormant, type Note, type Reason, type Scope, type Status }
 
 /** One hook as `list --json` gives it. Token-like values and header values are masked. */
 export interface HookReport {
-  /** What `disable`, `enable` and `explain` take. */
+  /** What `disable`, `enable` and `explain` take, as they do the name. */
   id: string;
   /** Its author's `id` or description, else the script that it starts, else what it does. */
   name: string;

@@ -10,7 +10,7 @@ import { configFile } from "./places.ts";
 /** Silences one check for one hook. */
 export interface Ignored {
   check: string;
-  /** The hook's id. */
+  /** The hook's whole id, or the whole name of any number of hooks. */
   hook: string;
 }
 
@@ -48,8 +48,9 @@ export function readConfig(session: Session): Config {
   if (!Array.isArray(ignore) || !ignore.every(isIgnored)) {
     throw refuse('"ignore" is not a list of {"check": ID, "hook": ID}');
   }
-  if (ignore.some(({ hook }) => !/^[\da-f]{7}$/.test(hook))) {
-    throw refuse('a "hook" in "ignore" is not a whole id, as `hookwarden list` shows it');
+  // The start of an id would silence nothing, and nobody would be told.
+  if (ignore.some(({ hook }) => /^[\da-f]{0,6}$/.test(hook))) {
+    throw refuse('a "hook" in "ignore" is not a whole id or name, as `hookwarden list` shows it');
   }
   if (typeof watch !== "boolean") throw refuse('"watch" is not true or false');
   return { skip, ignore };

@@ -34,7 +34,7 @@ export const restoreCommand = define<WritingFlags, string[]>({
     flags: writing,
     positional: {
       kind: "array",
-      parameter: { parse: String, placeholder: "ID", brief: "An id from `diff --latest`" },
+      parameter: { parse: String, placeholder: "ID", brief: "An id or name from `diff --latest`" },
     },
   },
   run: async (...args) => (await import("../restore.ts")).run(...args),

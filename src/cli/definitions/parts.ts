@@ -53,7 +53,8 @@ export const optional = (placeholder: string, brief: string) =>
   ({ kind: "tuple", parameters: [{ parse: String, placeholder, brief, optional: true }] }) as const;
 
 export const proposing = (kind: keyof typeof PROPOSALS) => ({
-  proposeCompletions: async () => (await import("../proposals.ts")).PROPOSALS[kind](),
+  proposeCompletions: async (typed: string) =>
+    (await import("../proposals.ts")).PROPOSALS[kind](typed),
 });
 
 export const aliases = { C: "folder" } as const;
@@ -74,7 +75,7 @@ export const format = {
 export const id = {
   parse: String,
   placeholder: "ID",
-  brief: "A hook's id, or the start of one",
+  brief: "A hook's id or name, or enough of either",
   ...proposing("ids"),
 };
 

@@ -7,6 +7,7 @@ import { defectsIn } from "../../inventory/defects.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import { type Hook, isDormant, type ReasonCode } from "../../inventory/model.ts";
+import { nameOf } from "../../inventory/names.ts";
 import { type Ignored, readConfig } from "../../state/config.ts";
 import { configFile } from "../../state/places.ts";
 import type { Check, Examination, Finding, Safety } from "../check.ts";
@@ -67,6 +68,13 @@ export function ignoredKey({ check, hook }: Ignored): string {
   return `${check} ${hook}`;
 }
 
+function silencer(ignore: readonly Ignored[]): (found: Found) => boolean {
+  const keys = new Set(ignore.map(ignoredKey));
+  return ({ check, hook }) =>
+    keys.size > 0 && !!hook &&
+    [hook.id, nameOf(hook.entry)].some((word) => keys.has(ignoredKey({ check, hook: word })));
+}
+
 /** `barred` has the real paths of files that are known to take no fix. */
 export async function examine(
   machine: Machine,
@@ -86,11 +94,10 @@ export async function examine(
   for (const { id, run } of checks) {
     for (const finding of await run(examination, all)) all.push({ ...finding, check: id });
   }
-  const ignored = new Set(ignore.map(ignoredKey));
+  const isSilenced = silencer(ignore);
   const { kept = [], silenced = [] } = Object.groupBy(
     all,
-    ({ check, hook }) =>
-      hook && ignored.has(ignoredKey({ check, hook: hook.id })) ? "silenced" : "kept",
+    (found) => isSilenced(found) ? "silenced" : "kept",
   );
   return {
     ...examination,

@@ -1,6 +1,6 @@
 import { attempt } from "../../host/errors.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
-import { hooksWithId } from "../../inventory/lookup.ts";
+import { hooksNamed } from "../../inventory/lookup.ts";
 import { type ListRequest, occurrenceOf } from "../../inventory/occurrence.ts";
 import { type ListReport, listReport } from "../../inventory/report.ts";
 import { answer, type Operation } from "../../change/operation.ts";
@@ -10,7 +10,7 @@ import { type FindingReport, findingReport } from "./findings.ts";
 
 /** Options of `list ID`. */
 export interface ExplainRequest extends ListRequest {
-  /** A hook's id, or the start of one. */
+  /** A hook's id or the start of one, or its name or a part of that. */
   id: string;
 }
 
@@ -24,7 +24,7 @@ export function explainWith(all: readonly Check[]): Operation<ExplainRequest, Ex
   return async (machine, request) => {
     const { session } = machine;
     const inventory = await takeInventory(session, { occurrence: await occurrenceOf(request) });
-    const hooks = await hooksWithId(inventory.hooks, request.id);
+    const hooks = await hooksNamed(inventory.hooks, request.id);
     const selection = attempt(() => select(session, all)) ?? { checks: all, ignore: [] };
     const isAboutIt = ({ hook, at }: Finding) =>
       hook?.id === hooks[0].id ||

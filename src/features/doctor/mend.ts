@@ -8,6 +8,7 @@ import { actionText } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import type { Hook } from "../../inventory/model.ts";
+import { nameOf } from "../../inventory/names.ts";
 import type { Ignored } from "../../state/config.ts";
 import { configFile } from "../../state/places.ts";
 import type { FileChange } from "../../change/change.ts";
@@ -70,8 +71,8 @@ function nextRound(host: Host, findings: readonly Found[]) {
 }
 
 /**
- * What each hook has become in a round that removes none. A fix alters either a hook's fields, which
- * leaves it in its place, or its place, which leaves its action.
+ * What each hook's id and name have become in a round that removes none. A fix alters either a
+ * hook's fields, which leaves it in its place, or its place, which leaves its action.
  */
 function heirsOf(before: readonly Hook[], after: readonly Hook[]): Map<string, string> {
   const placeKey = ({ place, entry }: Hook) => canonical([place.file, entry.path]);
@@ -80,7 +81,8 @@ function heirsOf(before: readonly Hook[], after: readonly Hook[]): Map<string, s
   const arrived = Map.groupBy(after.filter((hook) => !left.has(placeKey(hook))).reverse(), moveKey);
   return new Map(before.flatMap((hook) => {
     const heir = taken.get(placeKey(hook))?.[0] ?? arrived.get(moveKey(hook))?.pop();
-    return heir && heir.id !== hook.id ? [[hook.id, heir.id]] : [];
+    if (!heir || heir.id === hook.id) return [];
+    return [[hook.id, heir.id], [nameOf(hook.entry), nameOf(heir.entry)]];
   }));
 }
 

@@ -1,6 +1,6 @@
 import { Failure } from "../../host/errors.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
-import { hooksWithId, pluginNamed } from "../../inventory/lookup.ts";
+import { fitsPrefix, hooksNamed, pluginNamed } from "../../inventory/lookup.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import { type Hook, isDormant } from "../../inventory/model.ts";
 import type { Plugin } from "../../inventory/plugins/plugin.ts";
@@ -44,8 +44,12 @@ export function pluginOf({ plugins }: Inventory, { set }: Hook): Plugin | undefi
   return set.plugin && plugins.find((plugin) => comesWith(plugin, set));
 }
 
-async function hooksNamed(inventory: Inventory, id: string, direction: Direction): Promise<Hook[]> {
-  const twins = await hooksWithId(inventory.hooks, id);
+async function switchableHooks(
+  inventory: Inventory,
+  id: string,
+  direction: Direction,
+): Promise<Hook[]> {
+  const twins = await hooksNamed(inventory.hooks, id);
   const refusal = (hook: Hook) => refusalFor(hook, direction, pluginOf(inventory, hook));
   // A twin in a file that this session does not read is no part of the request.
   const active = twins.filter(({ set }) => !isDormant(set));
@@ -58,7 +62,7 @@ async function hooksNamed(inventory: Inventory, id: string, direction: Direction
 
 /** The switches on a hook that had this id before an update, if no hook has it now. */
 function trailsNamed(inventory: Inventory, prefix: string): Trail[] {
-  const fits = (id = "") => prefix !== "" && id.startsWith(prefix.toLowerCase());
+  const fits = (id = "") => fitsPrefix(id, prefix);
   if (inventory.hooks.some(({ id }) => fits(id))) return [];
   const trails = followAll(inventory).flatMap(({ trails }) => trails)
     .filter(({ key, entry }) => fits(key) || fits(entry.hook));
@@ -109,7 +113,7 @@ export async function selectHooks(
     const trails = direction === "enable" ? trailsNamed(inventory, id) : [];
     const heir = trails.flatMap(({ heirs }) => heirs)[0];
     if (trails.length > 0 && !heir) lost.push(...trails);
-    else named.push(await hooksNamed(inventory, heir?.id ?? id, direction));
+    else named.push(await switchableHooks(inventory, heir?.id ?? id, direction));
   }
   const targets = [...new Set(named.flat())];
   let changes = marking(targets, direction);

@@ -18,7 +18,7 @@ import { pluginOf, selectHooks, type Selection, selectPlugin } from "./selection
 
 /** Options of `disable` and `enable`. They name either hooks or a plugin. */
 export interface SwitchRequest {
-  /** A hook's id, or the start of one. */
+  /** A hook's id or the start of one, or its name or a part of that. */
   id?: string;
   /** Several of them. */
   ids?: readonly string[];

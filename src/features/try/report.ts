@@ -7,7 +7,7 @@ import type { HookReport } from "../../inventory/report.ts";
 
 /** Options of `try`. */
 export interface TryRequest extends ListRequest {
-  /** The hooks to run, each by its id or the start of it. By default, all that would fire for `event`. */
+  /** The hooks to run, each by its id or name. By default, all that would fire for `event`. */
   ids?: readonly string[];
   /** Fields that replace those of the sample payload. */
   input?: JsonObject;

@@ -4,7 +4,7 @@ import { counted } from "../../text/words.ts";
 import { combine, type Effect, refusedEarly } from "../../client/protocol/effect.ts";
 import type { Session } from "../../client/session.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
-import { hooksWithId } from "../../inventory/lookup.ts";
+import { hooksNamed } from "../../inventory/lookup.ts";
 import { type Hook, isLive } from "../../inventory/model.ts";
 import { occurrenceOf } from "../../inventory/occurrence.ts";
 import { resolveHooks } from "../../inventory/resolve.ts";
@@ -24,10 +24,13 @@ const NO_SCRATCH = "/TEMPORARY";
 
 type Found = Pick<TryReport, "verdict" | "effect" | "runs" | "planned">;
 
-async function hooksNamed({ hooks }: Inventory, ids: readonly string[]): Promise<Hook[]> {
+async function hooksAskedFor(
+  { hooks }: Inventory,
+  { ids = [], event }: TryRequest,
+): Promise<Hook[]> {
   const named = new Set<Hook>();
   for (const id of ids) {
-    const twins = await hooksWithId(hooks, id);
+    const twins = await hooksNamed(hooks, id, event);
     named.add(twins.find(isLive) ?? twins[0]);
   }
   return [...named];
@@ -41,9 +44,9 @@ function isSound(ran: readonly Ran[], effect: Effect): boolean {
 }
 
 async function tryIn(session: Session, request: TryRequest, scratch: string): Promise<TryReport> {
-  const { ids = [], dryRun = false, expect, signal } = request;
+  const { dryRun = false, expect, signal } = request;
   const inventory = await takeInventory(session);
-  const named = await hooksNamed(inventory, ids);
+  const named = await hooksAskedFor(inventory, request);
   const trial = trialOf(session, named, request, scratch);
   const { event, value, payload, call } = trial;
   const permit = await permitFor(inventory, request.trust);

@@ -1,9 +1,10 @@
 import { Failure, UsageError } from "../../host/errors.ts";
 import { valueAt } from "../../text/json.ts";
+import { maskText } from "../../text/mask.ts";
 import { copyKey } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
-import { fitsPrefix } from "../../inventory/lookup.ts";
+import { AmbiguousHook, fittingWord } from "../../inventory/lookup.ts";
 import { type HookReport, hookReport } from "../../inventory/report.ts";
 import { readStore } from "../../state/store.ts";
 import { KEPT_MS, viewKeys, VIEWS, WATCHED, type WatchedHook } from "../../state/watch.ts";
@@ -12,7 +13,7 @@ import { type EditReport, editReport, type Operation } from "../../change/operat
 
 /** Options of `restore`. */
 export interface RestoreRequest {
-  /** The ids of the vanished hooks, or the start of each. */
+  /** The vanished hooks, each by its id or name. */
   ids: readonly string[];
   /** Decides and reports as usual, and writes nothing. */
   dryRun?: boolean;
@@ -43,14 +44,28 @@ function remembered(session: Session): WatchedHook[] {
     ) => [...hooks, ...vanished.filter(({ time }) => session.host.now() - time < KEPT_MS)]);
 }
 
-function named(hooks: readonly WatchedHook[], prefix: string): WatchedHook {
-  const fitting = hooks.filter(({ traits }) => fitsPrefix(traits.id, prefix));
-  const ids = new Set(fitting.map(({ traits }) => traits.id));
-  if (ids.size > 1) throw new Failure(`The id "${prefix}" fits ${ids.size} hooks. Give more of it`);
+/** Of namesakes, a word means the one that is not among the `present` ids. */
+function named(
+  hooks: readonly WatchedHook[],
+  word: string,
+  present: ReadonlySet<string>,
+): WatchedHook {
+  const fitting = fittingWord(hooks, word, {
+    idOf: ({ traits }) => traits.id,
+    nameOf: ({ title }) => title,
+    preferences: [({ traits }) => !present.has(traits.id)],
+  });
+  const candidates = new Map(
+    fitting.map(({ traits: { id, event }, title, matcher, action, file }) => [
+      id,
+      { id, name: title, event: maskText(event), matcher, action, file },
+    ]),
+  );
+  if (candidates.size > 1) throw new AmbiguousHook(word, [...candidates.values()]);
   const [hook] = fitting;
   if (!hook) {
     throw new Failure(
-      `The watch remembers no hook with the id "${prefix}" here. See \`hookwarden diff --latest\``,
+      `The watch remembers no hook with the id or name "${word}" here. See \`hookwarden diff --latest\``,
     );
   }
   if (!hook.whole) {
@@ -82,12 +97,13 @@ function additions(hooks: readonly WatchedHook[], all: readonly WatchedHook[]): 
 }
 
 /** Puts back settings hooks that have vanished since the session hook saw them. */
-export const restore: Operation<RestoreRequest, RestoreReport> = ({ session }, { ids }) => {
+export const restore: Operation<RestoreRequest, RestoreReport> = async ({ session }, { ids }) => {
   if (ids.length === 0) {
-    throw new UsageError("restore takes the id of a hook. See `hookwarden diff --latest`");
+    throw new UsageError("restore takes the id or name of a hook. See `hookwarden diff --latest`");
   }
   const all = remembered(session);
-  const hooks = [...new Set(ids.map((id) => named(all, id)))];
+  const present = new Set((await takeInventory(session)).hooks.map(({ id }) => id));
+  const hooks = [...new Set(ids.map((word) => named(all, word, present)))];
   const wanted = new Set(hooks.map(({ traits }) => traits.id));
   return {
     changes: additions(hooks, all),
