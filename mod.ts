@@ -88,6 +88,7 @@ export type { JsonObject } from "./src/text/json.ts";
 export type { Scope, Status } from "./src/inventory/model.ts";
 export type { ListRequest } from "./src/inventory/occurrence.ts";
 export type { HookReport, ListReport, NoteReport, Summary } from "./src/inventory/report.ts";
+export type { SourceFilter } from "./src/inventory/source_filter.ts";
 export type { ItemKind } from "./src/inventory/runnables/item.ts";
 export type { BaselineRequest, Snapshot, SnapshotEntry } from "./src/state/snapshots/format.ts";
 export type { EditReport } from "./src/change/operation.ts";

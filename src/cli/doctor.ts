@@ -1,4 +1,5 @@
 import { counted } from "../text/words.ts";
+import { isNarrowed } from "../inventory/source_filter.ts";
 import type { Severity } from "../features/check.ts";
 import { diagnose } from "../features/doctor.ts";
 import type { DiagnoseRequest, DoctorReport } from "../features/doctor/diagnose.ts";
@@ -78,7 +79,7 @@ function drawGaps(screen: Screen, gaps: readonly GapReport[]): void {
 }
 
 function drawPointers(screen: Screen, report: DoctorReport): void {
-  const { findings, gaps, silenced, folders, mendable: { safe, unsafe } } = report;
+  const { findings, gaps, silenced, unchecked, folders, mendable: { safe, unsafe } } = report;
   const offers = [
     safe > 0 && `\`--fix\` mends ${counted(safe, "finding")}.`,
     findings.some(({ fixable }) => fixable === "unsafe") && unsafe > 0 &&
@@ -90,6 +91,10 @@ function drawPointers(screen: Screen, report: DoctorReport): void {
     findings.some(({ hook, action, severity }) => hook && !action && severity !== "note") &&
     "`--verbose` shows each hook and its fix.",
     gaps[0] && !gaps[0].name && `${unexaminedText(gaps)}: \`--verbose\` says why.`,
+    unchecked > 0 && isNarrowed(report) &&
+    `Doctor passes over ${
+      counted(unchecked, "hook")
+    } turned off here: \`hookwarden list\` says why.`,
     silenced > 0 && `The configuration silences ${counted(silenced, "finding")}.`,
   ];
   for (const offer of offers) if (offer) screen.paragraph("", offer, "dim");
@@ -113,8 +118,14 @@ function drawFindings(
   }
 }
 
+function checkedText({ hooks, source, plugin, folders }: DoctorReport): string {
+  const subject = counted(hooks, source ? `${source} hook` : "hook");
+  const where = folders ? ` in ${counted(folders.length, "folder")}` : "";
+  return `${subject}${plugin ? ` of ${plugin}` : ""} checked${where}`;
+}
+
 function draw(screen: Screen, report: DoctorReport): void {
-  const { checks, hooks, findings, folders } = report;
+  const { checks, findings, folders } = report;
   const missing = findings.find(({ check }) => check === "hooks-installed");
   if (missing?.severity === "error") {
     screen.line(["red", "✗"], ` ${missing.message}`);
@@ -135,16 +146,14 @@ function draw(screen: Screen, report: DoctorReport): void {
   );
   if (report.fixed) drawFixed(screen, report);
   screen.gap();
-  const faults = [...error, ...warning];
   drawGaps(screen, report.gaps);
   drawUnreadRecords(screen, report.unreadRecords);
+  if (missing?.severity === "note") screen.line(["dim", `· ${missing.message}`]);
   drawPointers(screen, report);
-  const tally = faults.length === 0
+  const tally = error.length + warning.length === 0
     ? "no problems"
     : `${counted(error.length, "error")}, ${counted(warning.length, "warning")}`;
-  const where = folders ? ` in ${counted(folders.length, "folder")}` : "";
-  screen.line(`${counted(hooks, "hook")} checked${where}: ${tally}.`);
-  if (missing?.severity === "note") screen.line(["dim", `· ${missing.message}`]);
+  screen.line(`${checkedText(report)}: ${tally}.`);
 }
 
 export async function run(flags: DoctorFlags): Promise<number> {

@@ -5,6 +5,7 @@ import type { Inventory } from "../inventory/inventory.ts";
 import type { Machine } from "../inventory/machine.ts";
 import type { FileChange } from "../change/change.ts";
 import type { Hook } from "../inventory/model.ts";
+import type { Source, SourceFilter } from "../inventory/source_filter.ts";
 
 /** An error fails `doctor`, a warning does with `--strict`, and a note never does. */
 export type Severity = "error" | "warning" | "note";
@@ -26,8 +27,12 @@ export interface Finding {
   remedy: string;
   /** The remedy lies with whoever runs the hook, even where somebody else wrote it. */
   isForUser?: boolean;
+  /** There is nothing to do about it, so only `--verbose` shows it. */
+  isAside?: boolean;
   at?: Place;
   hook?: Hook;
+  /** Whose it is, for `--source` and `--plugin`. By default its hook's, or else its file's. */
+  sources?: readonly Source[];
   /** The name or text at fault, which `--verbose` shows, masked. */
   detail?: string;
   /** Give it whoever owns the file: doctor decides whether it may be applied. */
@@ -40,6 +45,10 @@ export interface Examination {
   inventory: Inventory;
   /** The hooks that are meant to run here, including those that a defect has cost. */
   hooks: readonly Hook[];
+  /** Doctor drops the findings in any other source, so a check need not look for them. */
+  filter: SourceFilter;
+  /** Those of `hooks` that pass the filter. To follow another hook's code costs time. */
+  subjects: readonly Hook[];
   defects: readonly PlacedDefect[];
 }
 
@@ -59,7 +68,7 @@ export interface About {
 
 /** What a feature contributes to `doctor`. */
 export interface Check<Result = Finding[] | Promise<Finding[]>> extends About {
-  /** `earlier` has what the checks before it have found. */
+  /** `earlier` has what the checks before it have found. It starts again if it needs a parser. */
   run(examination: Examination, earlier: readonly Finding[]): Result;
 }
 
@@ -76,7 +85,7 @@ export function hookCheck(about: About, judge: Judge<[Hook, Examination]>): Chec
   return {
     ...about,
     run: (examination) =>
-      examination.hooks.flatMap((hook) => {
+      examination.subjects.flatMap((hook) => {
         const finding = judge(hook, examination);
         return finding ? { at: hook.place, hook, ...finding } : [];
       }),
@@ -97,9 +106,19 @@ export function defectCheck(
         message: placed.message,
         at: placed.at,
         hook: placed.hooks[0],
+        sources: [placed.set],
         ...advise(placed, examination),
       })),
   };
+}
+
+/** A restriction belongs to the file that sets it, and not to the hooks that it happens to stop. */
+function sourcesOfReason({ files, restrictions }: Inventory, hooks: readonly Hook[]): Source[] {
+  const reason = hooks[0]?.reason;
+  const setters = files.filter(({ document }) => document.file === reason?.at?.file);
+  return restrictions.some(({ code }) => code === reason?.code)
+    ? setters
+    : [...setters, ...new Set(hooks.map(({ set }) => set))];
 }
 
 /** A check that reports once for each distinct reason among the hooks that it selects. */
@@ -121,6 +140,7 @@ export function reasonCheck(
           ? {
             at: first.reason?.at ?? first.place,
             hook: rest.length === 0 ? first : undefined,
+            sources: sourcesOfReason(examination.inventory, [first, ...rest]),
             ...describe(first, rest.length + 1),
           }
           : []

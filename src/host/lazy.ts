@@ -15,10 +15,10 @@ export function lazy<Module>(importIt: () => Promise<Module>): () => Module {
 }
 
 /** Runs `work`, which must be safe to start again. */
-export async function whenLoaded<T>(work: () => T): Promise<T> {
+export async function whenLoaded<T>(work: () => T | Promise<T>): Promise<T> {
   while (true) {
     try {
-      return work();
+      return await work();
     } catch (thrown) {
       if (!(thrown instanceof NotLoaded)) throw thrown;
       await thrown.load();

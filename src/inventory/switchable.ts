@@ -1,6 +1,8 @@
 import { isSwitchedOff } from "../client/conditions.ts";
+import type { Inventory } from "./inventory.ts";
 import type { Hook } from "./model.ts";
 import type { Plugin } from "./plugins/plugin.ts";
+import { comesWith } from "./plugins/versions.ts";
 
 export type Direction = "disable" | "enable";
 
@@ -26,4 +28,12 @@ export function refusalFor(hook: Hook, direction: Direction, plugin?: Plugin): s
   return isWellFormed(hook)
     ? undefined
     : "the client does not load it as it is written; see `hookwarden doctor`";
+}
+
+export function pluginOf({ plugins }: Inventory, { set }: Hook): Plugin | undefined {
+  return set.plugin && plugins.find((plugin) => comesWith(plugin, set));
+}
+
+export function canDisable(inventory: Inventory, hook: Hook): boolean {
+  return !refusalFor(hook, "disable", pluginOf(inventory, hook));
 }

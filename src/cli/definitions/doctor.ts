@@ -5,6 +5,7 @@ import {
   define,
   format,
   proposing,
+  sourceFilter,
   toggle,
   values,
   writing,
@@ -12,7 +13,7 @@ import {
 
 export const doctorCommand = define<DoctorFlags>({
   brief: "Find hooks that are broken, ignored or doubled, and mend them",
-  usage: "[--fix [--unsafe]] [--verbose] [--strict] [--skip CHECK]",
+  usage: "[--fix [--unsafe]] [--verbose] [--strict] [--source SCOPE]",
   example: "doctor --fix --unsafe --dry-run",
   parameters: {
     aliases,
@@ -22,6 +23,7 @@ export const doctorCommand = define<DoctorFlags>({
       verbose: toggle("Show each hook and its fix, masked"),
       strict: toggle("Exit 1 on warnings too"),
       skip: { ...values("CHECK", "Leave out this check"), ...proposing("checks") },
+      ...sourceFilter,
       allFolders,
       format,
       pluginDir: values("FOLDER", "Check the plugin in this folder too, as its author"),

@@ -8,7 +8,7 @@ import {
   define,
   event,
   id,
-  proposing,
+  sourceFilter,
   value,
 } from "./parts.ts";
 
@@ -23,8 +23,7 @@ export const listCommand = define<ListFlags, [string?]>({
     flags: {
       event: event("Only this event"),
       match: value("VALUE", "Only what fires for this tool or start source"),
-      plugin: { ...value("NAME", "Only this plugin's hooks"), ...proposing("plugins") },
-      source: { ...value("SCOPE", "Only user, project, plugin and so on"), ...proposing("scopes") },
+      ...sourceFilter,
       grep: value("TEXT", "Only with this text in its name, action or matcher"),
       by: {
         ...value("GROUP", "event (the default) or source"),

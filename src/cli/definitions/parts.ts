@@ -64,6 +64,11 @@ export const dryRun = toggle("Show the change, write nothing");
 export const allFolders = toggle("Every folder that claude has opened");
 export const writing = { ...common, dryRun };
 
+export const sourceFilter = {
+  plugin: { ...value("NAME", "Only this plugin's hooks"), ...proposing("plugins") },
+  source: { ...value("SCOPE", "Only user, project, plugin and so on"), ...proposing("scopes") },
+};
+
 const FORMATS = ["text", "json", "sarif"] as const;
 
 export const format = {

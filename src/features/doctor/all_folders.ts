@@ -4,19 +4,32 @@ import { allFolders, Shared, withEqualSources } from "../../inventory/all_folder
 import { conductOfHook } from "../../inventory/conducts.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { Machine } from "../../inventory/machine.ts";
+import type { Plugin } from "../../inventory/plugins/plugin.ts";
 import { readSettings } from "../../inventory/settings.ts";
+import { passes } from "../../inventory/source_filter.ts";
 import type { Check } from "../check.ts";
 import type { DoctorReport } from "./diagnose.ts";
-import { examine, type Examined, isExamined, type Selection } from "./examine.ts";
+import { examine, type Examined, isExamined, isTurnedOff, type Selection } from "./examine.ts";
 import { type FindingReport, mendableAmong } from "./findings.ts";
 import type { GapReport } from "./unexamined.ts";
 
 /** Whether the same hooks could start other files in another folder. */
-function dependsOnFolder(inventory: Inventory): boolean {
-  return inventory.hooks.filter(isExamined).some((hook) =>
+function dependsOnFolder(inventory: Inventory, { filter }: Selection): boolean {
+  return inventory.hooks.filter((hook) => isExamined(hook) && passes(filter, hook.set)).some((
+    hook,
+  ) =>
     /CLAUDE_PROJECT_DIR|PWD/.test(actionText(hook.handler)) ||
     conductOfHook(inventory, hook)?.usesFolder
   );
+}
+
+/** A plugin may be installed for one project alone. */
+export async function pluginsAnywhere(machine: Machine): Promise<Plugin[]> {
+  const plugins: Plugin[] = [];
+  for (const [folder] of withEqualSources(machine, allFolders(machine).folders)) {
+    plugins.push(...(await takeInventory(machine.sessionIn(folder))).plugins);
+  }
+  return plugins;
 }
 
 /** Examines each folder, and gives what several have in common once. */
@@ -27,7 +40,7 @@ export async function diagnoseAllFolders(
 ): Promise<DoctorReport> {
   const { folders, unreadRecords } = allFolders(machine);
   const findings = new Shared<FindingReport>();
-  const [hooks, silenced] = [new Set<string>(), new Set<string>()];
+  const [hooks, checked, silenced] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const gaps = new Map<string, GapReport>();
   let passed = true;
 
@@ -38,8 +51,12 @@ export async function diagnoseAllFolders(
     passed &&= report.passed;
     findings.add(holders, report.findings, (finding) => finding);
     for (const gap of report.gaps) gaps.set(gap.hook, gap);
-    for (const { id, place } of examined.inventory.hooks) {
-      hooks.add(`${id} ${place.file}:${place.line}`);
+    for (
+      const hook of examined.inventory.hooks.filter(({ set }) => passes(selection.filter, set))
+    ) {
+      const key = `${hook.id} ${hook.place.file}:${hook.place.line}`;
+      hooks.add(key);
+      if (!isTurnedOff(hook)) checked.add(key);
     }
     for (const { check, hook, at } of examined.silenced) {
       silenced.add(`${check} ${hook?.id} ${at?.file}`);
@@ -58,7 +75,8 @@ export async function diagnoseAllFolders(
   );
   for (const group of withEqualSources(machine, folders)) {
     const inventory = await takeInventory(machine.sessionIn(group[0]));
-    const isAlike = group.length > 1 && !await whenLoaded(() => dependsOnFolder(inventory));
+    const isAlike = group.length > 1 &&
+      !await whenLoaded(() => dependsOnFolder(inventory, selection));
     const { shared = [], own = [] } = Object.groupBy(
       others,
       ({ readsFolder }) => isAlike && !readsFolder ? "shared" : "own",
@@ -78,6 +96,7 @@ export async function diagnoseAllFolders(
     ...here,
     passed,
     hooks: hooks.size,
+    unchecked: hooks.size - checked.size,
     unexamined: [...gaps.keys()],
     gaps: [...gaps.values()],
     silenced: silenced.size,

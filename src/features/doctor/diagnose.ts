@@ -1,19 +1,19 @@
 import { UsageError } from "../../host/errors.ts";
-import { isWithin } from "../../host/paths.ts";
-import { takeInventory } from "../../inventory/inventory.ts";
+import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
+import { passes, resolveFilter, type SourceFilter } from "../../inventory/source_filter.ts";
 import { answer, type EditReport, editReport, type Operation } from "../../change/operation.ts";
 import type { Check } from "../check.ts";
-import { examine, type Examined, type Found, select, type Selection } from "./examine.ts";
+import { examine, type Examined, isTurnedOff, select, type Selection } from "./examine.ts";
 import { type FindingReport, findingReport, findingReports, mendableAmong } from "./findings.ts";
 import { type GapReport, gapReports } from "./unexamined.ts";
 
-/** Options of `doctor`. */
-export interface DiagnoseRequest {
+/** Options of `doctor`. With `source` or `plugin`, the checks of the machine are left out. */
+export interface DiagnoseRequest extends SourceFilter {
   /** The ids of checks to leave out. */
   skip?: readonly string[];
   /** Warnings fail too. */
   strict?: boolean;
-  /** Each finding also shows its hook and its fix, masked. */
+  /** Each finding also shows its hook and its fix, masked, and no note is left out. */
   verbose?: boolean;
   /** Applies the safe fixes, as one change that can be undone. */
   fix?: boolean;
@@ -31,12 +31,18 @@ export interface DoctorReport {
   schema: 1;
   /** Where the session would start. */
   folder: string;
+  /** The scope that the run was narrowed to. */
+  source?: string;
+  /** The id of the plugin that the run was narrowed to. */
+  plugin?: string;
   /** There is no error, and with `strict` no warning. */
   passed: boolean;
   /** The ids of the checks that ran. */
   checks: string[];
   /** How many hooks were found, running or not. */
   hooks: number;
+  /** How many of them are turned off, or in a source that is not read here, and so not checked. */
+  unchecked: number;
   /** The ids of the running hooks of which doctor cannot tell what they print and how they exit. */
   unexamined: string[];
   /** The cause, for each of those hooks. */
@@ -68,27 +74,24 @@ function reportOf(
   { checks }: Selection,
   request: DiagnoseRequest,
 ): DoctorReport {
-  const { inventory: { session, hooks, sets, plugins }, findings, silenced } = examined;
-  const owners = new Map(sets.map(({ document, plugin }) => [document.file, plugin]));
-  const pluginOf = ({ hook, at }: Found) => {
-    const plugin = hook ? hook.set.plugin : at && (owners.get(at.file) ??
-      plugins.find(({ root }) => isWithin(session.host.platform, root, at.file)));
-    return plugin?.isCached ? plugin.id : undefined;
-  };
+  const { inventory, filter, findings, silenced } = examined;
+  const hooks = inventory.hooks.filter(({ set }) => passes(filter, set));
   const gaps = gapReports(examined, request.verbose);
   return {
     schema: 1,
-    folder: session.cwd,
+    folder: inventory.session.cwd,
+    ...filter,
     passed: findings.every(({ severity }) =>
       severity === "note" || (severity === "warning" && !request.strict)
     ),
     checks: checks.map(({ id }) => id),
     hooks: hooks.length,
+    unchecked: hooks.filter(isTurnedOff).length,
     unexamined: gaps.map(({ hook }) => hook),
     gaps,
     silenced: silenced.length,
     mendable: mendableAmong(findings),
-    findings: findingReports(findings, pluginOf, request.verbose),
+    findings: findingReports(examined, request.verbose),
   };
 }
 
@@ -102,14 +105,19 @@ export function diagnoseWith(all: readonly Check[]): Operation<DiagnoseRequest, 
     if (fix && request.allFolders) {
       throw new UsageError("--fix works in one folder. Name it with -C, in place of --all-folders");
     }
-    const selection = select(session, all, request.skip);
+    const selectIn = async (inventory: Pick<Inventory, "plugins">) =>
+      select(session, all, request.skip, await resolveFilter(inventory, request));
     if (request.allFolders) {
-      const { diagnoseAllFolders } = await import("./all_folders.ts");
+      const { diagnoseAllFolders, pluginsAnywhere } = await import("./all_folders.ts");
+      const plugins = request.plugin === undefined ? [] : await pluginsAnywhere(machine);
+      const selection = await selectIn({ plugins });
       return answer(
         await diagnoseAllFolders(machine, selection, (one) => reportOf(one, selection, request)),
       );
     }
-    const examined = await examine(machine, await takeInventory(session), selection);
+    const inventory = await takeInventory(session);
+    const selection = await selectIn(inventory);
+    const examined = await examine(machine, inventory, selection);
     if (!fix) return answer(reportOf(examined, selection, request));
     const { mend } = await import("./mend.ts");
     const { changes, fixed, after, refusals } = await mend(examined, selection, unsafe);

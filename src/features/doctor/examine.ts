@@ -1,13 +1,21 @@
 import { Failure, UsageError } from "../../host/errors.ts";
 import { whenLoaded } from "../../host/lazy.ts";
+import { isWithin } from "../../host/paths.ts";
 import { didYouMean } from "../../text/suggest.ts";
 import type { Session } from "../../client/session.ts";
 import { conductOfHook } from "../../inventory/conducts.ts";
 import { defectsIn } from "../../inventory/defects.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
-import { type Hook, isDormant, type ReasonCode } from "../../inventory/model.ts";
+import { type Hook, isDormant } from "../../inventory/model.ts";
 import { nameOf } from "../../inventory/names.ts";
+import {
+  asSource,
+  isNarrowed,
+  passes,
+  type Source,
+  type SourceFilter,
+} from "../../inventory/source_filter.ts";
 import { type Ignored, readConfig } from "../../state/config.ts";
 import { configFile } from "../../state/places.ts";
 import type { Check, Examination, Finding, Safety } from "../check.ts";
@@ -17,6 +25,7 @@ import { rateFixes } from "./fixable.ts";
 export interface Selection {
   checks: readonly Check[];
   ignore: readonly Ignored[];
+  filter: SourceFilter;
 }
 
 /** A finding, with the id of its check. */
@@ -32,23 +41,23 @@ export interface Examined extends Examination {
   silenced: Found[];
 }
 
-/** Hooks that are off on purpose, or where what they would do is beside the point. */
-const NOT_EXAMINED: readonly (ReasonCode | undefined)[] = [
-  "switched-off",
-  "shadowed",
-  "ignored-frontmatter",
-];
-
-export function isExamined({ set, reason, entry }: Hook): boolean {
-  const isStowed = entry.defect?.code === "parked" || entry.defect?.code === "repeated-key";
-  return !isDormant(set) && !NOT_EXAMINED.includes(reason?.code) && !isStowed;
+export function isTurnedOff({ set, reason }: Hook): boolean {
+  return isDormant(set) || reason?.code === "switched-off" || reason?.code === "shadowed";
 }
 
-/** What remains after `skip` and the configuration file. */
+/** Leaves out the hooks that are off on purpose, or where what they would do is beside the point. */
+export function isExamined(hook: Hook): boolean {
+  const { reason, entry: { defect } } = hook;
+  const isStowed = defect?.code === "parked" || defect?.code === "repeated-key";
+  return !isTurnedOff(hook) && reason?.code !== "ignored-frontmatter" && !isStowed;
+}
+
+/** What remains after `skip` and the configuration file. A filter leaves out the machine's checks. */
 export function select(
   session: Session,
   checks: readonly Check[],
   skip: readonly string[] = [],
+  filter: SourceFilter = {},
 ): Selection {
   const ids = checks.map(({ id }) => id);
   const complaint = (id: string) => `There is no check named "${id}".${didYouMean(id, ids)}`;
@@ -59,13 +68,28 @@ export function select(
     .find((id) => !ids.includes(id));
   if (unknown !== undefined) throw new Failure(`${configFile(session)}: ${complaint(unknown)}`);
   return {
-    checks: checks.filter(({ id }) => !skip.includes(id) && !configured.includes(id)),
+    checks: checks.filter(({ id }) => !skip.includes(id) && !configured.includes(id))
+      .filter(({ group }) => group !== "installation" || !isNarrowed(filter)),
     ignore,
+    filter,
   };
 }
 
 export function ignoredKey({ check, hook }: Ignored): string {
   return `${check} ${hook}`;
+}
+
+export function sourcesOf(
+  { sets, plugins, session }: Inventory,
+  { sources, hook, at }: Finding,
+): readonly Source[] {
+  if (sources) return sources;
+  if (hook) return [hook.set];
+  if (!at) return [];
+  const declaring = sets.filter(({ document }) => document.file === at.file);
+  return declaring.length > 0
+    ? declaring
+    : plugins.filter(({ root }) => isWithin(session.host.platform, root, at.file)).map(asSource);
 }
 
 function silencer(ignore: readonly Ignored[]): (found: Found) => boolean {
@@ -79,24 +103,25 @@ function silencer(ignore: readonly Ignored[]): (found: Found) => boolean {
 export async function examine(
   machine: Machine,
   inventory: Inventory,
-  { checks, ignore }: Selection,
+  { checks, ignore, filter }: Selection,
   barred: ReadonlySet<string> = new Set(),
 ): Promise<Examined> {
-  const examination = {
-    machine,
-    inventory,
-    hooks: inventory.hooks.filter(isExamined),
-    defects: defectsIn(inventory),
-  };
-  // The checks cannot wait for a parser to load, so each hook's code is followed ahead of them.
-  await whenLoaded(() => examination.hooks.forEach((hook) => conductOfHook(inventory, hook)));
+  const hooks = inventory.hooks.filter(isExamined);
+  const subjects = hooks.filter(({ set }) => passes(filter, set));
+  const defects = defectsIn(inventory);
+  const examination = { machine, inventory, hooks, filter, subjects, defects };
+  // Loading the parsers first spares the checks from starting again.
+  await whenLoaded(() => subjects.forEach((hook) => conductOfHook(inventory, hook)));
   const all: Found[] = [];
   for (const { id, run } of checks) {
-    for (const finding of await run(examination, all)) all.push({ ...finding, check: id });
+    const findings = await whenLoaded(() => run(examination, all));
+    for (const finding of findings) all.push({ ...finding, check: id });
   }
+  const isAskedFor = (found: Found) =>
+    !isNarrowed(filter) || sourcesOf(inventory, found).some((source) => passes(filter, source));
   const isSilenced = silencer(ignore);
   const { kept = [], silenced = [] } = Object.groupBy(
-    all,
+    all.filter(isAskedFor),
     (found) => isSilenced(found) ? "silenced" : "kept",
   );
   return {

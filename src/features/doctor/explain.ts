@@ -25,7 +25,8 @@ export function explainWith(all: readonly Check[]): Operation<ExplainRequest, Ex
     const { session } = machine;
     const inventory = await takeInventory(session, { occurrence: await occurrenceOf(request) });
     const hooks = await hooksNamed(inventory.hooks, request.id);
-    const selection = attempt(() => select(session, all)) ?? { checks: all, ignore: [] };
+    const selection = attempt(() => select(session, all)) ??
+      { checks: all, ignore: [], filter: {} };
     const isAboutIt = ({ hook, at }: Finding) =>
       hook?.id === hooks[0].id ||
       hooks.some(({ reason }) =>

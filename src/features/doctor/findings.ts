@@ -5,10 +5,13 @@ import { asObject, type JsonObject } from "../../text/json.ts";
 import { maskText, maskValue } from "../../text/mask.ts";
 import { counted } from "../../text/words.ts";
 import { quoted } from "../../shell/quote.ts";
+import type { Inventory } from "../../inventory/inventory.ts";
+import { isLive } from "../../inventory/model.ts";
 import { located, maskedAction } from "../../inventory/report.ts";
+import { canDisable } from "../../inventory/switchable.ts";
 import type { FileChange } from "../../change/change.ts";
 import type { Fix, Safety, Severity } from "../check.ts";
-import type { Found } from "./examine.ts";
+import { type Examined, type Found, sourcesOf } from "./examine.ts";
 
 /** One finding of `doctor`. Without `verbose` it holds no value from a settings file. */
 export interface FindingReport {
@@ -80,27 +83,54 @@ function isInScript({ hook, at, fixable }: Found): boolean {
   return !!hook && !!at && !fixable && at.file !== hook.set.document.file;
 }
 
+function installedPluginOf(inventory: Inventory, found: Found): string | undefined {
+  const sources = found.hook ? [found.hook.set] : sourcesOf(inventory, found);
+  const ids = new Set(sources.map(({ plugin }) => plugin?.isCached ? plugin.id : undefined));
+  return ids.size === 1 ? [...ids][0] : undefined;
+}
+
+/** Offers to switch off the hooks at fault and no others, as far as they run and can be switched. */
+function wayOut(inventory: Inventory, plugin: string, faulty: readonly Found[]): string {
+  const ids = new Set(
+    faulty.flatMap(({ hook, severity }) =>
+      hook && severity !== "note" && isLive(hook) && canDisable(inventory, hook) ? hook.id : []
+    ),
+  );
+  if (ids.size === 0) return "";
+  const isWhole = ids.size > 1 &&
+    inventory.hooks.every(({ id, set }) => set.plugin?.id !== plugin || ids.has(id));
+  const command = `hookwarden disable ${isWhole ? `--plugin ${plugin}` : [...ids].join(" ")}`;
+  return ` If you can do without ${ids.size > 1 ? "these hooks" : "the hook"}, run \`${command}\`.`;
+}
+
 /**
  * A fault in a script is reported once for all the hooks that run it. A user cannot mend an
- * installed plugin, so each of its faults is reported once too, with a way out.
+ * installed plugin, so each of its faults is reported once too, with a way out, and its notes are
+ * left to `verbose`.
  */
 export function findingReports(
-  findings: readonly Found[],
-  pluginOf: (found: Found) => string | undefined,
+  { inventory, findings }: Examined,
   verbose?: boolean,
 ): FindingReport[] {
-  const groups = Map.groupBy(findings, (found, index) => {
+  const pluginOf = (found: Found) => installedPluginOf(inventory, found);
+  const isAside = (found: Found) =>
+    found.isAside || (found.severity === "note" && !found.isForUser && pluginOf(found));
+  const shown = findings.filter((found) => verbose || !isAside(found));
+  const groups = Map.groupBy(shown, (found, index) => {
     const plugin = pluginOf(found);
     const { check, severity, message, remedy, detail, at } = found;
-    if (plugin) return JSON.stringify([plugin, check, severity, message]);
+    if (plugin) {
+      return JSON.stringify([plugin, check, severity, message, found.isForUser && remedy]);
+    }
     return isInScript(found)
       ? JSON.stringify([at, check, severity, message, remedy, detail])
       : index;
   });
-  return [...groups.values()].flatMap(([first, ...rest]) => {
+  return [...groups.values()].flatMap((group) => {
+    const [first] = group;
     if (!first) return [];
     const [report, plugin] = [findingReport(first, verbose), pluginOf(first)];
-    const ids = [...new Set([first, ...rest].flatMap(({ hook }) => hook?.id ?? []))];
+    const ids = [...new Set(group.flatMap(({ hook }) => hook?.id ?? []))];
     if (!plugin && ids.length < 2) return report;
     if (!plugin) {
       return {
@@ -109,13 +139,8 @@ export function findingReports(
         hooks: ids,
       };
     }
-    const wayOut = ids.length === 0 || first.severity === "note"
-      ? ""
-      : ` Until then, \`hookwarden disable ${
-        ids.length > 1 ? `--plugin ${plugin}` : ids[0]
-      }\` stops ${ids.length > 1 ? "its hooks" : "the hook"}.`;
     const forAuthor = `Update it with \`claude plugin update ${plugin}\`, or tell its author.` +
-      `${wayOut} For the author: ${first.remedy}`;
+      `${wayOut(inventory, plugin, group)} For the author: ${first.remedy}`;
     const share = ids.length > 1 ? `, in ${counted(ids.length, "hook")}` : "";
     return {
       ...report,

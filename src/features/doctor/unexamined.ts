@@ -33,9 +33,9 @@ const CAUSES: Readonly<Record<GapCause, string>> = {
 };
 
 /** The first gap of each running hook whose own decision could not be followed. */
-export function gapReports({ hooks, inventory }: Examination, verbose?: boolean): GapReport[] {
+export function gapReports({ subjects, inventory }: Examination, verbose?: boolean): GapReport[] {
   const shells = shellsOf(inventory);
-  return hooks.flatMap((hook) => {
+  return subjects.flatMap((hook) => {
     if (!isLive(hook) || (hook.handler.type ?? "command") !== "command") return [];
     const conduct = conductOfHook(inventory, hook);
     const [gap] = conduct?.gaps ?? [];

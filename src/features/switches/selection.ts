@@ -3,9 +3,8 @@ import type { Inventory } from "../../inventory/inventory.ts";
 import { fitsPrefix, hooksNamed, pluginNamed } from "../../inventory/lookup.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import { type Hook, isDormant } from "../../inventory/model.ts";
-import type { Plugin } from "../../inventory/plugins/plugin.ts";
-import { comesWith, type Version, versionOf } from "../../inventory/plugins/versions.ts";
-import { type Direction, isMarked, refusalFor } from "../../inventory/switchable.ts";
+import { type Version, versionOf } from "../../inventory/plugins/versions.ts";
+import { type Direction, isMarked, pluginOf, refusalFor } from "../../inventory/switchable.ts";
 import {
   byPredecessor,
   driftedIn,
@@ -38,10 +37,6 @@ export interface Selection {
   plugin?: string;
   /** The ids of hooks that are gone, and whose switches are dropped. */
   forgotten: string[];
-}
-
-export function pluginOf({ plugins }: Inventory, { set }: Hook): Plugin | undefined {
-  return set.plugin && plugins.find((plugin) => comesWith(plugin, set));
 }
 
 async function switchableHooks(

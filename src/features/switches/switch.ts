@@ -6,7 +6,7 @@ import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { type Hook, type HookSet, isLive } from "../../inventory/model.ts";
 import { ownProgram } from "../../inventory/own_hook.ts";
 import { type HookReport, hookReport } from "../../inventory/report.ts";
-import { type Direction, isMarked, isWellFormed, refusalFor } from "../../inventory/switchable.ts";
+import { canDisable, type Direction, isMarked, isWellFormed } from "../../inventory/switchable.ts";
 import {
   type EditReport,
   editReport,
@@ -14,7 +14,7 @@ import {
   type Receipt,
 } from "../../change/operation.ts";
 import { reachesOf, type SwitchReach } from "./reach.ts";
-import { pluginOf, selectHooks, type Selection, selectPlugin } from "./selection.ts";
+import { selectHooks, type Selection, selectPlugin } from "./selection.ts";
 
 /** Options of `disable` and `enable`. They name either hooks or a plugin. */
 export interface SwitchRequest {
@@ -124,9 +124,7 @@ async function reportOn(
   const copies = isOff
     ? copiesOf(targets, inventory.hooks).filter(({ id }) => !leftIds.has(id))
     : [];
-  const coverable = copies.filter((copy) =>
-    !refusalFor(copy, direction, pluginOf(inventory, copy))
-  );
+  const coverable = copies.filter((copy) => canDisable(inventory, copy));
   const switched = hooks.map(({ id }) => id);
   const changed = new Set(targets.filter((hook) => isMarked(hook) !== isOff).map(({ id }) => id));
   const sets = new Map(targets.map(({ place, set }) => [place.file, set]));

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { diagnose } from "../../../mod.ts";
 import {
   before,
+  HOOK,
   inCache,
   MENDABLE,
   onBash,
@@ -73,6 +74,22 @@ const PLACEMENT = {
       plugin({}, { [`${ROOT}/${name}`]: STRAY }),
       `${ROOT}/${name}`,
     ]),
+    ...[
+      on("Stop", 'test -f "$CLAUDE_PROJECT_DIR"/hooks.json'),
+      on("Stop", 'cat "$CLAUDE_PROJECT_DIR"/hooks.json >/dev/null'),
+      STRAY,
+    ].map((unrelated) => [
+      plugin({}, { [`${ROOT}/.claude-plugin/hooks.json`]: STRAY }, unrelated),
+      `${ROOT}/.claude-plugin/hooks.json`,
+    ]),
+    ...[
+      project(on("Stop", 'cat "$CLAUDE_PROJECT_DIR"/.cursor/hooks.json >/dev/null')),
+      project(on("Stop", 'cat "$CLAUDE_PROJECT_DIR"/.claude/git-hooks.json >/dev/null')),
+      plugin(on("Stop", 'cat "$CLAUDE_PLUGIN_ROOT"/hooks.json >/dev/null').hooks),
+    ].map((tree) => [
+      { ...tree, files: { ...tree.files, "project/.claude/hooks.json": STRAY } },
+      "project/.claude/hooks.json",
+    ]),
   ],
   "unknown-event": [
     [project({}, { [AGENT]: page("a", undefined, "hooks:\n  pre: echo before\n") }), AGENT],
@@ -116,6 +133,10 @@ posixTest("a fault in a script is reported once for all the hooks that run it", 
 
 const SPARE = "project/.claude/hooks/hooks.json";
 const IN_PLACE = {
+  "a file that a plugin's script reads from the project": plugin(
+    on("Stop", 'cat "$CLAUDE_PROJECT_DIR"/.claude/hooks/hooks.json >/dev/null').hooks,
+    { [SPARE]: on("Stop", "other") },
+  ),
   "a prompt hook on Stop": project(on("Stop", { type: "prompt", prompt: "Done?" })),
   "a SessionEnd timeout in settings": project(ending({ timeout: 30 })),
   "a plugin's short SessionEnd timeout": plugin(ending({ timeout: 1 }).hooks),
@@ -237,9 +258,33 @@ test("an installed plugin's fault is reported once, with what its user can do", 
   assert.match(many.message, /^Plugin p@acme, in 2 hooks: /);
   assert.match(
     many.remedy,
-    /^Update it with `claude plugin update p@acme`.*disable --plugin p@acme`.*For the author: Use/,
+    /^Update it with `claude plugin update p@acme`, or tell its author\. For the author: Use/,
   );
-  assert.ok(one.remedy.includes(`\`hookwarden disable ${one.hook}\` stops the hook`));
+  assert.ok(one.remedy.includes(`run \`hookwarden disable ${one.hook}\`.`));
+});
+
+test("a note that nobody can act on is left to --verbose", async () => {
+  const unquoted = on("Stop", "sh $CLAUDE_PLUGIN_ROOT/x.sh").hooks;
+  using box = sandbox(plugin(unquoted, { [`${ROOT}/x.sh`]: SCRIPT }));
+  assert.deepEqual(await findingsIn(box), []);
+  assert.match(doctor(box, "--verbose"), /note +unquoted-variable/);
+  assert.match(doctor(box, "--plugin-dir", `@ROOT@/${ROOT}`), /note +unquoted-variable/);
+});
+
+test("a WorktreeCreate hook that never runs does not answer for one that prints no path", async () => {
+  const [silent, printing] = ["touch made", "echo /tmp/tree"];
+  using box = sandbox(project(on("WorktreeCreate", silent, printing)));
+  assert.deepEqual(await findingsIn(box), []);
+  box.write(PROJECT_FILE, on("WorktreeCreate", silent, { type: "prompt", prompt: "Where?" }));
+  assert.ok((await findingsIn(box)).some(({ check }) => check === "no-worktree-path"));
+});
+
+posixTest("hundreds of other hooks do not hide a script's wrong field", async () => {
+  const others = Array.from({ length: 300 }, (_, index) => `true ${index}`);
+  using box = sandbox(
+    project(onBash(RUN, ...others), { [HOOK]: "#!/bin/sh\njq -e .command >/dev/null\n" }),
+  );
+  assert.ok((await findingsIn(box)).some(({ check }) => check === "wrong-input-field"));
 });
 
 test("with --plugin-dir, the author gets each finding and its fix", () => {

@@ -224,11 +224,11 @@ const TRACES = {
   "no other hooks": { [USER]: {} },
 };
 
-Deno.test("the absence of amplihack is a closing note for someone who has other hooks and no trace of it", () => {
+Deno.test("the absence of amplihack is a note above the verdict for someone who has other hooks and no trace of it", () => {
   using box = sandbox({ files: { [USER]: on("Stop", "true") } });
   const { code, stdout } = box.run(["doctor", "--strict"]);
   assert.equal(code, 0);
-  assert.match(stdout, /no problems\.\n· amplihack hooks not found in settings\.json .*\n$/);
+  assert.match(stdout, /\n· amplihack hooks not found in settings\.json .*\n.*no problems\.\n$/);
   assert.doesNotMatch(stdout, /amplihack install/);
 });
 

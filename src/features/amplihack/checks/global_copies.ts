@@ -15,11 +15,12 @@ const ABOUT: About = {
 
 const OVERRIDE =
   "Give that folder its own hooks, or run `hookwarden cleanup --ignore-other-folders`.";
+const NOTHING = "Nothing to do: they are the only copy.";
 const DETAILS = "`hookwarden cleanup --dry-run` gives the reason for each hook.";
 
 const REMEDIES: Readonly<Record<KeepReason, string>> = {
-  "same-file": "Nothing to do: they are the only copy.",
-  "project-has-none": "Nothing to do: they are the only copy.",
+  "same-file": NOTHING,
+  "project-has-none": NOTHING,
   "project-not-loaded": DETAILS,
   "no-copy": DETAILS,
   "restored": "Run `hookwarden cleanup` to remove them again.",
@@ -44,6 +45,7 @@ export const globalCopies: Check = {
           severity: "note",
           message: `Kept ${hooks}: ${first.message}.`,
           remedy: REMEDIES[first.reason],
+          isAside: REMEDIES[first.reason] === NOTHING,
           at: first.at ?? first.hook.place,
         }
         : {

@@ -79,8 +79,9 @@ export const hooksInstalled: Check = {
     return [{
       severity: "error",
       message: NOT_FOUND,
-      remedy: "Run `amplihack install`. If you do not use amplihack, turn this check off: " +
-        `put {"skip": ["hooks-installed"]} in ${configFile(inventory.session)}`,
+      remedy: "Run `amplihack install`. If you do not use amplihack, nothing is wrong: run " +
+        "`hookwarden doctor --skip hooks-installed`, or turn this check off for good with " +
+        `{"skip": ["hooks-installed"]} in ${configFile(inventory.session)}`,
     }];
   },
 };

@@ -99,6 +99,13 @@ function groupsFix(hook: Hook, names: readonly string[] | undefined): Fix | unde
   return group && fixes.get(group);
 }
 
+function remedyFor(event: NamedEvent, matcher: string): string {
+  if (!isToolEvent(event)) return "Use this event's values, joined by |, or delete the matcher.";
+  const mayBeRule = /[(\s/]|\*\./.test(matcher);
+  return "Use exact tool names joined by |, or a regular expression." +
+    (mayBeRule ? ' Put a rule about input in "if".' : "");
+}
+
 export const deadMatcherCheck = hookCheck(ABOUT, (hook) => {
   const { event, matcher: text = "" } = hook;
   const matcher = parseMatcher(event, text);
@@ -111,7 +118,7 @@ export const deadMatcherCheck = hookCheck(ABOUT, (hook) => {
     message: whole
       ? `The matcher never matches, so the hook never fires: ${whole}.`
       : `A name in the matcher never matches, so the hook misses that tool: ${part}.`,
-    remedy: 'Use exact names joined by |, or a regular expression. Put a rule about input in "if".',
+    remedy: remedyFor(event, text),
     at: fieldPlace(hook, "matcher", true),
     fix: groupsFix(hook, names),
   };

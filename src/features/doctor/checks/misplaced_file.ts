@@ -1,5 +1,5 @@
 import { once } from "../../../host/cached.ts";
-import { isFolder, isSameFile, readFile } from "../../../host/files.ts";
+import { isFolder } from "../../../host/files.ts";
 import { entriesOf } from "../../../host/folders.ts";
 import type { Host } from "../../../host/host.ts";
 import { LIMITS } from "../../../host/limits.ts";
@@ -9,16 +9,14 @@ import { asObject, type JsonPath, valueAt } from "../../../text/json.ts";
 import { parseJson } from "../../../text/json_text.ts";
 import { counted } from "../../../text/words.ts";
 import { EVENTS } from "../../../client/events.ts";
-import { actionText } from "../../../client/handlers.ts";
-import { type Entry, readHookMap } from "../../../client/hook_map.ts";
-import { decode, type JsonFile, readJsonFile } from "../../../client/json_file.ts";
-import { MANIFEST_FILE } from "../../../client/plugin_rules.ts";
+import { readHookMap } from "../../../client/hook_map.ts";
+import { type JsonFile, readJsonFile } from "../../../client/json_file.ts";
 import { openedProjects, projectsFileOf, readProjectsFile } from "../../../client/projects.ts";
 import type { Session } from "../../../client/session.ts";
-import { spelled } from "../../../shell/launch.ts";
-import { conductOfHook } from "../../../inventory/conducts.ts";
 import type { Plugin } from "../../../inventory/plugins/plugin.ts";
-import type { About, Check, Examination, Finding } from "../../check.ts";
+import { asSource, passes } from "../../../inventory/source_filter.ts";
+import type { About, Check, Finding } from "../../check.ts";
+import { isInUse, type Stray } from "../stray_use.ts";
 
 const ABOUT: About = {
   id: "misplaced-file",
@@ -28,7 +26,8 @@ const ABOUT: About = {
   finds: "Hooks in a file that the client does not read them from, such as `~/.claude.json`, " +
     "`.claude/hooks.json`, `.claude-plugin/hooks.json`, or `~/.claude/settings.local.json` " +
     "outside the home folder; a note for the last if sessions have started there",
-  spares: "a file that a manifest, a hook or a hook's script names, that belongs to a plugin's " +
+  spares:
+    "a file whose path a manifest, a hook or a hook's script names, that belongs to a plugin's " +
     "source, or whose hooks have been copied to a file that is read",
 };
 
@@ -45,15 +44,13 @@ const IN_PLUGIN = ["hooks.json", "hooks/hook.json", "hooks/settings.json", "sett
 /** Every way to write the key "hooks" in JSON has one of these. */
 const HOOKS_KEY = /"hooks"|\\u00(?:6[8bf]|73)/i;
 
-interface Suspect extends Pick<Finding, "remedy">, Partial<Pick<Finding, "message">> {
-  file: string;
+interface Suspect extends Stray, Pick<Finding, "remedy">, Partial<Pick<Finding, "message">> {
   /** Its content, where that has been read in another way. */
   json?: JsonFile;
   /** Sessions in another folder do read it. */
   isReadElsewhere?: () => boolean;
   /** Where the map of events is, unless that is in "hooks" or at the top. */
   path?: JsonPath;
-  plugin?: Plugin;
 }
 
 function within(folder: string, names: readonly string[], more: Omit<Suspect, "file">): Suspect[] {
@@ -64,7 +61,15 @@ function isPluginSource(host: Host, folder: string): boolean {
   return isFolder(host, child(folder, ".claude-plugin"));
 }
 
-const TO_USERS_SETTINGS = 'Move them to "hooks" in your settings.json.';
+const USERS = {
+  source: { scope: "user" },
+  remedy: 'Move them to "hooks" in your settings.json.',
+} as const;
+
+const PROJECTS = {
+  source: { scope: "project" },
+  remedy: 'Move them to "hooks" in .claude/settings.json.',
+} as const;
 
 function placesInProjectsFile(session: Session): Suspect[] {
   const record = readProjectsFile(session);
@@ -72,8 +77,8 @@ function placesInProjectsFile(session: Session): Suspect[] {
   const mayHaveHooks = () => record.state === "read" && HOOKS_KEY.test(record.text);
   if (record.state !== "read" || !once(session.host, `hooks key ${file}`, mayHaveHooks)) return [];
   return [
-    { path: ["hooks"], remedy: TO_USERS_SETTINGS },
-    { path: ["projects", session.cwd, "hooks"], remedy: "Move them to .claude/settings.json." },
+    { ...USERS, path: ["hooks"] },
+    { ...USERS, path: ["projects", session.cwd, "hooks"], remedy: PROJECTS.remedy },
   ].filter(({ path }) => valueAt(record.json().value, path)).map((place) => ({
     ...place,
     file,
@@ -83,7 +88,6 @@ function placesInProjectsFile(session: Session): Suspect[] {
 
 function usersFiles(session: Session): Suspect[] {
   const { home, configDir } = session;
-  const remedy = TO_USERS_SETTINGS;
   return [
     ...placesInProjectsFile(session),
     {
@@ -93,18 +97,17 @@ function usersFiles(session: Session): Suspect[] {
         return opened instanceof Map && opened.has(home);
       },
       message: "The client reads this file only in a session that starts in the home folder",
-      remedy,
+      ...USERS,
     },
-    ...within(configDir, IN_CLAUDE_FOLDER, { remedy }),
-    ...within(home, IN_HOME, { remedy }),
+    ...within(configDir, IN_CLAUDE_FOLDER, USERS),
+    ...within(home, IN_HOME, USERS),
   ];
 }
 
 function projectsFiles({ host, cwd, home }: Session): Suspect[] {
   const folder = child(cwd, ".claude");
   if (cwd === home || isPluginSource(host, folder)) return [];
-  const remedy = 'Move them to "hooks" in .claude/settings.json.';
-  return [...within(folder, IN_CLAUDE_FOLDER, { remedy }), ...within(cwd, IN_PROJECT, { remedy })];
+  return [...within(folder, IN_CLAUDE_FOLDER, PROJECTS), ...within(cwd, IN_PROJECT, PROJECTS)];
 }
 
 function pluginsFiles(host: Host, plugin: Plugin): Suspect[] {
@@ -114,7 +117,7 @@ function pluginsFiles(host: Host, plugin: Plugin): Suspect[] {
     );
   return within(plugin.root, [...IN_MANIFEST_FOLDER, ...isOnlyForClient ? IN_PLUGIN : []], {
     remedy: "Move them to hooks/hooks.json, at the top of the plugin.",
-    plugin,
+    source: asSource(plugin),
   });
 }
 
@@ -129,38 +132,6 @@ function heldIn(host: Host, suspect: Suspect) {
   return first && { entries, at: placeIn(jsonDocument(file, json.text), first.path) };
 }
 
-/** An installer that copies a hook often rewrites the folder of its script. */
-function likeness({ event, handler }: Pick<Entry, "event" | "handler">): string {
-  return event + actionText(handler).replace(/["']/g, "").replace(/[^\s/]*\//g, "");
-}
-
-/** The texts and paths that could name a file of hooks in order to use it. */
-function possibleUsers({ hooks, inventory }: Examination): string[] {
-  const { host, cwd } = inventory.session;
-  const manifests = [MANIFEST_FILE, ".claude-plugin/marketplace.json"].flatMap((name) => {
-    const content = readFile(host, child(cwd, name));
-    return content.state === "read" ? decode(content.bytes) : [];
-  });
-  return manifests.concat(hooks.flatMap((hook) => {
-    const { files = [], invocations = [] } = conductOfHook(inventory, hook) ?? {};
-    const args = invocations.flatMap(({ args }) => args.map(spelled));
-    return [actionText(hook.handler), ...files.map(({ path }) => path), ...args];
-  }));
-}
-
-function isInUse(examination: Examination, { file, plugin }: Suspect, entries: readonly Entry[]) {
-  const { hooks, sets, session: { host } } = examination.inventory;
-  if (sets.some(({ document }) => isSameFile(host, document.file, file))) return true;
-  const held = new Set(entries.map(likeness));
-  if (hooks.some((hook) => held.has(likeness(hook)))) return true;
-  const isForPlugin = entries.some(({ handler }) => actionText(handler).includes("PLUGIN_ROOT"));
-  if (isForPlugin && !plugin) return true;
-  // Scripts name the client's own files for many reasons, but not to run the hooks in them.
-  const name = baseName(file);
-  return !/^(\.claude|\.mcp|settings\.local)\.json$/.test(name) &&
-    possibleUsers(examination).some((text) => text.includes(name));
-}
-
 export const misplacedFile: Check = {
   ...ABOUT,
   run(examination) {
@@ -170,7 +141,7 @@ export const misplacedFile: Check = {
       ...usersFiles(session),
       ...projectsFiles(session),
       ...plugins.filter(({ off }) => !off).flatMap((plugin) => pluginsFiles(host, plugin)),
-    ].flatMap((suspect) => {
+    ].filter(({ source }) => passes(examination.filter, source)).flatMap((suspect) => {
       const held = heldIn(host, suspect);
       if (!held || isInUse(examination, suspect, held.entries)) return [];
       const { message = "The client reads no hooks from this file" } = suspect;
@@ -179,6 +150,7 @@ export const misplacedFile: Check = {
         message: `${message}: ${counted(held.entries.length, "hook")} will not run.`,
         remedy: suspect.remedy,
         at: held.at,
+        sources: [suspect.source],
       };
     });
   },

@@ -11,7 +11,7 @@ const ABOUT: About = {
   severities: ["error"],
   finds:
     "A `WorktreeCreate` hook that prints nothing, though it takes the place of the client's own creation",
-  spares: "code that may print a path, and a hook beside one that may",
+  spares: "code that may print a path, and a hook beside a running one that may",
 };
 
 function mayPrint(conduct: Conduct | undefined): boolean {
@@ -23,8 +23,11 @@ export const noWorktreePath = conductCheck(ABOUT, (conduct, hook, { hooks, inven
   if (hook.event !== "WorktreeCreate" || !isLive(hook)) return undefined;
   const problem = endingsOf(conduct, hook).flatMap(({ problems }) => problems)
     .find(({ code }) => code === "no-worktree-path");
-  const isAnswered = hooks.some((one) =>
-    one.event === hook.event && mayPrint(conductOfHook(inventory, one))
-  );
+  // A skill's or agent's hook is not there to answer for the hooks of others.
+  const isAnswered = problem &&
+    hooks.some((one) =>
+      one.event === hook.event && isLive(one) && (!one.set.invokedAs || one.set === hook.set) &&
+      mayPrint(conductOfHook(inventory, one))
+    );
   return problem && !isAnswered && { ...findingOf(problem, undefined), severity: "error" };
 });

@@ -1,16 +1,19 @@
 import { once } from "../../../host/cached.ts";
 import { realOrGiven } from "../../../host/files.ts";
 import { fingerprint } from "../../../text/hash.ts";
-import { actionKey } from "../../../client/handlers.ts";
+import { actionKey, copyKey } from "../../../client/handlers.ts";
 import { shellFault, shellsOf } from "../../../client/hook_shell.ts";
+import { INLINE } from "../../../client/plugin_rules.ts";
 import type { Conduct } from "../../../shell/conduct/model.ts";
 import type { Word } from "../../../shell/model.ts";
 import { fileOf } from "../../../shell/targets.ts";
 import { conductOfHook } from "../../../inventory/conducts.ts";
 import { fireTogether } from "../../../inventory/doubles.ts";
+import type { Inventory } from "../../../inventory/inventory.ts";
 import { poolOf } from "../../../inventory/merge.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
-import { type About, type Check, fieldPlace } from "../../check.ts";
+import { canDisable, pluginOf } from "../../../inventory/switchable.ts";
+import { type About, type Check, type Examination, fieldPlace } from "../../check.ts";
 
 const ABOUT: About = {
   id: "runs-twice",
@@ -64,11 +67,40 @@ function programOf({ event, handler, set }: Hook, conduct: Conduct | undefined):
   return event + JSON.stringify([options.map(spell), program, ...start.args.map(spell)]);
 }
 
+/** A finding goes to the later of two hooks, so those after the last subject cannot bring one. */
+function subjectsAndEarlier({ hooks, subjects }: Examination): Hook[] {
+  const lastOnEvent = new Map(subjects.map((hook) => [hook.event, hook]));
+  return hooks.filter((hook) => {
+    const last = lastOnEvent.get(hook.event);
+    if (last === hook) lastOnEvent.delete(hook.event);
+    return last;
+  });
+}
+
+function remedyFor(inventory: Inventory, hook: Hook, twin: Hook): string {
+  // `disable` takes no --plugin-dir, so it cannot find the hooks that come by that flag.
+  const spare = [hook, twin].find((one) =>
+    canDisable(inventory, one) && pluginOf(inventory, one)?.marketplace !== INLINE
+  );
+  // `disable` fails when it leaves a copy of the same text running.
+  const offer = spare && copyKey(hook.handler) !== copyKey(twin.handler) &&
+    `\`hookwarden disable ${spare.id}\``;
+  if ([hook, twin].every(({ set }) => set.plugin?.isCached)) {
+    return offer
+      ? `Turn one off with ${offer}.`
+      : "Turn one of the plugins off in the client's /plugin menu.";
+  }
+  return offer ? `Delete one of them, or turn one off with ${offer}.` : "Delete one of them.";
+}
+
 export const runsTwice: Check = {
   ...ABOUT,
-  run({ hooks, inventory }) {
+  run(examination) {
+    const { inventory } = examination;
     const shells = shellsOf(inventory);
-    const started = hooks.filter((hook) => isLive(hook) && !shellFault(hook.handler, shells));
+    const started = subjectsAndEarlier(examination).filter((hook) =>
+      isLive(hook) && !shellFault(hook.handler, shells)
+    );
     const alike = Map.groupBy(started, (hook) => programOf(hook, conductOfHook(inventory, hook)));
     return [...alike.values()].flatMap((group) =>
       group.flatMap((hook, index) => {
@@ -82,7 +114,7 @@ export const runsTwice: Check = {
           severity: "warning",
           message:
             `It does the same as the ${twin.set.scope} hook ${twin.id}. ${why}, so both run.`,
-          remedy: "Delete one of them, or turn it off with `hookwarden disable`.",
+          remedy: remedyFor(inventory, hook, twin),
           isForUser: true,
           at: fieldPlace(hook, "command"),
           hook,

@@ -1,4 +1,5 @@
 import { capitalised } from "../../../text/words.ts";
+import { wrongPath } from "../../../client/protocol/input_paths.ts";
 import { settingsVariable } from "../../../client/restrictions.ts";
 import { inventedVariable, isNameForInput } from "../../../client/variables.ts";
 import type { VariableRead } from "../../../code/facts.ts";
@@ -33,6 +34,28 @@ function emptyReads(conduct: Conduct, isSet: (name: string) => boolean): Variabl
     ).map(({ name }) => name),
   );
   return unset.filter(({ name }) => !allowedFor.has(name));
+}
+
+/** The field that the variable stands for, if this hook's input has it. */
+function fieldFor({ event, matcher }: Hook, name: string): string | undefined {
+  const field = inventedVariable(name)?.field;
+  return field && !wrongPath(event, matcher, field.split(".").slice(1)) ? field : undefined;
+}
+
+function remedyFor(hook: Hook, name: string): string {
+  if (/_PROJECT_(ROOT|PATH)$/.test(name)) return 'Use "$CLAUDE_PROJECT_DIR".';
+  if (name === "CLAUDE_SKILL_DIR") {
+    return hook.set.scope === "skill" && !hook.set.plugin
+      ? "Use \"$CLAUDE_PLUGIN_ROOT\", which in a skill's hook is the skill's folder."
+      : `Start the path with "$${
+        hook.set.root ? "CLAUDE_PLUGIN_ROOT" : "CLAUDE_PROJECT_DIR"
+      }", or give it in full.`;
+  }
+  const field = fieldFor(hook, name);
+  if (field) return `Read \`${field}\` from the JSON on stdin, with jq for example.`;
+  return inventedVariable(name)?.field
+    ? "This hook's input has no such value either. Do without it, or use an event and matcher that have it."
+    : "The hook's input is JSON on stdin: read it from there, with jq for example.";
 }
 
 /** Sets the variables from the input, ahead of the command. */
@@ -89,7 +112,7 @@ export const unsetVariable = conductCheck(ABOUT, (conduct, hook, { inventory }) 
     message: `${
       subjectAt(spot)
     } reads a variable that the client never sets, so it is always empty.`,
-    remedy: "The hook's input is JSON on stdin: read it from there, with jq for example.",
+    remedy: remedyFor(hook, spot.name),
     fix: jqFix(conduct, hook, empty),
   };
 });

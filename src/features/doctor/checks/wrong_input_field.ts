@@ -1,9 +1,12 @@
-import type { About } from "../../check.ts";
+import { kept } from "../../../host/kept.ts";
+import { isToolEvent } from "../../../client/events.ts";
+import { matches, parseMatcher } from "../../../client/matchers.ts";
 import { wrongPath } from "../../../client/protocol/input_paths.ts";
+import { KNOWN_TOOLS } from "../../../client/tools.ts";
 import type { FieldRead } from "../../../code/facts.ts";
 import { conductOfHook } from "../../../inventory/conducts.ts";
 import type { Hook } from "../../../inventory/model.ts";
-import type { Examination } from "../../check.ts";
+import type { About, Examination } from "../../check.ts";
 import { conductCheck, mayBeForOthers, readsField, subjectAt } from "../conduct_check.ts";
 
 const ABOUT: About = {
@@ -15,21 +18,35 @@ const ABOUT: About = {
   spares: "code that also reads the right field, and scripts that serve several events",
 };
 
-/** Keeps the work linear when there are thousands of hooks. */
-const MAX_COMPARISONS = 256;
+const runners = new WeakMap<Examination, Map<string, Map<string, Hook>>>();
 
-/** Whether another hook runs the same script with an input that has the field. */
-function servesOthers(
-  { code, paths: [path = []] }: FieldRead,
-  hook: Hook,
-  { hooks, inventory }: Examination,
-) {
-  return hooks.length > MAX_COMPARISONS
-    ? !!code.file
-    : hooks.some((other) =>
-      other !== hook && code.file && conductOfHook(inventory, other)?.codes.includes(code) &&
-      !wrongPath(other.event, other.matcher, path)
-    );
+/** For each script, one of the hooks that run it for each event and matcher. */
+function runnersOfScripts({ hooks, inventory }: Examination) {
+  const byFile = new Map<string, Map<string, Hook>>();
+  for (const hook of hooks) {
+    for (const { file } of conductOfHook(inventory, hook)?.codes ?? []) {
+      if (file) kept(byFile, file, () => new Map()).set(`${hook.event} ${hook.matcher}`, hook);
+    }
+  }
+  return byFile;
+}
+
+/** Whether some hook runs the same script with an input that has the field. */
+function servesOthers({ code: { file }, paths: [path = []] }: FieldRead, examination: Examination) {
+  const hooks = file && kept(runners, examination, () => runnersOfScripts(examination)).get(file);
+  return !!hooks &&
+    [...hooks.values()].some(({ event, matcher }) => !wrongPath(event, matcher, path));
+}
+
+/** It names the event, since `try` finds no sample for some matchers, and no id of `--plugin-dir`. */
+function showInput({ event, matcher }: Hook, { inventory: { trust } }: Examination): string {
+  const parsed = parseMatcher(event, matcher);
+  const tool = isToolEvent(event) && parsed.kind === "names" &&
+    KNOWN_TOOLS.find((tool) => matches(event, parsed, tool));
+  const flags = `${tool ? ` --match ${tool}` : ""} --dry-run${
+    trust.skipsDialog() ? "" : " --trust"
+  }`;
+  return `\`hookwarden try --event ${event}${flags}\` shows the input, and runs nothing.`;
 }
 
 export const wrongInputField = conductCheck(ABOUT, (conduct, hook, examination) => {
@@ -46,16 +63,14 @@ export const wrongInputField = conductCheck(ABOUT, (conduct, hook, examination) 
           ? meant.every((name, index) => (path[index] ?? name) === name)
           : /^(tool_|prompt)/.test(path[0] ?? "") && !faultsOf(read).every(Boolean)
       );
-    if (conduct.fields.some(isRight) || servesOthers(spot, hook, examination)) continue;
     if (!meant && readsField(conduct, "hook_event_name")) continue;
+    if (conduct.fields.some(isRight) || servesOthers(spot, examination)) continue;
     return {
       severity: "warning",
       message: `${
         subjectAt(spot)
       } reads a field that this hook's input never has, so it is always empty.`,
-      remedy: meant
-        ? `Read \`.${meant.join(".")}\`.`
-        : `\`hookwarden try ${hook.id} --dry-run\` shows the input.`,
+      remedy: meant ? `Read \`.${meant.join(".")}\`.` : showInput(hook, examination),
       detail: `.${spot.paths[0]?.join(".")}`,
       spot,
     };

@@ -1,9 +1,11 @@
 import { findGitBash, shellFault } from "../../../client/hook_shell.ts";
+import { SETTING_SOURCES } from "../../../client/session.ts";
 import { OWN_HOOKS } from "../../../shell/own_command.ts";
 import { obstacleTo } from "../../../shell/targets.ts";
 import { commandOfHook } from "../../../inventory/commands.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
 import { ownProgram } from "../../../inventory/own_hook.ts";
+import { refusalFor } from "../../../inventory/switchable.ts";
 import { type About, type Check, type Examination, fieldPlace, type Finding } from "../../check.ts";
 
 const ABOUT: About = {
@@ -24,8 +26,10 @@ function failureOf(hook: Hook, { inventory }: Examination): string | undefined {
     : undefined;
 }
 
-function installCommand({ set: { scope } }: Hook): string {
-  return `\`hookwarden install${scope === "user" ? "" : ` --scope ${scope}`}\``;
+/** `install` writes to three files only. A hook in any other needs an edit by hand. */
+function reinstall({ set: { scope } }: Hook, byHand: string): string {
+  if (!SETTING_SOURCES.some((source) => source === scope)) return byHand;
+  return `Run \`hookwarden install${scope === "user" ? "" : ` --scope ${scope}`}\`.`;
 }
 
 function failing(hook: Hook, examination: Examination): Finding[] {
@@ -34,7 +38,7 @@ function failing(hook: Hook, examination: Examination): Finding[] {
   return [{
     severity: "error",
     message,
-    remedy: `Run ${installCommand(hook)} to register this binary.`,
+    remedy: reinstall(hook, "Correct the command on this line."),
     at: fieldPlace(hook, "command"),
     hook,
   }];
@@ -45,7 +49,9 @@ function isOff(hook: Hook): Finding {
     severity: "note",
     message: `hookwarden's ${OWN_HOOKS.get(hook.event)} hook is registered, but off: ` +
       `${hook.reason?.message}.`,
-    remedy: `See \`hookwarden list ${hook.id}\`.`,
+    remedy: hook.reason?.code === "switched-off" && !refusalFor(hook, "enable")
+      ? `Run \`hookwarden enable ${hook.id}\`.`
+      : `See \`hookwarden list ${hook.id}\`.`,
     at: hook.place,
     hook,
   };
@@ -62,7 +68,7 @@ function lacksEnd(start: Hook): Finding {
     severity: "note",
     message: "hookwarden's registration is an older one, with no session-end hook, so a disabled " +
       "plugin hook runs for one session after each update.",
-    remedy: `Run ${installCommand(start)}.`,
+    remedy: reinstall(start, "Add the same hook on SessionEnd, with the argument session-end."),
     at: start.place,
   };
 }

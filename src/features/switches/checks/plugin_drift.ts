@@ -1,5 +1,6 @@
 import { attempt } from "../../../host/errors.ts";
 import type { Hook } from "../../../inventory/model.ts";
+import { asSource } from "../../../inventory/source_filter.ts";
 import { refusalFor } from "../../../inventory/switchable.ts";
 import { followAll, type Followed, type Trail } from "../../../state/following.ts";
 import type { About, Check, Finding } from "../../check.ts";
@@ -39,7 +40,8 @@ function notFound({ lost, whole, version }: Followed): Finding[] {
     const ids = trails.map(({ entry }) => entry.hook);
     const [noun, them] = ids.length === 1 ? ["hook", "it"] : ["hooks", "them"];
     const at = trails[0]?.suspects[0]?.place;
-    const plugin = at ? "this plugin" : `plugin ${version.plugin.id}`;
+    const isNamedAlready = at || version.plugin.isCached;
+    const plugin = isNamedAlready ? "this plugin" : `plugin ${version.plugin.id}`;
     const forget = `\`hookwarden enable ${ids.join(" ")}\` forgets ${them}.`;
     return {
       severity: at ? "warning" : "note",
@@ -48,6 +50,7 @@ function notFound({ lost, whole, version }: Followed): Finding[] {
         (at ? ` The same work may be running as ${suspects}.` : ""),
       remedy: at ? `Disable what you meant, or the whole plugin with --plugin. ${forget}` : forget,
       at,
+      sources: [asSource(version.plugin)],
       isForUser: true,
     };
   });
