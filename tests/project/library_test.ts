@@ -189,7 +189,7 @@ Deno.test("every command has a row, and among the writing ones if it takes --dry
 });
 
 Deno.test("every function that matches a command has a row, and every export is in the docs", () => {
-  const others = ["Failure", "UsageError", "detect", "undo"];
+  const others = ["AmbiguousHook", "Failure", "UsageError", "detect", "undo"];
   assert.deepEqual(
     distinct([...ROWS.map(([, name]) => name), ...others]),
     Object.keys(library).sort(),

@@ -119,8 +119,8 @@ Deno.test("every check that advises a command has a machine here", () => {
 
 for (const [check, [{ tree }]] of Object.entries(MENDABLE)) {
   const settings = tree.files[PROJECT_FILE];
-  // A machine with user settings has a plugin of its own.
-  if (!settings?.hooks || tree.files[USER]) continue;
+  const hasOwnPlugin = Object.keys(tree.files).some((name) => name.includes("/plugins/"));
+  if (!settings?.hooks || hasOwnPlugin) continue;
   posixTest(`what is advised for ${check} in an installed plugin is accepted`, async () => {
     const moved = { ...installedPlugins({ p: settings.hooks }), [USER]: enabling("p") };
     using box = sandbox({ ...tree, files: { ...tree.files, ...moved, [PROJECT_FILE]: {} } });
