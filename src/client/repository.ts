@@ -1,5 +1,7 @@
+import { once } from "../host/cached.ts";
 import { isSameFile, readFile, realOrGiven, statOf } from "../host/files.ts";
 import type { Host } from "../host/host.ts";
+import { LIMITS } from "../host/limits.ts";
 import { absolute, ancestors, baseName, child, parent } from "../host/paths.ts";
 import { decode } from "./json_file.ts";
 import type { Session } from "./session.ts";
@@ -19,10 +21,14 @@ function readPointer(host: Host, file: string, prefix: string): string | undefin
     : undefined;
 }
 
-/** A worktree's `.git` file names a folder whose `commondir` leads to the main `.git`. */
+/** In a worktree, `.git` is a file that names the folder. */
+function gitFolder(host: Host, top: string): string {
+  return readPointer(host, child(top, ".git"), "gitdir:") ?? child(top, ".git");
+}
+
+/** A worktree's own folder has a `commondir` that leads to the main `.git`. */
 function mainCheckout(host: Host, top: string): string {
-  const gitDir = readPointer(host, child(top, ".git"), "gitdir:");
-  const common = gitDir && readPointer(host, child(gitDir, "commondir"), "");
+  const common = readPointer(host, child(gitFolder(host, top), "commondir"), "");
   return common && baseName(common) === ".git" ? realOrGiven(host, parent(common)) : top;
 }
 
@@ -32,6 +38,18 @@ export function findRepository(host: Host, folder: string): Repository | undefin
     if (git) return { top, main: git.isFile ? mainCheckout(host, top) : top };
   }
   return undefined;
+}
+
+/** Whether git's index has this path from the top. Undefined for an index that hides whole paths. */
+export function isTracked(host: Host, { top }: Repository, path: string): boolean | undefined {
+  const index = once(host, `git index ${top}`, () => {
+    const content = readFile(host, child(gitFolder(host, top), "index"), LIMITS.largeFileBytes);
+    if (content.state !== "read") return content.state === "absent" ? "" : undefined;
+    // Version 4 shortens each path by the one before, and a split index keeps most in another file.
+    const text = new TextDecoder().decode(content.bytes);
+    return content.bytes[7] === 4 || text.includes("link\0\0") ? undefined : text;
+  });
+  return index?.includes(`${path}\0`);
 }
 
 /** Whether the client reads the local settings file at this git root from elsewhere. */

@@ -73,6 +73,12 @@ export function staysInStartFolder({ host }: Session, layers: readonly Layer[]):
   return isOn(settingsVariable(layers, name)?.value ?? host.env(name));
 }
 
+/** Whether commands may also come as the tool `PowerShell`, given that there is one to run them. */
+export function hasPowerShellTool({ host }: Session, layers: readonly Layer[]): boolean {
+  const name = "CLAUDE_CODE_USE_POWERSHELL_TOOL";
+  return isOn(settingsVariable(layers, name)?.value ?? host.env(name));
+}
+
 function isRestricted({ flags, host }: Session): boolean {
   return flags.restricted || isOn(host.env("CLAUDE_CODE_RESTRICTED"));
 }

@@ -8,8 +8,10 @@ export const ROOT_VARIABLES: readonly string[] = [
   "CLAUDE_PLUGIN_DATA",
 ];
 
-/** The variables that change where Python or Node finds a module. */
-export const MODULE_VARIABLES: readonly string[] = [
+/** The variables that change where Python or Node finds a module, or how Python encodes its output. */
+export const RUNTIME_VARIABLES: readonly string[] = [
+  "PYTHONUTF8",
+  "PYTHONIOENCODING",
   "PYTHONPATH",
   "PYTHONHOME",
   "PYTHONUSERBASE",

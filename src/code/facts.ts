@@ -1,6 +1,7 @@
 /** What an evaluator learns of a hook's code. The facts are the same whatever its language. */
 
 import type { Place } from "../text/document.ts";
+import type { NamedEvent } from "../client/events.ts";
 
 /** Stands in a text for a part that is only known at run time. */
 export const HOLE = "\ue000";
@@ -11,6 +12,16 @@ export const INPUT = "\ue001";
 export function isKnown(text: string): boolean {
   return !text.includes(HOLE) && !text.includes(INPUT);
 }
+
+/** What the client calls a hook for. */
+export interface Occasion {
+  event: NamedEvent;
+  /** The tools that its matcher names, if it does no more than that. */
+  tools?: readonly string[];
+}
+
+/** The names by which a process can open its own stdin. */
+export const STDIN_FILE = /^\/(dev\/stdin|(dev|proc\/self)\/fd\/0)$/;
 
 /** A piece of code: a command's own text, a script's, or what follows `-c` or `-e`. */
 export interface Code {
@@ -36,6 +47,8 @@ export type Topic =
   | "event"
   /** The hook's input. */
   | "input"
+  /** The script's arguments, of which it has none. */
+  | "arguments"
   /** The input's `stop_hook_active`. */
   | "repeat"
   /** Whether the code before it failed, as in `catch`. */
@@ -48,6 +61,8 @@ export interface Guard {
   isEnclosing: boolean;
   /** On this side, a search for a pattern or a comparison with a text has succeeded. */
   isMatch: boolean;
+  /** This side picks out no input: a search has failed, or a field is merely there. */
+  isWide?: boolean;
 }
 
 export interface Guarded extends Spot {
@@ -104,6 +119,12 @@ export interface Flaw extends Spot {
     | "commonjs"
     | "missing-module"
     | "missing-file"
+    /** It opens the client's socket by a name such as `/dev/stdin`. */
+    | "stdin-by-name"
+    /** It looks for its input among its arguments, and has none. */
+    | "no-arguments"
+    /** On Windows, Python prints more than ASCII in the system's code page. */
+    | "not-utf8"
     | "swallowed-exit"
     | "echoed-rewrite";
   /** The construct in our own words, the name of the module, or the language if it is not shell. */

@@ -2,7 +2,7 @@
 
 import { runPending } from "./evaluator/callbacks.ts";
 import { type ChildProcess, OutOfSteps, Run, type ScriptStart } from "./evaluator/run.ts";
-import { type Facts, type FieldRead, noFacts, type Route } from "./facts.ts";
+import { type Facts, type FieldRead, type Guard, noFacts, type Route } from "./facts.ts";
 import { runNodeMain } from "./modules/node_imports.ts";
 import { runPythonMain } from "./modules/python_imports.ts";
 import { distinct } from "./routes.ts";
@@ -19,7 +19,23 @@ function deepest(fields: readonly FieldRead[]): FieldRead[] {
   return fields.filter(({ paths: [path = []] }) => !above.has(path.join(".")));
 }
 
-function concluded({ facts, finished, refusals, packageCall, children }: Run): Followed {
+/** Whether a script that has no arguments searches them, or else does nothing for want of them. */
+function wantsArguments({ facts, finished, children }: Run): boolean {
+  const spots = finished.flatMap(({ prints, exit }) => [...prints, ...exit ? [exit] : []]);
+  const isSearch = ({ topics, isMatch }: Guard) => isMatch && topics.includes("arguments");
+  const isIdle = children.length === 0 && facts.gaps.length === 0 && facts.files.length === 0 &&
+    finished.every(({ prints, isOpaque }) =>
+      !isOpaque && prints.every(({ text }) => /usage/i.test(text))
+    );
+  return isIdle || spots.some(({ guards }) => guards.some(isSearch));
+}
+
+function concluded(run: Run): Followed {
+  const { facts, finished, refusals, packageCall, children, argumentsRead } = run;
+  if (run.hasReadDirectly) facts.flaws = facts.flaws.filter(({ kind }) => kind !== "stdin-by-name");
+  if (argumentsRead && wantsArguments(run)) {
+    facts.flaws.push({ ...argumentsRead, kind: "no-arguments" });
+  }
   const routes = distinct(facts, finished);
   const [refusal] = refusals;
   if (refusal && facts.gaps.length === 0 && !finished.some(({ status }) => status === 2)) {

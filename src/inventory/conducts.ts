@@ -1,7 +1,7 @@
 import { once } from "../host/cached.ts";
 import { kept } from "../host/kept.ts";
 import type { JsonObject } from "../text/json.ts";
-import type { NamedEvent } from "../client/events.ts";
+import type { Occasion } from "../code/facts.ts";
 import { contextFor } from "../shell/conduct/command.ts";
 import { conductOf } from "../shell/conduct/conduct.ts";
 import type { Conduct } from "../shell/conduct/model.ts";
@@ -12,13 +12,19 @@ import type { Hook, Settings } from "./model.ts";
 const readers = new WeakMap<Settings, (hook: Hook) => Conduct | undefined>();
 
 /** Code that makes no use of the start folder is followed once for all folders. */
-function sharedConduct(handler: JsonObject, context: ShellContext, event: NamedEvent, key: string) {
-  const { host, cwd, variables, moduleVariables = [], searchPath, gitBash, withoutShell } = context;
-  const others = [...variables, ...moduleVariables].filter(([name]) =>
+function sharedConduct(
+  handler: JsonObject,
+  context: ShellContext,
+  occasion: Occasion,
+  key: string,
+) {
+  const { host, cwd, variables, runtimeVariables = [], searchPath, gitBash, withoutShell } =
+    context;
+  const others = [...variables, ...runtimeVariables].filter(([name]) =>
     name !== "CLAUDE_PROJECT_DIR"
   );
   const surroundings = JSON.stringify([others, searchPath, gitBash, withoutShell?.searchPath]);
-  const follow = () => ({ cwd, conduct: conductOf(handler, context, event) });
+  const follow = () => ({ cwd, conduct: conductOf(handler, context, occasion) });
   const { conduct, cwd: first } = once(host, `conduct ${surroundings} ${key}`, follow);
   if (first === cwd) return conduct;
   if (!conduct || conduct.usesFolder) return follow().conduct;

@@ -1,6 +1,6 @@
 import { parent, withSlashes } from "../host/paths.ts";
 import { findGitBash, pathForGitBash, variableForHooks } from "../client/hook_shell.ts";
-import { MODULE_VARIABLES } from "../client/variables.ts";
+import { RUNTIME_VARIABLES } from "../client/variables.ts";
 import type { ShellContext } from "../shell/model.ts";
 import type { HookSet, Settings } from "./model.ts";
 
@@ -26,12 +26,12 @@ export function shellContextOf(
   if (set?.root) variables.set("CLAUDE_PLUGIN_ROOT", set.root);
   const valueOf = (name: string) => variableForHooks(host, layers, name)?.value ?? host.env(name);
   const searchPath = valueOf("PATH");
-  const moduleVariables = new Map(
-    MODULE_VARIABLES.map((name) => [name, valueOf(name) ?? ""] as const).filter(([, value]) =>
+  const runtimeVariables = new Map(
+    RUNTIME_VARIABLES.map((name) => [name, valueOf(name) ?? ""] as const).filter(([, value]) =>
       value
     ),
   );
-  const context = { host, cwd, variables, moduleVariables, searchPath };
+  const context = { host, cwd, variables, runtimeVariables, searchPath };
   if (!gitBash) return context;
   const shellPath = searchPath && ownTools(gitBash) + pathForGitBash(gitBash, searchPath);
   return { ...context, searchPath: shellPath, gitBash, withoutShell: context };

@@ -7,8 +7,8 @@ export interface ShellContext {
   cwd: string;
   /** The variables whose values are certain. A word that uses any other is left unresolved. */
   variables: ReadonlyMap<string, string>;
-  /** Those that are set of the variables by which Python and Node find modules. */
-  moduleVariables?: ReadonlyMap<string, string>;
+  /** Those that are set of the variables that Python and Node themselves go by. */
+  runtimeVariables?: ReadonlyMap<string, string>;
   /** The value of `PATH`, where it is known. */
   searchPath?: string;
   /** On Windows, the shell that the client would find. Without it, PowerShell gets the commands. */

@@ -16,7 +16,7 @@ export function follow(file, text, start = {}) {
       guards: [],
       isAdrift: true,
       hasInput: true,
-      event: "PreToolUse",
+      occasion: { event: "PreToolUse" },
       ...start,
     })
   );

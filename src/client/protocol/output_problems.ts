@@ -120,7 +120,20 @@ function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | unde
     const message = `Its JSON has ${lost} only under a key that the client does not read`;
     return problem("ignored-field", message, "Use the fields of this event.");
   }
-  if (output.continue === false && (event === "PreToolUse" || !resultRule(event).canEndTurn)) {
+  const { canEndTurn, reasonTo } = resultRule(event);
+  const reason = specific.permissionDecisionReason ??
+    (output.decision === "block" && output.reason);
+  const hasAdvice = specific.additionalContext ||
+    (reason && reasonTo === "model" && !output.stopReason);
+  if (output.continue === false && canEndTurn && hasAdvice) {
+    return {
+      code: "turn-ends",
+      message: '`"continue": false` ends the turn, so the model never gets the text beside it',
+      remedy:
+        "Leave it out: a block or context alone lets the model act. For the user, give `stopReason`.",
+    };
+  }
+  if (output.continue === false && (event === "PreToolUse" || !canEndTurn)) {
     const isBlock = output.decision === "block" || specific.permissionDecision === "deny";
     const effect = event === "PreToolUse"
       ? "ends the turn, but the tool still runs"

@@ -16,7 +16,14 @@ import {
   type Value,
 } from "./values.ts";
 
-const TOPICS: readonly Origin[] = ["environment", "machine", "event", "input", "repeat", "failure"];
+const TOPICS: readonly Origin[] = [
+  "environment",
+  "machine",
+  "event",
+  "input",
+  "arguments",
+  "repeat",
+];
 
 /** Undefined when it may be either. */
 export function truthOf(run: Run, value: Value): boolean | undefined {
@@ -97,6 +104,16 @@ function isMatch(one: Alternative, side: boolean): boolean {
     : !!guardsOf(one).findLast(({ isEnclosing }) => isEnclosing)?.isMatch;
 }
 
+function isWide(run: Run, one: Alternative, side: boolean): boolean {
+  const { value } = one;
+  if (value.kind === "unknown") return value.matchesIf === !side;
+  if (truthOf(run, value) === undefined) {
+    return value.kind === "box" ? !side : side && value.kind !== "library";
+  }
+  const guards = guardsOf(one);
+  return guards.length > 0 && guards.every(({ isWide }) => isWide);
+}
+
 export type Sides = readonly [holds: End[], fails: End[]];
 
 /** The state on each side of a test of `value`. A side that cannot be taken has no end. */
@@ -113,6 +130,7 @@ export function sidesOf(run: Run, mark: Mark, value: Value, judge = truthOf): Si
       topics: topicsBehind(taken),
       isEnclosing: true,
       isMatch: taken.some((one) => isMatch(one, wanted)),
+      isWide: taken.some((one) => isWide(run, one, wanted)),
     };
     if (taken.length === all.length) {
       return start.map((end) => ({ ...end, guards: [...end.guards, guard] }));
@@ -157,7 +175,7 @@ export function forEachAlternative(
     assume(run, value.alternatives, [one]);
     const guards = guardsOf(one).filter((guard) => !flow.guards.includes(guard));
     flow.guards = [...flow.guards, ...guards];
-    if (!guards.some(({ isEnclosing }) => isEnclosing)) flow.guard([]);
+    if (!guards.some(({ isEnclosing }) => isEnclosing)) flow.guard([], true);
     return flow.routes.length > 0 ? use(one.value) : undefined;
   }));
 }

@@ -44,6 +44,11 @@ function guardsSince(mark: Mark, guards: readonly Guard[]): Guard[] {
   return guards.filter((guard) => !mark.guards.includes(guard));
 }
 
+/** Whether one of these ends is reached with no test that picks out some input. */
+function hasWideEnd(mark: Mark, ends: readonly End[]): boolean {
+  return ends.some(({ guards }) => guardsSince(mark, guards).every(({ isWide }) => isWide));
+}
+
 const NO_CHANGES: End["changes"] = new Map();
 
 export class Flow {
@@ -159,6 +164,7 @@ export class Flow {
         topics: topicsOf(passed).filter((topic) => topic !== "failure" || hasFailed),
         isEnclosing: passed.some(({ isEnclosing }) => isEnclosing),
         isMatch: passed.some(({ isMatch }) => isMatch),
+        isWide: hasWideEnd(mark, ends),
       }];
     }
     return this.#merge(mark, ends);
@@ -177,7 +183,13 @@ export class Flow {
       const topics = topicsOf([...guards.slice(kept), ...passed]).filter((one) =>
         one !== "failure"
       );
-      this.guards = [...guards.slice(0, kept), { topics, isEnclosing: false, isMatch: false }];
+      const isWide = hasWideEnd(mark, ends) && guards.slice(kept).every(({ isWide }) => isWide);
+      this.guards = [...guards.slice(0, kept), {
+        topics,
+        isEnclosing: false,
+        isMatch: false,
+        isWide,
+      }];
     }
     return this.#merge(mark, ends);
   }
@@ -196,8 +208,8 @@ export class Flow {
   }
 
   /** Adds a test that holds from here to the end of the branch. */
-  guard(topics: readonly Topic[], isMatch = false): void {
-    this.guards = [...this.guards, { topics, isEnclosing: true, isMatch }];
+  guard(topics: readonly Topic[], isWide = false): void {
+    this.guards = [...this.guards, { topics, isEnclosing: true, isMatch: false, isWide }];
   }
 
   /** Ends the current routes here. */

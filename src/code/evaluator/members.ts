@@ -72,7 +72,7 @@ export function entryOf(box: ValueOf<"box">, key: Value): Value {
   if (!/^-?\d+$/.test(name)) return UNKNOWN;
   // The order of an open list is not known, as branches may have added to it.
   if (isOpen) return anyOf([...items, other]);
-  return items.at(Number(name)) ?? (box.origins ? derived([box]) : ABSENT);
+  return items.at(Number(name)) ?? ABSENT;
 }
 
 /** What is looked up by a key depends on whatever the key does. */

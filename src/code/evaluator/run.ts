@@ -2,7 +2,6 @@
 
 import type { Host } from "../../host/host.ts";
 import { LIMITS } from "../../host/limits.ts";
-import type { NamedEvent } from "../../client/events.ts";
 import {
   type Code,
   type Facts,
@@ -11,6 +10,7 @@ import {
   type Guard,
   type Guarded,
   noFacts,
+  type Occasion,
   type Route,
 } from "../facts.ts";
 import type { Language } from "../syntax/tree.ts";
@@ -39,7 +39,7 @@ export interface ScriptStart {
   args: readonly string[];
   /** Python was told to run this module, which is `code`. */
   module?: string;
-  /** The variables that are known to be set. Of those by which modules are found, that is all. */
+  /** The variables that are known to be set. Of those that the runtime goes by, that is all. */
   variables: ReadonlyMap<string, string>;
   /** The tests that the shell has made before it starts the script. */
   guards: readonly Guard[];
@@ -48,7 +48,9 @@ export interface ScriptStart {
   isAdrift: boolean;
   /** Its stdin is the hook's input. */
   hasInput: boolean;
-  event: NamedEvent;
+  /** It is the client's own socket, with no pipe between. */
+  hasClientsStdin: boolean;
+  occasion: Occasion;
   /** How many scripts have started one another before it. */
   depth?: number;
 }
@@ -96,6 +98,12 @@ export class Run {
   readonly inputWrites = new Set<string>();
   /** Each exit with 2, wherever it has ended up. */
   readonly refusals: Guarded[] = [];
+  /** The first look at its arguments, if it has none. */
+  argumentsRead?: Guarded;
+  /** It has read stdin by its descriptor, which works wherever opening it by name does not. */
+  hasReadDirectly = false;
+  /** It has chosen the encoding of its output. */
+  setsEncoding = false;
   /** The first call into a package that is not read. */
   packageCall?: Guarded;
   scope: Scope;

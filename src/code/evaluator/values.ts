@@ -9,9 +9,7 @@ export type Origin =
   /** What a program printed or exited with, after it was handed the hook's input. */
   | "delegate"
   /** The JSON of a value that is not known. */
-  | "json"
-  /** The script's arguments, of which it was given none. */
-  | "no-arguments";
+  | "json";
 
 /** One call of a function. Once it is over, its variables are of no interest, unless a closure has them. */
 export interface Frame {

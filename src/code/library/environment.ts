@@ -39,12 +39,14 @@ export function allowForEmpty(reads: readonly VariableRead[], fallback: Value): 
 }
 
 /** `sys.argv` or `process.argv`, which has the interpreter first. */
-export function argumentList(run: Run): Value {
+export function argumentList(run: Run, at: number): Value {
   const { args, code: { file } } = run.start;
   const own = run.isPython ? [file ?? "-c"] : [HOLE, ...file ? [file] : []];
   const isOpen = args.includes(HOLE);
   const list = run.list([...own, ...args].map((arg) => plain(arg)), isOpen);
-  return args.length === 0 ? { ...list, origins: ["no-arguments"] } : list;
+  if (args.length > 0) return list;
+  run.argumentsRead ??= run.spot(at);
+  return { ...list, origins: ["arguments"] };
 }
 
 export function workingFolder(run: Run): Value {

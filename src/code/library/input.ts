@@ -2,6 +2,8 @@
 
 import { isCallable, later } from "../evaluator/callbacks.ts";
 import { type Call, callUnknown, callValue } from "../evaluator/calls.ts";
+import { anyOf } from "../evaluator/choices.ts";
+import { topicsOf } from "../evaluator/flow.ts";
 import type { Run } from "../evaluator/run.ts";
 import {
   type Origin,
@@ -18,6 +20,8 @@ export const PARSED_INPUT: Value = { kind: "input", path: [], origins: ["input"]
 
 /** Reads all of stdin. */
 export function inputText(run: Run): Value {
+  run.hasReadDirectly ||= !run.facts.flaws.some(({ kind }) => kind === "stdin-by-name") ||
+    topicsOf(run.flow.guards).includes("failure");
   run.facts.readsInput = true;
   return plain(run.start.hasInput ? INPUT : HOLE, ["input"]);
 }
@@ -32,7 +36,9 @@ export function readField(
   const isOwn = path.some((_, index) => run.inputWrites.has(path.slice(0, index + 1).join(".")));
   if (isOwn) return { kind: "unknown", origins: ["input"] };
   run.facts.fields.push({ ...run.spot(at), paths: [path] });
-  if (path.join() === "hook_event_name") return plain(run.start.event);
+  const { event, tools } = run.start.occasion;
+  if (path.join() === "hook_event_name") return plain(event);
+  if (path.join() === "tool_name" && tools) return anyOf(tools.map((tool) => plain(tool)));
   const topic: Origin = name === "stop_hook_active"
     ? "repeat"
     : above.length === 0 && /event|hook_?(type|name)/i.test(name)

@@ -2,6 +2,7 @@
 
 import { attempt } from "../../host/errors.ts";
 import { LIMITS } from "../../host/limits.ts";
+import type { Call } from "../evaluator/calls.ts";
 import { areCompatible, choiceOf, isPossible, mapChoice } from "../evaluator/choices.ts";
 import type { Run } from "../evaluator/run.ts";
 import {
@@ -75,14 +76,25 @@ function variantsOf(run: Run, whole: Value): Alternative<unknown>[] {
   return variants;
 }
 
-export function stringified(run: Run, value: Value): Value {
+function escaped(json: string): string {
+  return json.replace(
+    /[^\0-\x7f\ue000\ue001]/g,
+    (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+function stringified(run: Run, { args: [value = UNKNOWN], named }: Call): Value {
+  const isAscii = run.isPython && !named?.has("ensure_ascii");
   return choiceOf(
     variantsOf(run, value).map(({ value: json, ways }) => {
       const origins = originsOf([value]).filter((origin) => origin !== "json");
       if (json === INPUT) return { value: plain(INPUT), ways };
       const isUnknown = json === HOLE || (json instanceof Object && HOLE in json);
       const text = isUnknown ? HOLE : JSON.stringify(json) ?? "";
-      return { value: plain(text, isUnknown ? [...origins, "json"] : origins), ways };
+      return {
+        value: plain(isAscii ? escaped(text) : text, isUnknown ? [...origins, "json"] : origins),
+        ways,
+      };
     }),
   );
 }
@@ -111,10 +123,10 @@ function parsed(run: Run, given: Value): Value {
 export const JSON_FUNCTIONS: Functions = {
   "json.loads json.load JSON.parse orjson.loads": (run, { args: [text = UNKNOWN] }) =>
     parsed(run, text),
-  "json.dumps JSON.stringify orjson.dumps": (run, { args: [value = UNKNOWN] }) =>
-    stringified(run, value),
-  "json.dump": (run, { args: [value = UNKNOWN, file], named, at }) => {
+  "json.dumps JSON.stringify orjson.dumps": stringified,
+  "json.dump": (run, call) => {
+    const { args: [, file], named, at } = call;
     const stream = streamOf(file ?? named?.get("fp"));
-    return stream ? write(run, stream, stringified(run, value), at) : NOTHING;
+    return stream ? write(run, stream, stringified(run, call), at) : NOTHING;
   },
 };

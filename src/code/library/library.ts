@@ -80,8 +80,9 @@ export function libraryMember(
 ): Value {
   if (owner.name === "env" && !functionNamed(`env.${key}`)) return readVariable(run, key, at);
   if (key === undefined || owner.name.length > MAX_NAME) return derived([owner]);
+  run.setsEncoding ||= owner.name === "stdout" && (key === "buffer" || key === "reconfigure");
   const name = canonical(`${owner.name}.${key}`);
-  if (name === "argv") return argumentList(run);
+  if (name === "argv") return argumentList(run, at);
   return run.runtime.get(name) ?? constantNamed(run, name) ?? { ...owner, name };
 }
 
@@ -99,6 +100,7 @@ export function writeLibraryMember(
   }
   // Where output is sent elsewhere, what the code seems to print says nothing.
   const isMoved = /^(stdout(\.write)?|console\.log)$/.test(whole) && streamOf(value) !== "stdout";
+  run.setsEncoding ||= whole === "stdout";
   if (isMoved) run.gap("computed", at);
   if (whole === "sys.path") run.runtime.set(whole, value);
 }

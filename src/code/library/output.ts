@@ -24,6 +24,14 @@ export function blurOutput({ flow }: Run): void {
   flow.routes = asOpaque(flow.routes);
 }
 
+/** On Windows, Python writes to a pipe in the system's code page unless told otherwise, or from 3.15 on. */
+function usesCodePage(
+  { isPython, setsEncoding, start: { host, variables, interpreter = "" } }: Run,
+): boolean {
+  return isPython && host.platform === "windows" && !setsEncoding && !variables.has("PYTHONUTF8") &&
+    !variables.has("PYTHONIOENCODING") && !/python3\.?(1[5-9]|[2-9]\d)\b/i.test(interpreter);
+}
+
 export function write(
   run: Run,
   stream: Print["stream"] | undefined,
@@ -41,6 +49,9 @@ export function write(
       stream === "stdout" && text.trim() === INPUT && isRewritten && !one.origins?.includes("input")
     ) {
       run.facts.flaws.push({ ...run.spot(at), kind: "echoed-rewrite" });
+    }
+    if (stream === "stdout" && /[^\0-\x7f\ue000\ue001]/.test(text) && usesCodePage(run)) {
+      run.facts.flaws.push({ ...run.spot(at), kind: "not-utf8" });
     }
     if (text) run.flow.print({ ...run.spot(at), stream, text });
   });

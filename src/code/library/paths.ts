@@ -26,7 +26,7 @@ import {
   UNKNOWN,
   type Value,
 } from "../evaluator/values.ts";
-import { type FileUse, HOLE, isKnown } from "../facts.ts";
+import { type FileUse, HOLE, isKnown, STDIN_FILE } from "../facts.ts";
 import { homeFolder, workingFolder } from "./environment.ts";
 import { inputText } from "./input.ts";
 import type { Functions } from "./library.ts";
@@ -78,13 +78,19 @@ export function pathMember(run: Run, path: Value, name: string | undefined): Val
 function use(run: Run, file: Value | undefined, use: FileUse["use"], at: number): void {
   for (const { value } of alternativesOf(file ?? UNKNOWN)) {
     const path = stringOf(value);
-    if (path) run.facts.files.push({ ...run.spot(at), path, use, isAdrift: run.isAdrift });
+    if (!path) continue;
+    const { host: { platform }, hasClientsStdin } = run.start;
+    const isAdrift = run.isAdrift && isKnown(path.charAt(0)) && !isAbsolute(platform, path);
+    run.facts.files.push({ ...run.spot(at), path, use, isAdrift });
+    if (use === "read" && STDIN_FILE.test(path) && hasClientsStdin && platform === "linux") {
+      run.facts.flaws.push({ ...run.spot(at), kind: "stdin-by-name" });
+    }
   }
 }
 
 export function isStdin(file: Value | undefined): boolean {
   return file?.kind === "library" ? file.name === "stdin" : file?.kind === "plain" &&
-    [0, "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"].includes(file.value as string);
+    (file.value === 0 || STDIN_FILE.test(String(file.value)));
 }
 
 function readFile(run: Run, { args, at }: Call): Value {

@@ -11,6 +11,8 @@ import { type CodeFinding, mayBeForOthers } from "./conduct_check.ts";
 export interface Ending {
   route: Route;
   blocks: boolean;
+  allows: boolean;
+  rewrites: boolean;
   /** It gives the model some context that is sure not to be empty. */
   addsContext: boolean;
   problems: FullProblem[];
@@ -23,12 +25,12 @@ export function printed({ prints }: Route, stream: Print["stream"]): string {
   );
 }
 
-/** Puts each hole that stands for a whole JSON value in quotes. */
+/** Puts each hole that stands for a whole JSON value in quotes, or makes it the object that it must be. */
 function withQuotedHoles(text: string): string {
   return text.replace(
     /"(?:[^"\\]|\\[^])*"|\ue000+/g,
     (part) => part.startsWith('"') ? part : `"${HOLE}"`,
-  );
+  ).replace(/("updatedInput":\s*)"\ue000"/, "$1{}");
 }
 
 function endingOf(speaker: Speaker, route: Route): Ending {
@@ -49,6 +51,8 @@ function endingOf(speaker: Speaker, route: Route): Ending {
   return {
     route,
     blocks: result.decision === "deny",
+    allows: result.decision === "allow",
+    rewrites: !!result.specific.updatedInput && result.decision !== "deny",
     addsContext: /[^\s\ue000]/.test(asText(result.specific.additionalContext) ?? ""),
     problems: isInDoubt ? [] : problemsOf(speaker, finished, result),
   };
@@ -81,6 +85,17 @@ export function faultyPrint(
     if (problem && others.every(Boolean)) return { print, problem };
   }
   return undefined;
+}
+
+/** The answer that a hook gives, of the wanted kind, to any input that none of its tests picks out. */
+export function wideAnswer(
+  conduct: Conduct,
+  hook: Hook,
+  isWanted: (ending: Ending) => boolean,
+): Print | undefined {
+  return endingsOf(conduct, hook).filter(isWanted)
+    .map(({ route }) => route.prints.find(({ stream }) => stream === "stdout"))
+    .find((print) => print?.guards.every(({ isWide }) => isWide));
 }
 
 export function findingOf({ message, remedy }: FullProblem, spot: Spot | undefined): CodeFinding {

@@ -2,7 +2,10 @@
 
 import type { Conduct, Invocation } from "../../shell/conduct/model.ts";
 import type { Obstacle } from "../../shell/obstacles.ts";
+import { findOnPath } from "../../shell/programs.ts";
 import { obstacleTo, type Target } from "../../shell/targets.ts";
+import type { Settings } from "../../inventory/model.ts";
+import { shellContextOf } from "../../inventory/shell_context.ts";
 
 /**
  * A Windows path that reaches a `.exe` program intact, as under WSL, is not one of this system's.
@@ -36,4 +39,11 @@ export function blockedTarget(conduct: Conduct, ...obstacles: Obstacle[]) {
     return isMended ? undefined : { ...target, obstacle };
   }
   return undefined;
+}
+
+/** Windows always has PowerShell. Elsewhere it must be on `PATH`. */
+export function lacksPowerShell(settings: Settings): boolean {
+  const { host, searchPath } = shellContextOf(settings);
+  return host.platform !== "windows" && !!searchPath &&
+    !["pwsh", "powershell"].some((name) => findOnPath(host, searchPath, name));
 }

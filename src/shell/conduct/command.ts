@@ -5,8 +5,8 @@ import { LIMITS } from "../../host/limits.ts";
 import { asText, type JsonObject } from "../../text/json.ts";
 import { argsOf } from "../../client/handlers.ts";
 import { shellOf } from "../../client/hook_shell.ts";
-import { type NamedEvent, namedEvent } from "../../client/events.ts";
-import { HOLE, INPUT, noFacts } from "../../code/facts.ts";
+import { namedEvent } from "../../client/events.ts";
+import { HOLE, INPUT, noFacts, type Occasion } from "../../code/facts.ts";
 import { argumentWords } from "../launch.ts";
 import type { ShellContext } from "../model.ts";
 import { parseShell } from "../parse.ts";
@@ -34,11 +34,11 @@ function isOneCommand({ host }: ShellContext, text: string): boolean {
 function newTrace(
   context: ShellContext,
   usesShell: boolean,
-  event: NamedEvent,
+  occasion: Occasion,
   enter?: Enter,
 ): Trace {
   const trace: Trace = {
-    event,
+    occasion,
     context,
     conduct: {
       ...noFacts(),
@@ -82,14 +82,14 @@ function finished({ conduct, shell: { routes } }: Trace): Conduct {
 export function followHandler(
   handler: JsonObject,
   context: ShellContext,
-  event = namedEvent(""),
+  occasion: Occasion = { event: namedEvent("") },
   enter?: Enter,
 ): Conduct | undefined {
   const command = asText(handler.command);
   const args = argsOf(handler);
   if (command === undefined || (!args && handler.shell === "powershell")) return undefined;
   if (command.length > LIMITS.commandChars) return undefined;
-  const trace = newTrace(context, !args, event, enter);
+  const trace = newTrace(context, !args, occasion, enter);
   const { conduct } = trace;
   const code = { text: command, at: { argument: 0, offset: 0 }, placeAt: () => undefined };
   const top: Position = {

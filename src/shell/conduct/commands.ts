@@ -33,6 +33,15 @@ function valueOf(trace: Trace, node: Assignment, position: Position): string {
   const inner = { ...position, isTested: false };
   const origins = originsOf(trace, () => value = expand(trace, node.value, inner));
   carry(trace, node.name, origins.concat(node.append && trace.carried.get(node.name) || []));
+  const isFromArgument = node.value.type === "Word" &&
+    /^"?\$\{?[1*@](:?-)?\}?"?$/.test(node.value.text) &&
+    trace.shell.variables.get("1") === "";
+  if (
+    isFromArgument && position.code.file && !position.locals &&
+    /tool|prompt|command|cmd|file|input|json/i.test(node.name)
+  ) {
+    trace.conduct.flaws.push({ kind: "no-arguments", code: position.code, offset: node.pos });
+  }
   if (node.index) return HOLE;
   return node.append ? (trace.shell.variables.get(node.name) ?? HOLE) + value : value;
 }

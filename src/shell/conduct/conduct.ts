@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../text/json.ts";
-import type { NamedEvent } from "../../client/events.ts";
+import type { Occasion } from "../../code/facts.ts";
 import type { ShellContext } from "../model.ts";
 import { contextFor, followHandler } from "./command.ts";
 import { enter } from "./enter.ts";
@@ -9,12 +9,12 @@ import type { Conduct } from "./model.ts";
 export function conductOf(
   handler: JsonObject,
   machine: ShellContext,
-  event: NamedEvent,
+  occasion: Occasion,
 ): Conduct | undefined {
   const context = contextFor(handler, machine);
-  const whole = context && followHandler(handler, context, event, enter);
+  const whole = context && followHandler(handler, context, occasion, enter);
   if (!context || whole) return whole;
   // The scripts are past the limits, but the command itself can still be checked.
-  const own = followHandler(handler, context, event);
+  const own = followHandler(handler, context, occasion);
   return own && { ...own, gaps: own.gaps.map((gap) => ({ ...gap, cause: "too-long" })) };
 }

@@ -1,8 +1,8 @@
 /** The files that shell code opens or asks about. */
 
 import { isAbsolute } from "../../host/paths.ts";
-import { type FileUse, type Guarded, HOLE, isKnown } from "../../code/facts.ts";
-import type { Trace } from "./state.ts";
+import { type FileUse, type Guarded, HOLE, isKnown, STDIN_FILE } from "../../code/facts.ts";
+import { hasClientsStdin, type Position, type Trace } from "./state.ts";
 
 /** A program that reads the files that it is given, or else stdin. */
 interface Filter {
@@ -27,6 +27,12 @@ export function noteFile(trace: Trace, spot: Guarded, path: string, use: FileUse
   trace.conduct.files.push({ ...spot, path, use, isAdrift: isRelative && trace.shell.isAdrift });
 }
 
+/** Notes that stdin is opened by its name, which Linux cannot do with the client's socket. */
+export function openStdin({ conduct, context }: Trace, spot: Guarded, position: Position): void {
+  if (context.host.platform !== "linux" || !hasClientsStdin(position)) return;
+  conduct.flaws.push({ ...spot, kind: "stdin-by-name" });
+}
+
 function operandsOf({ valued, givesProgram }: Filter, args: readonly string[]): string[] {
   const operands: string[] = [];
   for (let index = 0, arg; (arg = args[index]) !== undefined; index++) {
@@ -43,6 +49,7 @@ export function noteOperands(
   spot: Guarded,
   program: string,
   args: readonly string[],
+  position: Position,
 ): boolean {
   if (program === "tee" || program === "touch") {
     for (const arg of args) if (!arg.startsWith("-")) noteFile(trace, spot, arg, "write");
@@ -52,7 +59,13 @@ export function noteOperands(
   const files = operandsOf(filter, args);
   for (const file of files) noteFile(trace, spot, file, "read");
   if (program === "jq" && args.some((arg) => /^-[a-zA-Z]*n|^--null-input$/.test(arg))) return false;
+  const isByName = files.some((file) => STDIN_FILE.test(file));
   // A word that is not known may be an option.
-  return files.every((file) => file === HOLE) ||
-    files.some((file) => file === "-" || file === "/dev/stdin");
+  const isDirect = files.every((file) => file === HOLE) || files.includes("-");
+  // Awk knows the name itself.
+  if (isByName && !program.endsWith("awk")) openStdin(trace, spot, position);
+  if (isDirect && position.isFallback && hasClientsStdin(position)) {
+    trace.conduct.flaws = trace.conduct.flaws.filter(({ kind }) => kind !== "stdin-by-name");
+  }
+  return isByName || isDirect;
 }

@@ -103,13 +103,13 @@ function choice(trace: Trace, { word, items }: Case, position: Position): void {
 function pipeline(trace: Trace, { commands, prefixes }: Pipeline, position: Position): void {
   let { stdin } = position;
   const piped = originsOf(trace, () => {
-    for (const command of commands.slice(0, -1)) {
-      const inner = { ...position, stdin, isTested: false };
+    for (const [index, command] of commands.slice(0, -1).entries()) {
+      const inner = { ...position, stdin, isFed: position.isFed || index > 0, isTested: false };
       stdin = captured(trace, inner, (within) => trace.visit(command, within));
     }
   });
   const last = commands.at(-1);
-  const atEnd = { ...position, stdin, piped };
+  const atEnd = { ...position, stdin, isFed: true, piped };
   if (last && commands.length === 1) trace.visit(last, position);
   else if (last) inProcess(trace, atEnd, (within) => trace.visit(last, within));
   if (prefixes.filter(({ type }) => type === "Negation").length % 2 === 0) return;

@@ -70,6 +70,7 @@ function passedGuard(sides: readonly ShellGuard[]): ShellGuard {
     ),
     isEnclosing: false,
     isMatch: sides.every(({ isMatch }) => isMatch),
+    isWide: sides.some(({ isWide }) => isWide),
   };
 }
 

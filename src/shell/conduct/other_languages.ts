@@ -2,7 +2,7 @@
 
 import { lazy } from "../../host/lazy.ts";
 import { absolute, splitPathList } from "../../host/paths.ts";
-import { MODULE_VARIABLES } from "../../client/variables.ts";
+import { RUNTIME_VARIABLES } from "../../client/variables.ts";
 import {
   addFacts,
   type Code,
@@ -24,7 +24,14 @@ import { findOnPath } from "../programs.ts";
 import { startFromCode } from "./from_code.ts";
 import type { Invocation } from "./model.ts";
 import { note } from "./origins.ts";
-import { mayFail, type Position, type Trace, workingFolder, write } from "./state.ts";
+import {
+  hasClientsStdin,
+  mayFail,
+  type Position,
+  type Trace,
+  workingFolder,
+  write,
+} from "./state.ts";
 
 const evaluator = lazy(() => import("../../code/follow.ts"));
 
@@ -68,8 +75,8 @@ function variablesFor(
   own: ReadonlyMap<string, string>,
 ): Map<string, string> {
   const inherited = [...shell.variables]
-    .filter(([name]) => context.variables.has(name) || MODULE_VARIABLES.includes(name));
-  return new Map([...context.moduleVariables ?? [], ...inherited, ...own]);
+    .filter(([name]) => context.variables.has(name) || RUNTIME_VARIABLES.includes(name));
+  return new Map([...context.runtimeVariables ?? [], ...inherited, ...own]);
 }
 
 /** What a pipe or a substitution gets of a stream: a text only if every route prints the same. */
@@ -133,10 +140,12 @@ export function runInOtherLanguage(
   own: ReadonlyMap<string, string>,
   position: Position,
 ): boolean {
-  const { conduct, shell, event, context: { host } } = trace;
+  const { conduct, shell, occasion, context: { host } } = trace;
   const language = languageOf(runnable);
   if (!language) return false;
   const hasInput = position.stdin.trim() === INPUT;
+  const variables = variablesFor(trace, own);
+  if (runnable.options.some((option) => option.endsWith("utf8"))) variables.set("PYTHONUTF8", "1");
   const followed = evaluator().followScript({
     host,
     code: runnable.code,
@@ -144,12 +153,13 @@ export function runInOtherLanguage(
     language,
     interpreter: plainInterpreter(trace, invocation, runnable),
     args: invocation.args.map(({ value }) => value ?? HOLE),
-    variables: variablesFor(trace, own),
+    variables,
     folder: shell.folder,
     isAdrift: shell.isAdrift,
     guards: shell.guards,
     hasInput,
-    event,
+    hasClientsStdin: hasClientsStdin(position),
+    occasion,
   });
   const { facts, children } = followed;
   addFacts(conduct, facts);

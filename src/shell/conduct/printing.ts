@@ -2,7 +2,7 @@ import { realOrGiven } from "../../host/files.ts";
 import { absolute, parent } from "../../host/paths.ts";
 import { isObject } from "../../text/json.ts";
 import { findRepository } from "../../client/repository.ts";
-import { type Guarded, HOLE, isKnown } from "../../code/facts.ts";
+import { type Guarded, HOLE, INPUT, isKnown } from "../../code/facts.ts";
 import { ESCAPES, literalAt } from "./jq_literals.ts";
 import { gapAmong } from "./origins.ts";
 import { type Origin, type Position, type Trace, workingFolder, write } from "./state.ts";
@@ -59,8 +59,17 @@ export function jqPaths(filter: string): string[][] {
     : [];
 }
 
-function jq(args: readonly string[]): string | undefined {
-  const { filter } = jqCall(args);
+function jq(
+  { occasion: { event, tools } }: Trace,
+  args: readonly string[],
+  stdin: string,
+): string | undefined {
+  const { filter, takesStdin } = jqCall(args);
+  const isBareRead = takesStdin && stdin.trim() === INPUT && args.includes("-r") &&
+    !filter.includes("|");
+  const field = isBareRead && jqPaths(filter)[0]?.join();
+  if (field === "hook_event_name") return `${event}\n`;
+  if (field === "tool_name" && tools?.length === 1) return `${tools[0]}\n`;
   const literal = filter.startsWith("{") ? literalAt(filter, 0) : undefined;
   return literal?.end === filter.length && isObject(literal.value)
     ? `${JSON.stringify(literal.value)}\n`
@@ -86,7 +95,7 @@ export function outputOf(
         ? stdin
         : undefined;
     case "jq":
-      return jq(args);
+      return jq(trace, args, stdin);
     case "pwd":
       return args.length === 0 ? workingFolder(trace) : undefined;
     case "git": {

@@ -1,8 +1,8 @@
 import type { Redirection } from "unbash";
 import { baseName } from "../../host/paths.ts";
-import { HOLE } from "../../code/facts.ts";
+import { HOLE, STDIN_FILE } from "../../code/facts.ts";
 import { expand, noteDialect } from "./expansion.ts";
-import { noteFile } from "./files.ts";
+import { noteFile, openStdin } from "./files.ts";
 import { type Position, type Sink, spotOf, type Trace, write } from "./state.ts";
 
 const STREAM_FILES = new Map([["/dev/stdout", "1"], ["/dev/stderr", "2"]]);
@@ -18,7 +18,12 @@ export function redirected(trace: Trace, redirects: readonly Redirection[], posi
     const spot = spotOf(trace, position, node.pos);
     if (node.operator.startsWith("<")) {
       if (node.operator === "<") noteFile(trace, spot, target, "read");
-      if (descriptor || target === "/dev/stdin") continue;
+      if (descriptor) continue;
+      result.isFed = true;
+      if (node.operator === "<" && STDIN_FILE.test(target)) {
+        openStdin(trace, spot, position);
+        continue;
+      }
       // The parser takes the escapes out of a here-document only if it has an expansion.
       const hasEscapes = node.type === "HereDoc" && !node.delimiter?.quoted && !node.body?.parts;
       const text = hasEscapes ? target.replace(/\\(?:([$`\\])|\n)/g, "$1") : target;

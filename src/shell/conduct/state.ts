@@ -1,6 +1,5 @@
 import type { SyntaxNode } from "unbash";
 import { LIMITS } from "../../host/limits.ts";
-import type { NamedEvent } from "../../client/events.ts";
 import {
   type Code,
   type Gap,
@@ -8,6 +7,8 @@ import {
   type Guard,
   type Guarded,
   HOLE,
+  INPUT,
+  type Occasion,
   type Route,
   type Topic,
   type VariableRead,
@@ -44,6 +45,8 @@ export interface Position {
   code: ShellCode;
   isDash: boolean;
   stdin: string;
+  /** Stdin is a pipe, a file or a text of the code's own. */
+  isFed?: boolean;
   /** The origins of what a pipe brings to stdin. */
   piped?: readonly Origin[];
   stdout: Sink;
@@ -93,11 +96,19 @@ export interface Shell {
 }
 
 /**
- * What it means when a command succeeds: a search has found a `match` or a `mismatch`, another
- * `test` holds, a program's `work` is done, a `chore` that fails only by accident is done, or,
+ * What it means when a command succeeds: a search has found a `match` or a `mismatch`, a value is
+ * `present` or `absent`, another `test` holds, a program's `work` is done, a `chore` that fails only by accident is done, or,
  * behind a `!`, there was a `failure` of such a chore.
  */
-export type Success = "match" | "mismatch" | "test" | "work" | "chore" | "failure";
+export type Success =
+  | "match"
+  | "mismatch"
+  | "present"
+  | "absent"
+  | "test"
+  | "work"
+  | "chore"
+  | "failure";
 
 /** Follows an invocation into a file or another language. Says whether it did. */
 export type Enter = (
@@ -109,8 +120,7 @@ export type Enter = (
 
 /** Follows code in the order in which it would run. */
 export interface Trace {
-  /** The event that the hook is called for. */
-  event: NamedEvent;
+  occasion: Occasion;
   context: ShellContext;
   conduct: Conduct;
   shell: Shell;
@@ -140,6 +150,10 @@ export function gapAt({ code }: Position, offset: number, cause: GapCause): Gap 
 /** Whether it is the hook's own text, or code that stands inside that. */
 export function isInCommand(code: Code): boolean {
   return !code.file && !code.placeAt(0);
+}
+
+export function hasClientsStdin({ stdin, isFed }: Position): boolean {
+  return stdin === INPUT && !isFed;
 }
 
 /** The working folder, for a command whose outcome depends on it. */

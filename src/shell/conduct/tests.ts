@@ -19,6 +19,8 @@ import {
 const OPPOSITES: Readonly<Record<Success, Success>> = {
   match: "mismatch",
   mismatch: "match",
+  present: "absent",
+  absent: "present",
   chore: "failure",
   failure: "chore",
   work: "test",
@@ -45,6 +47,7 @@ export function guardOf(origins: readonly Origin[], success: Success, passed: bo
     topics: [...topicsAmong(origins), ...side === "failure" ? ["failure" as const] : []],
     isEnclosing: true,
     isMatch: side === "match",
+    isWide: side === "mismatch" || side === "present" || side === "chore",
     isSuccess: passed && (side === "work" || side === "chore"),
   };
 }
@@ -58,6 +61,10 @@ export function endTest(trace: Trace, { isTested }: Position, status: number | u
 /** A comparison with one of these asks whether there is a value, or how a command ended. */
 export function isSoughtText(text: string): boolean {
   return !/^(null|true|false|\d*)$/.test(text);
+}
+
+function presence(operator: string | undefined): Success {
+  return operator === "-n" ? "present" : operator === "-z" ? "absent" : "test";
 }
 
 function comparison(left: string, operator: string, right: string): Success {
@@ -90,7 +97,7 @@ export function runTest(
   args.forEach((arg, index) => askAbout(trace, arg, args[index + 1] ?? HOLE, position, offset));
   if (args.length <= 2 || args.includes("")) careFor(origins, "test");
   const [left = HOLE, operator = "", right = HOLE] = args.length === 3 ? args : [];
-  const success = comparison(left, operator, right);
+  const success = args.length === 2 ? presence(args[0]) : comparison(left, operator, right);
   trace.success = isNegated ? negated(success) : success;
   endTest(trace, position, isNegated ? undefined : statusOf(left, operator, right));
 }
@@ -114,7 +121,7 @@ export function testExpression(
       let operand = HOLE;
       careFor(originsOf(trace, () => operand = expand(trace, node.operand, position)), "test");
       askAbout(trace, node.operator, operand, position, node.pos);
-      trace.success = "test";
+      trace.success = presence(node.operator);
       return undefined;
     }
     case "TestLogical":

@@ -102,7 +102,8 @@ export function runUnread(
   noteEffects(trace, program, args);
   const cause = causeOf(invocation);
   const gap: Gap | undefined = cause && gapAt(position, offset, cause);
-  const readsStdin = noteOperands(trace, spot, program, args) || (!!gap && !!(interpreter ?? file));
+  const readsStdin = noteOperands(trace, spot, program, args, position) ||
+    (!!gap && !!(interpreter ?? file));
   if (readsStdin && position.stdin.includes(INPUT)) {
     trace.conduct.readsInput = true;
     note(trace, "input");

@@ -62,7 +62,9 @@ export const cannotBlock = conductCheck(ABOUT, (conduct, hook) => {
       code === "exit-does-not-block"
         ? isMeantAsBlock(route, canBlock, !resultRule(hook.event).action)
         : code === "async-cannot-block" ||
-          (code === "cannot-block" && hook.event === "PermissionRequest")
+          (code === "cannot-block" && hook.event === "PermissionRequest") ||
+          (code === "continue-does-not-block" && hook.event === "PreToolUse" &&
+            route.status === 0 && !isInErrorHandler(spot))
     );
     if (problem) {
       return findingOf(problem, problem.code === "async-cannot-block" ? undefined : spot);

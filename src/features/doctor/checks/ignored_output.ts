@@ -9,7 +9,7 @@ const ABOUT: About = {
   group: "misbehaves",
   severities: ["warning"],
   finds:
-    "Output that the client rejects or ignores: a wrong value, level or event name, text beside the JSON, or a reason on stdout with exit 2",
+    'Output that the client rejects or ignores: a wrong value, level or event name, text beside the JSON, advice beside `"continue": false`, Python\'s text in a Windows code page, or a reason on stdout with exit 2',
   spares: "values that are computed, and branches for another event or client",
 };
 
@@ -20,6 +20,7 @@ const ABOUT_JSON: readonly string[] = [
   "wrong-level",
   "ignored-field",
   "text-beside-json",
+  "turn-ends",
 ];
 
 export const ignoredOutput = conductCheck(ABOUT, (conduct, hook) => {
@@ -30,6 +31,17 @@ export const ignoredOutput = conductCheck(ABOUT, (conduct, hook) => {
       message: "It changes `tool_input` and prints the whole input back, which the client ignores.",
       remedy: "Print the new input as `updatedInput` inside `hookSpecificOutput`.",
       spot: echoed,
+    };
+  }
+  const garbled = conduct.flaws.find(({ kind }) => kind === "not-utf8");
+  if (garbled) {
+    return {
+      severity: "warning",
+      message:
+        "It prints more than ASCII. On Windows, Python before 3.15 then fails or garbles the text, " +
+        "unless it is in UTF-8 mode.",
+      remedy: 'Start Python with -X utf8, or set PYTHONUTF8 to 1 in "env".',
+      spot: garbled,
     };
   }
   // Code that was not read may give the reason on stderr.

@@ -15,6 +15,7 @@ import {
 import { removal, respelling } from "../fixes.ts";
 import { isGoneForGood, wordHere } from "../missing_file.ts";
 import { blockedTarget } from "../starting.ts";
+import { expanding, unexpandedRemedy } from "../unexpanded.ts";
 
 const ABOUT: About = {
   id: "missing-script",
@@ -52,16 +53,6 @@ function missingHelper(
   };
 }
 
-/** The word with its variables, and a `~` at its start, written so that they expand. */
-function expanding(text: string, usesShell: boolean): string {
-  if (!usesShell) return text.replace(/\$(CLAUDE_\w+)/g, "$${$1}");
-  return text.replace(/^(["'])~\//, "$1$$HOME/").replace(
-    /\\.|"(?:[^"\\]|\\.)*"|'([^']*)'/gs,
-    (part, single = "") =>
-      /\$\{?\w/.test(single) && !/["`\\]|\$\(/.test(single) ? `"${single}"` : part,
-  );
-}
-
 function fixFor(conduct: Conduct, hook: Hook, target: Target): Fix | undefined {
   const here = wordHere(conduct, hook, target);
   if (here) return respelling(hook, "unsafe", [[target.word, here]]);
@@ -86,9 +77,7 @@ export const missingScript = conductCheck(ABOUT, (conduct, hook, { inventory }) 
   }
   return {
     ...finding,
-    remedy: conduct.usesShell
-      ? 'A variable or ~ in its path is not expanded inside these quotes: write "$NAME"/path.'
-      : 'With "args" there is no shell: only ${CLAUDE_…} in braces is expanded, not ~ or $HOME.',
+    remedy: unexpandedRemedy(conduct.usesShell),
     fix: respelling(hook, "unsafe", [[word, expanding(word.text, conduct.usesShell)]]),
   };
 });

@@ -2,14 +2,14 @@ import { shellFault, shellsOf } from "../../../client/hook_shell.ts";
 import { conductOfHook } from "../../../inventory/conducts.ts";
 import { ownProgram } from "../../../inventory/own_hook.ts";
 import { type About, fieldPlace, hookCheck } from "../../check.ts";
-import { blockedTarget } from "../starting.ts";
+import { blockedTarget, lacksPowerShell } from "../starting.ts";
 
 const ABOUT: About = {
   id: "wrong-shell",
   group: "fails",
   severities: ["error"],
-  finds: "A quoted program that PowerShell takes for a string; on Windows, a command that needs " +
-    "Git Bash where there is none, or a script in the exec form",
+  finds: "A command for PowerShell where there is none, or a quoted program that it takes for a " +
+    "string; on Windows, a command that needs Git Bash where there is none, or a script in the exec form",
   spares: "any other command that PowerShell gets, which is counted as not examined",
 };
 
@@ -27,6 +27,15 @@ export const wrongShell = hookCheck(ABOUT, (hook, { inventory }) => {
       'with "args", Windows starts only a real executable',
       'Name the interpreter in "command", and put the script first in "args".',
     );
+  }
+  if (hook.handler.shell === "powershell" && !hook.handler.args && lacksPowerShell(inventory)) {
+    return {
+      ...failure(
+        "it asks for PowerShell, and `pwsh` is not on this PATH",
+        'Install PowerShell 7, or write the command for sh and drop "shell".',
+      ),
+      isForUser: true,
+    };
   }
   const fault = shellFault(hook.handler, shellsOf(inventory));
   if (!fault || ownProgram(inventory, hook)) return undefined;
