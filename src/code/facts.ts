@@ -97,7 +97,7 @@ export interface VariableRead extends Spot {
 /** A read of the hook's input, which takes the first of these paths that has a value. */
 export interface FieldRead extends Guarded {
   paths: readonly (readonly string[])[];
-  /** The code only names the field, as in a pattern. That can excuse another read, but is no fault. */
+  /** The code only names the field, or never uses its value. That can excuse another read, but is no fault. */
   isGuess?: boolean;
 }
 

@@ -123,7 +123,7 @@ test("a test knows what it is about, also through a helper", async () => {
   assert.deepEqual(await topicsAt("hit"), ["input", "match"]);
   assert.deepEqual(await topicsAt("not hit"), ["input"]);
   assert.deepEqual(await topicsAt('os.path.exists("a")'), ["machine"]);
-  assert.deepEqual(await topicsAt('os.getenv("A")'), ["environment"]);
+  assert.deepEqual(await topicsAt('os.getenv("A")'), ["environment", "match"]);
   assert.deepEqual(await topicsAt('call.get("stop_hook_active")'), ["repeat"]);
 });
 

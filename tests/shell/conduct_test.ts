@@ -10,12 +10,12 @@ const contextIn = (cwd) => ({ host: denoHost, cwd, variables: new Map(), searchP
 
 function follow(script, reader = conductOf) {
   using box = sandbox({ files: { "project/a.sh": script } });
-  return reader({ command: "bash a.sh" }, contextIn(box.options.folder), "Stop");
+  return reader({ command: "bash a.sh" }, contextIn(box.options.folder), { event: "Stop" });
 }
 
 /** The topics of the test that encloses `exit 7`, and whether that is the side of a match. */
 const GUARDS = {
-  'e=$(jq -r .hook_event_name); k=$e; [ "$k" = Stop ] && exit 7': ["event input", true],
+  'e=$(jq -r .cwd); k=$e; [ "$k" = /a ] && exit 7': ["input", true],
   'f() { [[ $1 != *rm* ]] || exit 7; }; f "$(cat)"': ["input", true],
   "if grep -q stop_hook_active; then :; else exit 7; fi": ["input repeat", false],
   'case "$(cat)" in *rm*) ;; *) exit 7;; esac': ["input", false],

@@ -95,6 +95,19 @@ export const MENDABLE = {
     ),
   ],
   "dead-if": [row("the case of a tool", "unsafe", ruled("bash(echo *)"), ruled("Bash(echo *)"))],
+  "unexpanded-variable": [
+    row("a quoted argument", "unsafe", onBash(`${RUN} '$HOME/a'`), onBash(`${RUN} "$HOME/a"`)),
+  ],
+  "pinned-interpreter": [
+    row(
+      "a folder of Homebrew",
+      "unsafe",
+      onBash('"$HOME/Cellar/node/22.1.0/bin/node" -e 1'),
+      onBash('"$HOME/opt/node/bin/node" -e 1'),
+      { "home/Cellar/node/22.1.0/bin/node": SCRIPT, "home/opt/node/bin/node": SCRIPT },
+      { executable: ["home/Cellar/node/22.1.0/bin/node", "home/opt/node/bin/node"] },
+    ),
+  ],
   "missing-script": [
     row(
       "single quotes",

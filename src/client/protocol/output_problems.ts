@@ -44,6 +44,9 @@ function isProse(value: unknown, words: number): boolean {
   return /\p{Co}/u.test(text) || text.split(/\s+/, words).length === words;
 }
 
+/** The end of a line that only says that the hook has done its work. */
+const SAYS_DONE = /\b(successfully|loaded|saved|completed?)\W*$/i;
+
 /** What an output means to say in the `unread` fields, and says nowhere else. */
 function lostPart(output: JsonObject, unread: JsonObject): string | undefined {
   const {
@@ -66,7 +69,10 @@ function lostPart(output: JsonObject, unread: JsonObject): string | undefined {
   const speaks = output.systemMessage || output.stopReason || (decides && output.reason) ||
     permissionDecisionReason || additionalContext || decision;
   const isAllUnread = Object.keys(output).every((name) => name in unread);
-  const hasMessage = has((name, value) => MEANT_AS_CONTEXT.includes(name) && isProse(value, 4)) ||
+  const hasMessage =
+    has((name, value) =>
+      MEANT_AS_CONTEXT.includes(name) && isProse(value, 4) && !SAYS_DONE.test(String(value))
+    ) ||
     (isAllUnread && /(\b[a-z]+ ){4}/i.test(JSON.stringify(unread)) && !("session_id" in unread));
   return !speaks && hasMessage ? "its message" : undefined;
 }

@@ -51,6 +51,18 @@ function assign(
   run.declare(target.name, value, scope);
 }
 
+/** A field that goes into a variable which is named nowhere else has no part in what the hook does. */
+function excuseUnusedReads(
+  { facts, scope: { code: { text } } }: Run,
+  target: Node,
+  first: number,
+): void {
+  if (target.kind !== "name" || first === facts.fields.length) return;
+  const at = text.indexOf(target.name);
+  if (at < 0 || text.includes(target.name, at + 1)) return;
+  for (const read of facts.fields.slice(first)) read.isGuess = true;
+}
+
 function evaluateLogic(run: Run, { operator, left, right }: NodeOf<"logic">): Value {
   const { flow, facts: { variables } } = run;
   const [mark, firstRead] = [flow.mark(), variables.length];
@@ -175,7 +187,9 @@ export function evaluate(run: Run, node: Node): Value {
     case "logic":
       return evaluateLogic(run, node);
     case "assign": {
+      const { length } = run.facts.fields;
       const value = evaluate(run, node.value);
+      excuseUnusedReads(run, node.target, length);
       assign(run, node, value);
       return value;
     }

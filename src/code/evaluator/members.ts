@@ -68,7 +68,7 @@ export function entryOf(box: ValueOf<"box">, key: Value): Value {
     );
   }
   if (!box.isList) return ownMember(box, name) ?? other;
-  if (name === "length") return isOpen ? derived([box]) : plain(items.length, box.origins);
+  if (name === "length") return isOpen ? derived([box], true) : plain(items.length, box.origins);
   if (!/^-?\d+$/.test(name)) return UNKNOWN;
   // The order of an open list is not known, as branches may have added to it.
   if (isOpen) return anyOf([...items, other]);

@@ -58,6 +58,9 @@ function equal(run: Run, left: Value, right: Value, isStrict: boolean): Value {
       (other.kind === "plain" && other.value) === (nothing.kind === "plain" && nothing.value));
     return isSure(other) || textOf(other) !== HOLE ? plain(isAlike) : derived([other]);
   }
+  if (left.kind === "unknown" && left.matchesIf && numberOf(right) === 0) {
+    return derived([left], false);
+  }
   if (!isSure(left) || !isSure(right)) {
     return derived([left, right], stringOf(left) || stringOf(right) ? true : undefined);
   }
@@ -181,9 +184,10 @@ function apply(run: Run, { operator, at }: NodeOf<"operation">, operands: readon
       return decorated(run, left, right, at);
     default: {
       const compare = COMPARISONS[operator];
-      return compare && a !== undefined && b !== undefined
-        ? plain(compare(a, b))
-        : derived(operands);
+      return compare && a !== undefined && b !== undefined ? plain(compare(a, b)) : derived(
+        operands,
+        operator === ">" && b === 0 && left.kind === "unknown" ? left.matchesIf : undefined,
+      );
     }
   }
 }

@@ -6,6 +6,7 @@ import { keyName } from "../evaluator/members.ts";
 import type { Run } from "../evaluator/run.ts";
 import {
   alternativesOf,
+  derived,
   fromOrigin,
   NOTHING,
   plain,
@@ -25,7 +26,8 @@ export function readVariable(run: Run, name: string | undefined, at: number): Va
   const known = facts.assigned.has(name) ? undefined : variables.get(name);
   if (known !== undefined) return plain(known);
   facts.variables.push({ code: run.scope.code, offset: at, name, care: "empty-default" });
-  return fromOrigin("environment");
+  // A variable of the hook's own is a setting, which is most likely off.
+  return derived([fromOrigin("environment")], !name.startsWith("CLAUDE") || undefined);
 }
 
 /** A fallback makes up for an empty variable, unless it is a mere constant or another variable. */

@@ -11,6 +11,7 @@ import {
   ABSENT,
   contentsOf,
   derived,
+  fromOrigin,
   isNothing,
   NOTHING,
   plain,
@@ -137,6 +138,10 @@ function onList(run: Run, self: ValueOf<"box">, name: string, call: Call): Value
     }
     case "filter":
       return run.list(items, true);
+    case "index":
+    case "indexOf":
+      // The code is parsing its options, which is not followed.
+      return stringOf(first)?.startsWith("-") ? fromOrigin("environment") : undefined;
     case "pop":
     case "shift":
       run.release(self);

@@ -43,7 +43,7 @@ export function write(
     const text = textOf(one);
     const isWhole = stream === "stdout" && /^\s*\ue000\s*$/.test(text);
     if (isWhole && one.origins?.includes("delegate")) run.gap("handed-over", at);
-    else if (stream === "stdout" && one.origins?.includes("json")) run.gap("computed", at);
+    else if (isWhole && one.origins?.includes("json")) run.gap("computed", at);
     const isRewritten = [...run.inputWrites].some((path) => path.startsWith("tool_input"));
     if (
       stream === "stdout" && text.trim() === INPUT && isRewritten && !one.origins?.includes("input")

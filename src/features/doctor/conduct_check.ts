@@ -59,7 +59,7 @@ export function isInErrorHandler({ guards }: Guarded): boolean {
 /** Whether it may be meant for another event or client, in a script that serves several. */
 export function mayBeForOthers({ guards }: Guarded): boolean {
   return guards.some((guard) =>
-    isAbout(guard, "event") || (guard.isEnclosing && isAbout(guard, "environment"))
+    isAbout(guard, "event") || (guard.isEnclosing && !guard.isWide && isAbout(guard, "environment"))
   );
 }
 

@@ -5,7 +5,7 @@ import { type Finished, readResult, type Speaker } from "../../client/protocol/r
 import { HOLE, INPUT, isKnown, type Print, type Route, type Spot } from "../../code/facts.ts";
 import type { Conduct } from "../../shell/conduct/model.ts";
 import type { Hook } from "../../inventory/model.ts";
-import { type CodeFinding, mayBeForOthers } from "./conduct_check.ts";
+import { type CodeFinding, isInErrorHandler, mayBeForOthers } from "./conduct_check.ts";
 
 /** One way through a hook's code, as the client would take it. */
 export interface Ending {
@@ -77,9 +77,13 @@ export function faultyPrint(
   hook: Hook,
   isMine: (problem: FullProblem, print: Print, route: Route) => boolean,
 ): { print: Print; problem: FullProblem } | undefined {
-  for (const print of new Set(conduct.routes.flatMap(({ prints }) => prints))) {
+  // What is lost from a hook that is waited for is lost in the background too.
+  const endings = endingsOf(conduct, { ...hook, handler: { ...hook.handler, async: undefined } });
+  const prints = [...new Set(conduct.routes.flatMap(({ prints }) => prints))];
+  // What a hook prints when all goes well matters more than what it says of its own errors.
+  for (const print of prints.sort((a, b) => +isInErrorHandler(a) - +isInErrorHandler(b))) {
     if (mayBeForOthers(print)) continue;
-    const [problem, ...others] = endingsOf(conduct, hook)
+    const [problem, ...others] = endings
       .filter(({ route }) => route.prints.includes(print))
       .map(({ problems, route }) => problems.find((one) => isMine(one, print, route)));
     if (problem && others.every(Boolean)) return { print, problem };

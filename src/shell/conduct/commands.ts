@@ -26,6 +26,18 @@ import {
 const DECLARES_LOCAL = /^(local|declare|typeset)$/;
 const STREAMS = ["stdin", "stdout", "stderr"] as const;
 
+/** Takes a word that stands where the hook's input would, and notes if it is an argument that the script lacks. */
+function noteMissingArgument(
+  { shell, conduct }: Trace,
+  word: Assignment | Assignment["value"] | undefined,
+  { code, locals }: Position,
+): void {
+  const isArgument = word?.type === "Word" && /^"?\$\{?[1*@](:?-)?\}?"?$/.test(word.text);
+  if (isArgument && shell.variables.get("1") === "" && code.file && !locals) {
+    conduct.flaws.push({ kind: "no-arguments", code, offset: word.pos });
+  }
+}
+
 /** The value that an assignment gives its variable. */
 function valueOf(trace: Trace, node: Assignment, position: Position): string {
   noteDialect(trace, node, position);
@@ -33,14 +45,8 @@ function valueOf(trace: Trace, node: Assignment, position: Position): string {
   const inner = { ...position, isTested: false };
   const origins = originsOf(trace, () => value = expand(trace, node.value, inner));
   carry(trace, node.name, origins.concat(node.append && trace.carried.get(node.name) || []));
-  const isFromArgument = node.value.type === "Word" &&
-    /^"?\$\{?[1*@](:?-)?\}?"?$/.test(node.value.text) &&
-    trace.shell.variables.get("1") === "";
-  if (
-    isFromArgument && position.code.file && !position.locals &&
-    /tool|prompt|command|cmd|file|input|json/i.test(node.name)
-  ) {
-    trace.conduct.flaws.push({ kind: "no-arguments", code: position.code, offset: node.pos });
+  if (/tool|prompt|command|cmd|file|input|json/i.test(node.name)) {
+    noteMissingArgument(trace, node.value, position);
   }
   if (node.index) return HOLE;
   return node.append ? (trace.shell.variables.get(node.name) ?? HOLE) + value : value;
@@ -125,6 +131,9 @@ export function runCommand(trace: Trace, node: Command, outer: Position): void {
     const move = Object.fromEntries(moved.map((stream) => [stream, position[stream]]));
     trace.shell.moves = [...trace.shell.moves, move];
     return write(trace, "stdout", spotOf(trace, outer, node.pos));
+  }
+  if (/^(echo|printf)$/.test(name) && typeof position.stdout === "object") {
+    noteMissingArgument(trace, node.args.at(-1), position);
   }
   const startsOther = /^(exec|source|\.|time)$/.test(name) ||
     (name === "command" && !/^-p?[vV]/.test(first ?? "-v"));

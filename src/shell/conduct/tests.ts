@@ -43,11 +43,13 @@ export function combined(a: Success, operator: string | undefined, b: Success): 
 /** The guard of the side on which a test has passed, or of the other. */
 export function guardOf(origins: readonly Origin[], success: Success, passed: boolean): ShellGuard {
   const side = passed ? success : negated(success);
+  // A field of the input is mostly there, while a variable is mostly not.
+  const isUsual = side === "present" && !origins.includes("environment");
   return {
     topics: [...topicsAmong(origins), ...side === "failure" ? ["failure" as const] : []],
     isEnclosing: true,
     isMatch: side === "match",
-    isWide: side === "mismatch" || side === "present" || side === "chore",
+    isWide: side === "mismatch" || isUsual || side === "chore",
     isSuccess: passed && (side === "work" || side === "chore"),
   };
 }

@@ -300,10 +300,11 @@ const TESTED_ELSEWHERE = [
     .split(" "),
 ];
 
-/** script_checks_test.ts and modules_test.ts have these. */
+/** script_checks_test.ts, modules_test.ts, guards_test.ts and faults_test.ts have these. */
 const IN_SCRIPTS = (
   "bash-syntax cannot-block crlf-script fetches-package ignored-output missing-module module-type no-worktree-path " +
-  "starts-claude stop-loop syntax-error unseen-advice wrong-input-field"
+  "starts-claude stop-loop syntax-error unseen-advice wrong-input-field allows-everything ignored-script " +
+  "no-input no-terminal pinned-interpreter rival-rewrites unexpanded-variable unguarded-tool"
 ).split(" ");
 
 Deno.test("every check has a fault to find", () => {
@@ -417,7 +418,9 @@ const HEALTHY = {
     'CLAUDE_FILE_PATH=$(cat); echo "$CLAUDE_FILE_PATH" "${CLAUDE_TOOL_NAME:-none}" "$CLAUDE_ENV_FILE"',
     "echo '$CLAUDE_FILE_PATH'",
   ].map((text) => [`the command ${text}`, runs(text)])),
-  "PowerShell": runs(command(".\\hooks\\x.ps1", { shell: "powershell" })),
+  "PowerShell": runs(command(".\\hooks\\x.ps1", { shell: "powershell" }), { "bin/pwsh": SCRIPT }, {
+    executable: [HOOK, "bin/pwsh"],
+  }),
   "a quoted variable whose path has a space": spaced(RUN),
   "a relative path where the client returns to the start folder": project({
     ...on("Stop", "./hook.sh"),

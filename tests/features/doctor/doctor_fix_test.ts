@@ -81,7 +81,7 @@ const FORMS = {
 for (const [check, rows] of Object.entries(MENDABLE)) {
   for (const { name, safety, tree, mended } of rows) {
     // These need an execute bit, `sh` on the PATH, or a backslash that is no separator.
-    const register = /execute bit|with args|backslashes/.test(name) ? posixTest : test;
+    const register = /execute bit|with args|backslashes|Homebrew/.test(name) ? posixTest : test;
     register(
       `${check}: the fix for ${name} mends it, and is undone, in any form of file`,
       async () => {

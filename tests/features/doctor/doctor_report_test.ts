@@ -151,7 +151,7 @@ const IN_PLACE = {
   "a template that has been copied": project(STRAY, { [SPARE]: on("Stop", "./hook.sh", "other") }),
   "a file that a hook's script reads": project(onBash(RUN), {
     [SPARE]: on("Stop", "other"),
-    "project/hook.sh": "#!/bin/sh\ncat .claude/hooks/hooks.json >/dev/null\n",
+    "project/hook.sh": '#!/bin/sh\ncat "$CLAUDE_PROJECT_DIR"/.claude/hooks/hooks.json >/dev/null\n',
   }),
   "a plugin's source in .claude": project({}, {
     [SPARE]: STRAY,

@@ -1,8 +1,9 @@
 import { matches, parseMatcher } from "../../../client/matchers.ts";
 import { ruleOf } from "../../../client/handlers.ts";
+import { conductOfHook } from "../../../inventory/conducts.ts";
 import type { About } from "../../check.ts";
 import { conductCheck } from "../conduct_check.ts";
-import { wideAnswer } from "../endings.ts";
+import { endingsOf, wideAnswer } from "../endings.ts";
 
 const ABOUT: About = {
   id: "allows-everything",
@@ -16,14 +17,18 @@ const ABOUT: About = {
 
 const POWERFUL_TOOLS = ["Bash", "PowerShell", "Write", "Edit"];
 
-export const allowsEverything = conductCheck(ABOUT, (conduct, hook) => {
+export const allowsEverything = conductCheck(ABOUT, (conduct, hook, { inventory }) => {
   const { event, handler, matcher } = hook;
   if ((event !== "PreToolUse" && event !== "PermissionRequest") || ruleOf(handler)) {
     return undefined;
   }
+  if (!endingsOf(conduct, hook).some(({ allows }) => allows)) return undefined;
   const parsed = parseMatcher(event, matcher);
-  const spot = POWERFUL_TOOLS.some((tool) => matches(event, parsed, tool)) &&
-    wideAnswer(conduct, hook, ({ allows }) => allows);
+  // It is followed once for each tool, so that its tests of the tool's name are settled.
+  const [spot] = POWERFUL_TOOLS.filter((tool) => matches(event, parsed, tool)).flatMap((tool) => {
+    const forTool = conductOfHook(inventory, { ...hook, matcher: tool });
+    return (forTool && wideAnswer(forTool, hook, ({ allows }) => allows)) ?? [];
+  });
   return spot && {
     severity: "warning",
     message:

@@ -1,8 +1,9 @@
 import type { About } from "../../check.ts";
+import { EVENTS } from "../../../client/events.ts";
 import { resultRule } from "../../../client/protocol/event_rules.ts";
 import { HOLE, isKnown } from "../../../code/facts.ts";
 import { conductCheck, isInErrorHandler } from "../conduct_check.ts";
-import { faultyPrint, findingOf } from "../endings.ts";
+import { endingsOf, faultyPrint, findingOf } from "../endings.ts";
 
 const ABOUT: About = {
   id: "ignored-output",
@@ -24,6 +25,7 @@ const ABOUT_JSON: readonly string[] = [
 ];
 
 export const ignoredOutput = conductCheck(ABOUT, (conduct, hook) => {
+  if (!EVENTS.has(hook.event)) return undefined;
   const echoed = conduct.flaws.find(({ kind }) => kind === "echoed-rewrite");
   if (echoed && hook.event === "PreToolUse") {
     return {
@@ -49,6 +51,7 @@ export const ignoredOutput = conductCheck(ABOUT, (conduct, hook) => {
     conduct.invocations.every(({ insight }) => insight);
   const { action, isUnrecorded } = resultRule(hook.event);
   const isHeedless = !action && !isUnrecorded;
+  const canBlock = () => endingsOf(conduct, hook).some(({ blocks }) => blocks);
   const found = faultyPrint(
     conduct,
     hook,
@@ -59,6 +62,10 @@ export const ignoredOutput = conductCheck(ABOUT, (conduct, hook) => {
         return !isOpaque && isKnown(text.trim().slice(0, 1)) && isAllRead;
       }
       if (code === "cannot-block") return isHeedless && /"decision": *"block"/.test(text);
+      // A hook that knows how to block gives a reason alone only as a remark on letting pass.
+      if (/^\s*\{\s*"reason":[^{]*$/.test(text) && code === "ignored-field" && canBlock()) {
+        return false;
+      }
       // What a script says of its own errors is mostly meant for a log.
       return ABOUT_JSON.includes(code) && text.includes("{") &&
         !(code === "ignored-field" && isInErrorHandler(print));

@@ -23,11 +23,16 @@ const ALERT = /⚠|🚨|❌|💡|\b(warning|caution|should|must|recommend(ed)?|v
 const ABOUT_ITSELF =
   /not (found|installed|available|set)|install|skipp|^\s*usage|could not|failed to|missing/i;
 
-function isForReader(print: Print): boolean {
+function isForReader(print: Print, onRoute: readonly Print[]): boolean {
   const { stream, text, guards } = print;
   const isAfterMatch = guards.some(({ isMatch }) => isMatch);
   const isLoud = stream === "stdout" || isAfterMatch || (text.includes("⚠") && isInBranch(print));
-  return !ABOUT_ITSELF.test(text) &&
+  const passage = isInBranch(print)
+    ? onRoute.filter((one) => one.guards.at(-1) === guards.at(-1))
+    : [print];
+  const isAboutItself = ABOUT_ITSELF.test(text) ||
+    (!isAfterMatch && ABOUT_ITSELF.test(passage[0]?.text ?? ""));
+  return !isAboutItself &&
     (ADVICE.test(text) || (ALERT.test(text) && isLoud));
 }
 
@@ -36,13 +41,12 @@ export const unseenAdvice = conductCheck(ABOUT, (conduct, hook) => {
   if (!takesContext || isUnrecorded) return undefined;
   const found = faultyPrint(
     conduct,
-    // Text is lost in the background just as it is otherwise.
-    { ...hook, handler: { ...hook.handler, async: undefined } },
-    ({ code }, print, { isOpaque, status }) =>
+    hook,
+    ({ code }, print, { isOpaque, status, prints }) =>
       (print.stream === "stdout"
         ? code === "unseen-output" && !print.text.includes("{")
         : code === "unseen-stderr" && !isOpaque) &&
-      status === 0 && isForReader(print) && !isInErrorHandler(print),
+      status === 0 && isForReader(print, prints) && !isInErrorHandler(print),
   );
   return found && findingOf(found.problem, found.print);
 });
