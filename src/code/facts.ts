@@ -73,6 +73,8 @@ export interface Guarded extends Spot {
 export interface Print extends Guarded {
   stream: "stdout" | "stderr";
   text: string;
+  /** Where one statement prints one of several texts: the tests that lead to the statement itself. */
+  sharedGuards?: readonly Guard[];
 }
 
 /** One way through the code. */

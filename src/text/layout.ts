@@ -77,11 +77,20 @@ function piecesOf(word: string, width: number): string[] {
   return pieces;
 }
 
+/** The words of a text. A command in backticks that fits on a line is one, so that it can be copied. */
+function wordsToKeep(text: string, width: number): string[] {
+  const marked = text.replace(
+    /`(hookwarden|claude) [^`]{1,200}`/g,
+    (command) => widthOf(command) + 2 <= width ? command.replaceAll(" ", "\0") : command,
+  );
+  return marked.split(" ").map((word) => word.replaceAll("\0", " "));
+}
+
 /** Breaks text into printable lines of at most `width`, and loses none of it. */
 export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
   let line: string | undefined;
-  for (const word of printable(text).split(" ")) {
+  for (const word of wordsToKeep(printable(text), width)) {
     if (line !== undefined && widthOf(line) + 1 + widthOf(word) <= width) {
       line += ` ${word}`;
       continue;

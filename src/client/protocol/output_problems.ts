@@ -31,7 +31,7 @@ function rejected(event: NamedEvent, output: Output): FullProblem | undefined {
   return {
     code: isName ? "wrong-event-name" : "invalid-output",
     message: `${fault}, so the client rejects the output`,
-    remedy: "Correct that field.",
+    remedy: `Correct \`${field}\`.`,
     corrected: corrected(event, output.fields),
   };
 }
@@ -77,6 +77,16 @@ function lostPart(output: JsonObject, unread: JsonObject): string | undefined {
   return !speaks && hasMessage ? "its message" : undefined;
 }
 
+function howToAnswer(event: NamedEvent): string {
+  const own = [...specificFields(event)?.keys() ?? []].map((name) => `\`${name}\``).join(", ");
+  return [
+    resultRule(event).reasonTo && "To object, exit 2 with the reason on stderr.",
+    own
+      ? `Inside \`hookSpecificOutput\`, ${event} takes ${own}.`
+      : "For the user, print `systemMessage`.",
+  ].filter(Boolean).join(" ");
+}
+
 function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | undefined {
   const table = specificFields(event);
   const specific = asObject(output.hookSpecificOutput);
@@ -114,7 +124,7 @@ function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | unde
     return problem(
       "ignored-field",
       `${event} ignores \`${foreign}\``,
-      "Use the fields of this event.",
+      howToAnswer(event),
     );
   }
   const unread = Object.fromEntries([
@@ -124,7 +134,11 @@ function ignoredField(event: NamedEvent, output: JsonObject): FullProblem | unde
   const lost = lostPart(output, unread);
   if (lost) {
     const message = `Its JSON has ${lost} only under a key that the client does not read`;
-    return problem("ignored-field", message, "Use the fields of this event.");
+    return problem(
+      "ignored-field",
+      message,
+      lost === "its message" ? howToBeHeard(event) : howToAnswer(event),
+    );
   }
   const { canEndTurn, reasonTo } = resultRule(event);
   const reason = specific.permissionDecisionReason ??
@@ -200,7 +214,7 @@ function lostText(
     return {
       code: "reason-on-stdout",
       message: "With exit 2 the reason is read from stderr, and stdout is lost",
-      remedy: "Print the reason with >&2.",
+      remedy: "Print the reason on stderr.",
     };
   }
   if (exitCode !== 0) return undefined;

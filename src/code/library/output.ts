@@ -39,6 +39,7 @@ export function write(
   at: number,
 ): Value {
   if (!stream) return NOTHING;
+  const sharedGuards = value.kind === "choice" ? [...run.flow.guards] : undefined;
   forEachAlternative(run, value, (one) => {
     const text = textOf(one);
     const isWhole = stream === "stdout" && /^\s*\ue000\s*$/.test(text);
@@ -53,7 +54,7 @@ export function write(
     if (stream === "stdout" && /[^\0-\x7f\ue000\ue001]/.test(text) && usesCodePage(run)) {
       run.facts.flaws.push({ ...run.spot(at), kind: "not-utf8" });
     }
-    if (text) run.flow.print({ ...run.spot(at), stream, text });
+    if (text) run.flow.print({ ...run.spot(at), stream, text, sharedGuards });
   });
   return NOTHING;
 }

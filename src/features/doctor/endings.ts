@@ -5,7 +5,7 @@ import { type Finished, readResult, type Speaker } from "../../client/protocol/r
 import { HOLE, INPUT, isKnown, type Print, type Route, type Spot } from "../../code/facts.ts";
 import type { Conduct } from "../../shell/conduct/model.ts";
 import type { Hook } from "../../inventory/model.ts";
-import { type CodeFinding, isInErrorHandler, mayBeForOthers } from "./conduct_check.ts";
+import { type CodeFinding, mayBeForOthers } from "./conduct_check.ts";
 
 /** One way through a hook's code, as the client would take it. */
 export interface Ending {
@@ -68,8 +68,16 @@ export function endingsOf(conduct: Conduct, { event, handler, set }: Hook): Endi
   return kept(byHook, key, () => conduct.routes.map((route) => endingOf(speaker, route)));
 }
 
+/** A refusal matters most, and least what a hook says of its own errors or of a missing setting. */
+function weightOf(print: Print): number {
+  const isAside = print.guards.some(({ isEnclosing, topics }) =>
+    isEnclosing && (topics.includes("failure") || topics.includes("environment"))
+  );
+  return isAside ? 0 : /"(deny|block)"|"(allow|approve)\w*": ?false/.test(print.text) ? 2 : 1;
+}
+
 /**
- * The first print that has one of these problems on every route that it is on. One route alone
+ * The weightiest print that has one of these problems on every route that it is on. One route alone
  * proves nothing, as its tests may contradict each other.
  */
 export function faultyPrint(
@@ -80,8 +88,7 @@ export function faultyPrint(
   // What is lost from a hook that is waited for is lost in the background too.
   const endings = endingsOf(conduct, { ...hook, handler: { ...hook.handler, async: undefined } });
   const prints = [...new Set(conduct.routes.flatMap(({ prints }) => prints))];
-  // What a hook prints when all goes well matters more than what it says of its own errors.
-  for (const print of prints.sort((a, b) => +isInErrorHandler(a) - +isInErrorHandler(b))) {
+  for (const print of prints.sort((a, b) => weightOf(b) - weightOf(a))) {
     if (mayBeForOthers(print)) continue;
     const [problem, ...others] = endings
       .filter(({ route }) => route.prints.includes(print))
@@ -97,9 +104,14 @@ export function wideAnswer(
   hook: Hook,
   isWanted: (ending: Ending) => boolean,
 ): Print | undefined {
-  return endingsOf(conduct, hook).filter(isWanted)
-    .map(({ route }) => route.prints.find(({ stream }) => stream === "stdout"))
-    .find((print) => print?.guards.every(({ isWide }) => isWide));
+  const answersOf = (wanted: boolean) =>
+    endingsOf(conduct, hook).filter((ending) => isWanted(ending) === wanted)
+      .flatMap(({ route }) => route.prints.find(({ stream }) => stream === "stdout") ?? []);
+  const mixed = new Set(answersOf(false).map(({ sharedGuards }) => sharedGuards));
+  // Tests that only choose among texts of the wanted kind pick nothing out.
+  return answersOf(true).find(({ guards, sharedGuards }) =>
+    (sharedGuards && !mixed.has(sharedGuards) ? sharedGuards : guards).every(({ isWide }) => isWide)
+  );
 }
 
 export function findingOf({ message, remedy }: FullProblem, spot: Spot | undefined): CodeFinding {

@@ -140,7 +140,7 @@ export function findingReports(
       };
     }
     const forAuthor = `Update it with \`claude plugin update ${plugin}\`, or tell its author.` +
-      `${wayOut(inventory, plugin, group)} For the author: ${first.remedy}`;
+      `${wayOut(inventory, plugin, group)} The author's part: ${first.remedy}`;
     const share = ids.length > 1 ? `, in ${counted(ids.length, "hook")}` : "";
     return {
       ...report,

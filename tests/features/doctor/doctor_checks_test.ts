@@ -255,7 +255,7 @@ const FAULTS = {
   "unset-variable": [
     [
       "warning",
-      runs('echo "$CLAUDE_FILE_PATH"'),
+      project({ hooks: { PostToolUse: [group("Edit", 'echo "$CLAUDE_FILE_PATH"')] } }),
       '"command":',
       PROJECT_FILE,
       String

@@ -258,7 +258,7 @@ test("an installed plugin's fault is reported once, with what its user can do", 
   assert.match(many.message, /^Plugin p@acme, in 2 hooks: /);
   assert.match(
     many.remedy,
-    /^Update it with `claude plugin update p@acme`, or tell its author\. For the author: Use/,
+    /^Update it with `claude plugin update p@acme`, or tell its author\. The author's part: Use/,
   );
   assert.ok(one.remedy.includes(`run \`hookwarden disable ${one.hook}\`.`));
 });

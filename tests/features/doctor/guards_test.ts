@@ -75,6 +75,19 @@ const CASES = {
     `${PY}if data["tool_name"] in ("Read", "Grep"): print('${ALLOW}')`,
     { matcher: "*" },
   ],
+  "an allow with one of several reasons": [
+    "allows-everything",
+    "mjs",
+    `${JS}const answer = ${ALLOW};
+     const { command } = data.tool_input;
+     answer.hookSpecificOutput.permissionDecisionReason = /a/.test(command) ? "a" : command > "b" ? "b" : "c";
+     console.log(JSON.stringify(answer));`,
+  ],
+  "a guard of edits under Bash": [
+    "cannot-block",
+    "py",
+    `${PY}if data["tool_name"] == "Edit": sys.exit(2)`,
+  ],
   "an allow that a setting turns on": ["", "py", `${PY}if os.getenv("YOLO"): print('${ALLOW}')`],
   "a bell on /dev/tty": ["no-terminal", "py", 'open("/dev/tty", "w").write("\\a")', STOP],
   "a wrong field that is used": [

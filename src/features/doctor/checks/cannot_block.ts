@@ -1,7 +1,16 @@
 import type { About } from "../../check.ts";
 import { resultRule } from "../../../client/protocol/event_rules.ts";
 import type { Route } from "../../../code/facts.ts";
-import { conductCheck, isAfterProbe, isInErrorHandler, mayBeForOthers } from "../conduct_check.ts";
+import type { Conduct } from "../../../shell/conduct/model.ts";
+import { conductOfHook } from "../../../inventory/conducts.ts";
+import type { Hook, Inventory } from "../../../inventory/model.ts";
+import {
+  type CodeFinding,
+  conductCheck,
+  isAfterProbe,
+  isInErrorHandler,
+  mayBeForOthers,
+} from "../conduct_check.ts";
 import { endingsOf, findingOf } from "../endings.ts";
 
 const ABOUT: About = {
@@ -9,7 +18,7 @@ const ABOUT: About = {
   group: "misbehaves",
   severities: ["warning"],
   finds:
-    "A guard that cannot block, or a checker that cannot tell the model: it exits with 1, swallows its own exit 2, is `async`, or answers in a way that its event ignores",
+    "A guard that cannot block, or a checker that cannot tell the model: it exits with 1, swallows its own exit 2, is `async`, looks only at tools that its matcher leaves out, or answers in a way that its event ignores",
   spares: "exit 1 after an error of the script itself, and `asyncRewake`",
 };
 
@@ -39,7 +48,33 @@ function isMeantAsBlock(
     (!canBlock && isAfterMatch && !/unknown|unsupported|invalid/i.test(said));
 }
 
-export const cannotBlock = conductCheck(ABOUT, (conduct, hook) => {
+function isIdle({ routes }: Conduct): boolean {
+  return routes.every(({ status, prints, exit }) =>
+    (!status || (exit && isInErrorHandler(exit))) && prints.every(isInErrorHandler)
+  );
+}
+
+/** Finds a guard that does nothing here because it only looks at tools that its matcher leaves out. */
+function forOtherTools(
+  conduct: Conduct,
+  hook: Hook,
+  inventory: Inventory,
+): CodeFinding | undefined {
+  const spot = conduct.fields.find(({ paths }) => paths[0]?.[0] === "tool_name");
+  if (!spot || conduct.gaps.length > 0 || conduct.hasOtherRoutes) return undefined;
+  const isAlsoElsewhere = inventory.hooks.some((other) =>
+    other !== hook && other.event === hook.event && other.handler.command === hook.handler.command
+  );
+  const forAll = !isAlsoElsewhere && conductOfHook(inventory, { ...hook, matcher: undefined });
+  return !forAll || isIdle(forAll) ? undefined : {
+    severity: "warning",
+    message: "It speaks up only for tools that its matcher leaves out, so it never does.",
+    remedy: "Name the tools that the code tests for in the matcher.",
+    spot,
+  };
+}
+
+export const cannotBlock = conductCheck(ABOUT, (conduct, hook, { inventory }) => {
   const swallowed = conduct.flaws.find(({ kind }) => kind === "swallowed-exit");
   if (swallowed && resultRule(hook.event).reasonTo) {
     return {
@@ -50,9 +85,8 @@ export const cannotBlock = conductCheck(ABOUT, (conduct, hook) => {
       spot: swallowed,
     };
   }
-  if (conduct.routes.every(({ status, prints }) => !status && prints.length === 0)) {
-    return undefined;
-  }
+  const misplaced = isIdle(conduct) && forOtherTools(conduct, hook, inventory);
+  if (misplaced) return misplaced;
   const endings = endingsOf(conduct, hook);
   const canBlock = endings.some(({ blocks }) => blocks);
   for (const { route, problems } of endings) {

@@ -16,7 +16,7 @@ const ABOUT: About = {
   mends: "unsafe. It moves or renames the field so that it works",
 };
 
-const USE_DISABLE = "Delete it. To turn the hook off, use `hookwarden disable`.";
+const USE_DISABLE = "Delete it. To turn the hook off, use `hookwarden disable ID`.";
 const USE_TIMEOUT = 'Use "timeout", in seconds.';
 const TEST_INSIDE =
   "Delete it, and make the test inside the command: on the handler it would never hold.";
@@ -86,7 +86,7 @@ function observe(hook: Hook, field: string, inGroup: boolean): Finding[] {
     severity: "warning",
     message: `The client ignores "${field}" on a ${inGroup ? "group" : "handler"}, ` +
       "so the hook runs as if it were not there.",
-    remedy,
+    remedy: remedy.replace("ID", hook.id),
     at: fieldPlace(hook, field, inGroup),
     hook,
     fix: isDead ? undefined : (inGroup ? groupFix : handlerFix)(hook, field),

@@ -23,15 +23,18 @@ export const sessionEndTimeout: Check = {
     const patient = hooks.filter((hook) =>
       hook.event === EVENT && isLive(hook) && Number(hook.handler.timeout) > USUAL
     );
-    const isRaised = patient.some(({ set }) => set.scope !== "plugin") ||
-      !!(settingsVariable(layers, VARIABLE) ?? session.host.env(VARIABLE));
-    const awaited = patient.filter(({ handler }) => !handler.async);
-    return isRaised ? [] : awaited.map((hook) => ({
+    if (settingsVariable(layers, VARIABLE) ?? session.host.env(VARIABLE)) return [];
+    const wait = patient.filter(({ set }) => set.scope !== "plugin")
+      .reduce((longest, { handler }) => Math.max(longest, Number(handler.timeout)), USUAL);
+    return patient.filter(({ handler }) => !handler.async && Number(handler.timeout) > wait).map((
+      hook,
+    ) => ({
       severity: "warning",
       message: `The client ignores a plugin's timeout on ${EVENT}, and cancels the hook after ` +
-        `${USUAL} seconds.`,
-      remedy: `Start slow work as a detached process, and delete "timeout". A user can set ` +
-        `${VARIABLE} to make the client wait.`,
+        `${wait} seconds.`,
+      remedy: `Set ${VARIABLE} to make the client wait, or ask the plugin's author to start ` +
+        "slow work as a detached process.",
+      isForUser: true,
       at: fieldPlace(hook, "timeout"),
       hook,
     }));

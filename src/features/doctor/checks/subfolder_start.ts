@@ -10,7 +10,8 @@ const ABOUT: About = {
   finds: "Hooks at the git root that a session in this subfolder does not load",
 };
 
-const keyOf = ({ event, handler }: Hook) => event + copyKey(handler);
+const keyOf = ({ event, matcher, handler }: Hook) =>
+  `${event} ${matcher || "*"} ${copyKey(handler)}`;
 
 export const subfolderStart: Check = {
   ...ABOUT,

@@ -31,7 +31,7 @@ function isForReader(print: Print, onRoute: readonly Print[]): boolean {
     ? onRoute.filter((one) => one.guards.at(-1) === guards.at(-1))
     : [print];
   const isAboutItself = ABOUT_ITSELF.test(text) ||
-    (!isAfterMatch && ABOUT_ITSELF.test(passage[0]?.text ?? ""));
+    (!guards.at(-1)?.isMatch && ABOUT_ITSELF.test(passage[0]?.text ?? ""));
   return !isAboutItself &&
     (ADVICE.test(text) || (ALERT.test(text) && isLoud));
 }

@@ -61,7 +61,7 @@ function remedyFor(hook: Hook, name: string): string {
 /** Sets the variables from the input, ahead of the command. */
 function jqFix(conduct: Conduct, hook: Hook, reads: readonly VariableRead[]): Fix | undefined {
   const { usesShell, codes: [own], invocations, readsInput } = conduct;
-  const fields = new Map(reads.map(({ name }) => [name, inventedVariable(name)?.field]));
+  const fields = new Map(reads.map(({ name }) => [name, fieldFor(hook, name)]));
   const isMendable = reads.every(({ name, code }) => code === own && fields.get(name));
   if (!usesShell || !isMendable) return undefined;
   const text = String(hook.handler.command);
