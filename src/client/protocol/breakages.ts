@@ -8,10 +8,49 @@ import type { Finished } from "./result.ts";
 const NOT_FOUND =
   /(?:^|: )([^\s:]{1,200}): (?:command )?not found$|command not found: (\S{1,200})$|(?:env|xargs): ['‘]?([^\s'’]{1,200})['’]?: No such file/m;
 
+/** How Python and Node name a module. A path is no module's name, and is left to `missing-file`. */
+const NO_MODULE =
+  /No module named '?([\w.]{1,60})'?$|Cannot find (?:module|package) '((?:@[\w.-]{1,40}\/)?\w[\w./-]{0,60})'/m;
+
+/** How a shell, Python and Node name a file that they cannot start. */
+const NO_FILE =
+  /can't open file '(.{1,500}?)'|cannot open (.{1,500}?): No such|Cannot find module '(.{1,500})'|: ([^:\n]{1,500}): (?:Permission denied|No such file or directory)$/m;
+
+/** What an older Python says of the features of 3.7 to 3.12 that scripts use most. */
+const OLD_PYTHON = new RegExp(
+  [
+    /^TypeError: unsupported operand type\(s\) for \|: .*'(type|[\w.]*(Alias|Meta))'/,
+    /^TypeError: '(type|ABCMeta)' object is not subscriptable/,
+    /^TypeError: dataclass\(\) got an unexpected keyword argument '(slots|kw_only)'/,
+    /^ModuleNotFoundError: No module named '(tomllib|zoneinfo|graphlib|dataclasses)'/,
+    /^ImportError: cannot import name '(UTC|StrEnum|Self|Never|(Not)?Required|override)'( from '(datetime|enum|typing)'|$)/,
+    /^ImportError: cannot import name '(Annotated|Literal|ParamSpec|Protocol|Type(Alias|Guard|dDict))' from 'typing'/,
+    /^AttributeError: .* has no attribute '(UTC|StrEnum|removeprefix|removesuffix)'/,
+    /^ +(match [^=\n].*:|type \w+ = .*|.*\w := .*)\r?\n +\^+\r?\nSyntaxError: invalid syntax/,
+    /^SyntaxError: (future feature annotations|f-string expression part cannot include)/,
+  ].map(({ source }) => source).join("|"),
+  "m",
+);
+
 const STDERR_CHARS = 8000;
 
+/** The text that one of a pattern's alternatives captures. */
+function captured(pattern: RegExp, text: string): string | undefined {
+  return pattern.exec(text)?.slice(1).find(Boolean);
+}
+
+export function missingModule(name?: string): FullProblem {
+  return {
+    code: "missing-module",
+    message: `${name ? `The module \`${name}\`` : "A module"} was not found by its interpreter`,
+    remedy:
+      "Install it for the interpreter that the session starts, which may not be this shell's.",
+    lacking: name,
+  };
+}
+
 /** The first that fits is the cause. */
-const BREAKAGES: readonly { sign: RegExp; problem: Problem }[] = [
+const BREAKAGES: readonly { sign: RegExp; problem: Problem | ((said: string) => FullProblem) }[] = [
   {
     sign: /\r: |\\r['’]|\^M/,
     problem: {
@@ -20,6 +59,16 @@ const BREAKAGES: readonly { sign: RegExp; problem: Problem }[] = [
       remedy: "Save it with LF line ends.",
     },
   },
+  {
+    sign: OLD_PYTHON,
+    problem: {
+      code: "old-python",
+      message: "The Python that ran it is too old for its code",
+      remedy: "Start it with a newer Python by its full path, or put one first on the PATH that " +
+        "the client starts with.",
+    },
+  },
+  { sign: NO_MODULE, problem: (said) => missingModule(captured(NO_MODULE, said)) },
   {
     sign:
       /(\d+: |sh: (-c: )?)(line \d+: )?(syntax error|unexpected EOF|bad substitution)|SyntaxError/i,
@@ -32,19 +81,21 @@ const BREAKAGES: readonly { sign: RegExp; problem: Problem }[] = [
   {
     sign:
       /can't open file|cannot open .*No such file|Cannot find module|No module named|: No such file or directory$/im,
-    problem: {
+    problem: (said) => ({
       code: "missing-file",
       message: "A script, module or file that it needs does not exist",
       remedy: "Restore it, or correct the path.",
-    },
+      lacking: captured(NO_FILE, said),
+    }),
   },
   {
     sign: /: Permission denied$/m,
-    problem: {
+    problem: (said) => ({
       code: "not-executable",
       message: "A file that it starts or opens is not permitted to it",
       remedy: "Run `chmod +x` on the script, or put its interpreter in front of it.",
-    },
+      lacking: captured(NO_FILE, said),
+    }),
   },
   {
     sign: /^Traceback \(most recent call last\)|^ {4}at .*:\d+:\d+\)?$/m,
@@ -57,7 +108,7 @@ const BREAKAGES: readonly { sign: RegExp; problem: Problem }[] = [
 ];
 
 function notFound(stderr: string): FullProblem | undefined {
-  const name = NOT_FOUND.exec(stderr)?.slice(1).find(Boolean);
+  const name = captured(NOT_FOUND, stderr);
   if (!name || name.includes("\r")) return undefined;
   if (name === "[[" || name === "source" || name === "function") {
     return {
@@ -80,6 +131,7 @@ function notFound(stderr: string): FullProblem | undefined {
       ? "Correct the path, and the script's #! line and line ends."
       : "Install it, or name it by its full path.",
     name: isWellKnownProgram(name) ? undefined : name,
+    lacking: name,
   };
 }
 
@@ -93,6 +145,7 @@ export function breakageIn({ stderr, exitCode }: Finished): FullProblem | undefi
     );
   const isOwn = (sign: RegExp) =>
     exitCode === 0 || exitCode === 2 ? isShells(sign) : sign.test(said);
-  return (isOwn(NOT_FOUND) ? notFound(said) : undefined) ??
+  const problem = (isOwn(NOT_FOUND) ? notFound(said) : undefined) ??
     BREAKAGES.find(({ sign }) => isOwn(sign))?.problem;
+  return typeof problem === "function" ? problem(said) : problem;
 }

@@ -22,6 +22,8 @@ export interface FullProblem extends Problem {
   isMinor?: true;
   /** A name from the hook's own output, such as that of a missing program. */
   name?: string;
+  /** The program, file or module that it could not find or start, as its stderr spells it. */
+  lacking?: string;
   /** The output as it was probably meant. */
   corrected?: JsonObject;
 }
@@ -37,6 +39,12 @@ export const STATED_PROBLEMS = {
     code: "unstarted",
     message: "The client would not start it, because of a placeholder that it cannot fill",
     remedy: "`hookwarden doctor` names the placeholder.",
+  },
+  pluginGone: {
+    code: "plugin-replaced",
+    message: "Its plugin was updated or removed in mid-session, and the session still looks in " +
+      "the old folder",
+    remedy: "Restart each session that was open then.",
   },
   rejected: {
     code: "invalid-output",

@@ -1,7 +1,7 @@
 import { STATED_PROBLEMS } from "../../client/protocol/problems.ts";
 import type { Run } from "./run.ts";
 
-const { unstarted, refused, rejected, heldOpen } = STATED_PROBLEMS;
+const { unstarted, refused, pluginGone, rejected, heldOpen } = STATED_PROBLEMS;
 
 type Reading = (rest: string) => Partial<Run>;
 
@@ -25,6 +25,11 @@ const OPENINGS: readonly (readonly [RegExp, Reading])[] = [
     () => ({ stated: "failed", problem: rejected, stderr: "" }),
   ],
   [/^Failed to run: (?=Hook .{0,200}references \$\{)/, neverRan(refused)],
+  [/^Failed to run: (?=Plugin directory does not exist)/, neverRan(pluginGone)],
+  [
+    /^Error occurred while executing hook command: (?=Executable not found in \$PATH: ")/,
+    (rest) => neverRan({ ...unstarted, lacking: rest.split('"')[1] })(rest),
+  ],
   [/^(?:Failed to run|Error occurred while executing hook command): /, neverRan(unstarted)],
   [
     /^Hook script appears to be missing .*? exited 2 with: /s,

@@ -2,7 +2,7 @@ import { attempt } from "../../host/errors.ts";
 import { EVENTS } from "../../client/events.ts";
 import { STATED_PROBLEMS } from "../../client/protocol/problems.ts";
 import { readStderr } from "./client_words.ts";
-import { type Run, splitHookName } from "./run.ts";
+import { isUnstarted, type Run, splitHookName } from "./run.ts";
 
 /** Events outside the conversation, such as SessionEnd and PreCompact, have lines with no lead. */
 const BARE_EVENT = String.raw`(?:${[...EVENTS.keys()].join("|")})(?::\S| \[)`;
@@ -164,9 +164,9 @@ export class Assembler {
     const waiting = Array.from(this.#inBackground.values()).filter(isNamed);
     const { open } = this;
     const isOwn = open && !this.#hasResult && isNamed(open) &&
-      (said.problem === STATED_PROBLEMS.unstarted
-        ? open.problem === said.problem
-        : said.problem !== STATED_PROBLEMS.refused && open.exitCode !== undefined &&
+      (isUnstarted(said)
+        ? isUnstarted(open) && said.problem !== STATED_PROBLEMS.refused
+        : open.exitCode !== undefined &&
           (open.exitCode === exitCode || "exitCode" in said)) &&
       (waiting.length === 0 || time - open.time <= RESULT_DELAY_MS);
     if (isOwn) {

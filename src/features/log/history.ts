@@ -6,7 +6,9 @@ import { takeInventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import type { Occurrence } from "../../inventory/model.ts";
 import { summaryOf } from "../../inventory/report.ts";
+import { shellContextOf } from "../../inventory/shell_context.ts";
 import { LoopWatch, type StopLoop } from "./loops.ts";
+import { causeSeenFrom } from "./path_gap.ts";
 import { describer, type RanHook } from "./ran_hooks.ts";
 import type { Sighting } from "./recent_runs.ts";
 import { isFailure } from "./run.ts";
@@ -46,6 +48,7 @@ export async function readHistory(machine: Machine, options: HistoryOptions): Pr
   const { session } = machine;
   const { since = -Infinity, failed, verbose = false, occurrence, onProgress, onRuns } = options;
   const here = await takeInventory(session);
+  const shell = shellContextOf(here);
   const known = new Map<string, RanHook>();
   const ran = new Set<RanHook>();
   const sessions: LoggedSession[] = [];
@@ -80,7 +83,7 @@ export async function readHistory(machine: Machine, options: HistoryOptions): Pr
       report.runs++;
       const { outcome, problem, stderr } = run.upshot;
       const looping = watch.add(run);
-      const cause = problem ?? looping;
+      const cause = problem ? causeSeenFrom(shell, problem) : looping;
       const logged = {
         time,
         tool: isToolEvent(namedEvent(hook.event)) ? subject : undefined,

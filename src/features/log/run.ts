@@ -1,5 +1,5 @@
 import { type NamedEvent, namedEvent } from "../../client/events.ts";
-import type { Problem } from "../../client/protocol/problems.ts";
+import { type FullProblem, STATED_PROBLEMS } from "../../client/protocol/problems.ts";
 import type { Outcome } from "../../client/protocol/result.ts";
 
 /** What one record of the client holds of one invocation of a hook. */
@@ -21,7 +21,7 @@ export interface Run {
   /** What the record calls it, where it says more than an exit code. */
   stated?: Outcome;
   /** A cause that the record gives in place of the output. */
-  problem?: Problem;
+  problem?: FullProblem;
   exitCode?: number;
   durationMs?: number;
   timeoutMs?: number;
@@ -47,6 +47,12 @@ export interface Tally {
 /** A block counts: a deliberate one and an interpreter that cannot find its script look alike. */
 export function isFailure({ outcome, cause }: { outcome: Outcome; cause?: string }): boolean {
   return outcome === "failed" || outcome === "timeout" || outcome === "blocked" || !!cause;
+}
+
+/** Whether the client gave up before the hook's process began. */
+export function isUnstarted({ problem }: Pick<Run, "problem">): boolean {
+  const { unstarted, pluginGone } = STATED_PROBLEMS;
+  return problem?.code === unstarted.code || problem?.code === pluginGone.code;
 }
 
 /** Splits a name such as `PreToolUse:Bash`. */

@@ -1,8 +1,8 @@
 import { maskText } from "../../text/mask.ts";
 import { isStopEvent } from "../../client/protocol/event_rules.ts";
 import {
+  type FullProblem,
   ignoredBlock,
-  type Problem,
   problemsOf,
   STATED_PROBLEMS,
 } from "../../client/protocol/problems.ts";
@@ -17,7 +17,7 @@ import { detached, type Run } from "./run.ts";
 /** What came of a run. Unlike a `Run`, it keeps no line of a record alive. */
 export interface Upshot {
   outcome: Outcome;
-  problem?: Problem;
+  problem?: FullProblem;
   /** It refused a stop, by a block or by context. */
   holdsTurn?: boolean;
   /** The record had the hook's output, and not just its exit code. */
@@ -63,15 +63,15 @@ function statedUpshot({ event, stated = "unknown", problem, blocksOnFailure }: R
 }
 
 const MAX_SHARED = 100;
-const sharedProblems: Problem[] = [];
+const sharedProblems: FullProblem[] = [];
 
-/** One copy of a problem for all the runs that have it, without what it quotes of any one. */
-function shared({ code, message, remedy }: Problem): Problem {
+/** One copy of a problem for all the runs that have it, without the output of any one. */
+function shared({ code, message, remedy, lacking }: FullProblem): FullProblem {
   let known = sharedProblems.find((one) =>
-    one.code === code && one.message === message && one.remedy === remedy
+    one.code === code && one.message === message && one.remedy === remedy && one.lacking === lacking
   );
   if (!known) {
-    known = { code, message, remedy };
+    known = { code, message: detached(message), remedy, lacking: lacking && detached(lacking) };
     if (sharedProblems.length < MAX_SHARED) sharedProblems.push(known);
   }
   return known;
@@ -108,7 +108,7 @@ function readRun(run: Run): Upshot {
     (outcome === "failed" ? STATED_PROBLEMS.failed : undefined);
   return {
     outcome,
-    problem: problem && shared(problem),
+    problem,
     holdsTurn: result.fields.continue === false
       ? false
       : !!result.specific.additionalContext || undefined,
@@ -133,7 +133,7 @@ export function upshotOf(run: Run, keepsStderr: boolean): Upshot {
   const { outcome, problem, holdsTurn = outcome === "blocked" } = readRun(run);
   return {
     outcome,
-    problem,
+    problem: problem && shared(problem),
     holdsTurn: holdsTurn && isStopEvent(run.event),
     isInformed,
     stderr: keepsStderr && stderr ? excerptOf(stderr) : undefined,
