@@ -9,6 +9,7 @@ function wrap(file: Deno.FsFile): OpenFile {
   return {
     read: (into) => file.readSync(into),
     write: (bytes) => file.writeSync(bytes),
+    seek: (offset) => void file.seekSync(offset, Deno.SeekMode.Start),
     sync: () => file.syncSync(),
     close: () => file.close(),
   };

@@ -28,6 +28,8 @@ export interface OpenFile {
   read(into: Uint8Array): number | null;
   /** Returns the number of bytes written, which may be fewer than given. */
   write(bytes: Uint8Array): number;
+  /** Moves to this many bytes from the start. */
+  seek(offset: number): void;
   sync(): void;
   close(): void;
 }

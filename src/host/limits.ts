@@ -10,6 +10,16 @@ export const LIMITS = {
   programBytes: 512 * MIB,
   /** One line of a transcript or debug log. A longer one is read without its middle. */
   lineChars: MIB / 2,
+  /** The latest sessions in which `doctor` looks for failing hooks. */
+  recentSessions: 5,
+  /** The latest subagents of each of those. */
+  recentSubagents: 4,
+  /** What it reads of the end of a session's transcript. */
+  sessionTailBytes: MIB,
+  /** What it reads of the end of a subagent's. */
+  subagentTailBytes: MIB / 4,
+  /** What it reads of the start of either, where the hooks of that start are recorded. */
+  transcriptHeadBytes: MIB / 16,
   frontmatterChars: 256 * 1024,
   /** Values in one frontmatter block, with its aliases expanded. */
   frontmatterValues: 100_000,

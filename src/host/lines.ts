@@ -1,5 +1,5 @@
 import { Failure } from "./errors.ts";
-import type { Host } from "./host.ts";
+import type { Host, OpenFile } from "./host.ts";
 import { LIMITS } from "./limits.ts";
 
 /** Small enough that a decoded chunk dies in the young generation, which keeps memory flat. */
@@ -7,6 +7,28 @@ const CHUNK_BYTES = 32 * 1024;
 
 /** How much of its end a line over the limit keeps. The client puts a record's details there. */
 const TAIL_CHARS = 16 * 1024;
+
+/** The type is checked first, since opening a FIFO would block. */
+function openRegular(host: Host, path: string): OpenFile {
+  if (!host.files.stat(path).isFile) throw new Failure("it is not a regular file");
+  return host.files.open(path);
+}
+
+/** The text in a range of a file's bytes. Its first and last lines may be cut. */
+export function readRange(host: Host, path: string, start: number, end: number): string {
+  const file = openRegular(host, path);
+  try {
+    file.seek(start);
+    const bytes = new Uint8Array(end - start);
+    let filled = 0;
+    for (let count; filled < bytes.length && (count = file.read(bytes.subarray(filled)));) {
+      filled += count;
+    }
+    return new TextDecoder().decode(bytes.subarray(0, filled));
+  } finally {
+    file.close();
+  }
+}
 
 /**
  * Streams a text file's lines in bounded memory. A line over the limit loses its middle.
@@ -17,8 +39,7 @@ export function* readLines(
   path: string,
   onProgress?: (bytes: number) => void,
 ): Generator<string> {
-  if (!host.files.stat(path).isFile) throw new Failure("it is not a regular file");
-  const file = host.files.open(path);
+  const file = openRegular(host, path);
   try {
     // Left to drop the mark itself, Deno's streaming decoder also drops one that opens a later chunk.
     const decoder = new TextDecoder("utf-8", { ignoreBOM: true });

@@ -35,10 +35,10 @@ interface Lookup extends Pick<Run, "event" | "subject" | "plugin"> {
 }
 
 /**
- * Returns a function that finds the hook behind a run, by its event and its command. A run
- * whose command was not recorded is given to a hook only if no other could have made it.
+ * Returns a function that finds the hooks that may be behind a run, by its event and its command.
+ * A run whose command was not recorded is given to a hook only if no other could have made it.
  */
-export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefined {
+function lookUpIn(hooks: readonly Hook[]): (run: Run) => Lookup {
   const roots = [...new Set(hooks.flatMap(({ set }) => set.root ?? []))].sort((a, b) =>
     b.length - a.length
   );
@@ -90,6 +90,21 @@ export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefin
         remembered++;
       }
     }
+    return entry;
+  };
+}
+
+/** Returns a function that gives all the hooks that a run's record fits. */
+export function candidateFinder(hooks: readonly Hook[]): (run: Run) => readonly Hook[] {
+  const lookUp = lookUpIn(hooks);
+  return (run) => lookUp(run).candidates;
+}
+
+/** Returns a function that gives each run to one hook. */
+export function hookFinder(hooks: readonly Hook[]): (run: Run) => Hook | undefined {
+  const lookUp = lookUpIn(hooks);
+  return (run) => {
+    const entry = lookUp(run);
     // Hooks that the log cannot tell apart each run once per occurrence, so they take turns.
     return entry.candidates[entry.turn++ % entry.candidates.length];
   };

@@ -4,8 +4,9 @@ import { sessionStart } from "../../client/transcripts.ts";
 import { debugRuns, type Span } from "./debug_log.ts";
 import type { Describer } from "./ran_hooks.ts";
 import { RecentRuns, type Sighting, sightingOf } from "./recent_runs.ts";
+import { transcriptFiles } from "./record_files.ts";
 import type { Run, Tally } from "./run.ts";
-import { type Recording, transcriptDuring, transcriptFiles } from "./sessions.ts";
+import { type Recording, transcriptDuring } from "./sessions.ts";
 import { transcriptRuns } from "./transcript.ts";
 
 /** One session of the client that was read. */

@@ -2,7 +2,7 @@ import { attempt, Failure } from "../../host/errors.ts";
 import { statOf } from "../../host/files.ts";
 import { entriesOf } from "../../host/folders.ts";
 import type { Host } from "../../host/host.ts";
-import { baseName, child, samePath } from "../../host/paths.ts";
+import { baseName, samePath } from "../../host/paths.ts";
 import type { Session } from "../../client/session.ts";
 import {
   debugDir,
@@ -12,6 +12,7 @@ import {
   transcriptsDir,
 } from "../../client/transcripts.ts";
 import { debugEnd, debugFolder, debugStart } from "./debug_log.ts";
+import { filesIn, modifiedOf } from "./record_files.ts";
 
 const DEBUG_SUFFIX = ".txt";
 
@@ -33,15 +34,6 @@ export interface Selection {
   allFolders?: boolean;
   /** A debug log or transcript to read in place of those that the client keeps. */
   file?: string;
-}
-
-function filesIn(host: Host, folder: string, suffix: string) {
-  return entriesOf(host, folder).filter(({ name, isFolder }) => !isFolder && name.endsWith(suffix))
-    .map(({ name, path }) => ({ id: name.slice(0, -suffix.length), path }));
-}
-
-function modifiedOf(host: Host, ...files: (string | undefined)[]): number {
-  return Math.max(...files.map((file) => file && statOf(host, file)?.mtime?.getTime() || 0));
 }
 
 function withFolder(host: Host, recording: Recording): Recording {
@@ -136,10 +128,4 @@ export function transcriptDuring(session: Session, debugLog: string): string | u
   const end = starts.length > 0 && attempt(() => debugEnd(session.host, debugLog)) || -Infinity;
   const [only, another] = starts.filter(({ time }) => time <= end);
   return another ? undefined : only?.transcript;
-}
-
-/** A transcript and those of its subagents. */
-export function transcriptFiles(host: Host, transcript: string): string[] {
-  const subagents = child(transcript.slice(0, -TRANSCRIPT_SUFFIX.length), "subagents");
-  return [transcript, ...filesIn(host, subagents, TRANSCRIPT_SUFFIX).map(({ path }) => path)];
 }

@@ -102,7 +102,7 @@ function summaryRuns(record: JsonObject, time: number, reported: (string | undef
 }
 
 /** Some blocks leave only the text that the model or the user was given. */
-const BLOCKED_CALL = /^(PreToolUse:\S+) hook error: (.*)/s;
+export const BLOCKED_CALL = /^(PreToolUse:\S+) hook error: (.*)/s;
 const BLOCKED_PROMPT =
   /^(UserPrompt\w+) operation blocked by hook:\n(.*?)(?:\n\nOriginal prompt: |$)/s;
 const BLOCKED_STOP = /^(Stop) hook feedback:\n(\[.*\]: .*)/s;
@@ -143,20 +143,27 @@ function repeatFinder(): (run: Run) => boolean {
   };
 }
 
-/** Streams the hook runs in a transcript. Only lines that mention a hook are parsed. */
-export function* transcriptRuns(host: Host, file: string, tally: Tally): Generator<Run> {
-  const isRepeat = repeatFinder();
-  let reportedStops: (string | undefined)[] = [];
-  for (const raw of readLines(host, file, tally.onProgress)) {
+/** The records on those lines of a transcript that are `wanted`. No other line is parsed. */
+export function* recordsIn(
+  lines: Iterable<string>,
+  wanted: RegExp,
+  tally: Tally,
+): Generator<JsonObject> {
+  for (const raw of lines) {
     const line = raw.trim();
     if (line === "") continue;
     const isWhole = line.startsWith("{") && line.endsWith("}");
-    if (isWhole && !MENTIONS_RUN.test(line)) continue;
+    if (isWhole && !wanted.test(line)) continue;
     const record: unknown = isWhole && attempt(() => JSON.parse(line));
-    if (!isObject(record)) {
-      tally.skipped++;
-      continue;
-    }
+    if (isObject(record)) yield record;
+    else tally.skipped++;
+  }
+}
+
+export function* runsOnLines(lines: Iterable<string>, tally: Tally): Generator<Run> {
+  const isRepeat = repeatFinder();
+  let reportedStops: (string | undefined)[] = [];
+  for (const record of recordsIn(lines, MENTIONS_RUN, tally)) {
     const time = Date.parse(asText(record.timestamp) ?? "");
     const attachment = asObject(record.attachment);
     const kind = asText(attachment.type) ?? "";
@@ -175,4 +182,9 @@ export function* transcriptRuns(host: Host, file: string, tally: Tally): Generat
     if (!runs || (runs.length > 0 && Number.isNaN(time))) tally.skipped++;
     else for (const run of runs) if (!isRepeat(run)) yield run;
   }
+}
+
+/** Streams the hook runs in a whole transcript. */
+export function transcriptRuns(host: Host, file: string, tally: Tally): Generator<Run> {
+  return runsOnLines(readLines(host, file, tally.onProgress), tally);
 }
