@@ -58,6 +58,7 @@ import { wrongShell } from "./doctor/checks/wrong_shell.ts";
 import { type DiagnoseRequest, diagnoseWith, type DoctorReport } from "./doctor/diagnose.ts";
 import { type ExplainReport, type ExplainRequest, explainWith } from "./doctor/explain.ts";
 import { ownHook } from "./install/checks/own_hook.ts";
+import { keepsFailing } from "./log/checks/keeps_failing.ts";
 import { pluginDrift } from "./switches/checks/plugin_drift.ts";
 import type { Check } from "./check.ts";
 
@@ -121,6 +122,7 @@ export const CHECKS: readonly Check[] = [
   pluginToolName,
   oldPluginVersion,
   sessionEndTimeout,
+  keepsFailing,
 ];
 
 export const diagnose: Operation<DiagnoseRequest, DoctorReport> = diagnoseWith(CHECKS);
