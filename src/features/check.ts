@@ -39,6 +39,11 @@ export interface Finding {
   fix?: Fix;
 }
 
+/** A finding, with the id of its check. */
+export interface CheckedFinding extends Finding {
+  check: string;
+}
+
 /** What every check is given. */
 export interface Examination {
   machine: Machine;
@@ -69,7 +74,7 @@ export interface About {
 /** What a feature contributes to `doctor`. */
 export interface Check<Result = Finding[] | Promise<Finding[]>> extends About {
   /** `earlier` has what the checks before it have found. It starts again if it needs a parser. */
-  run(examination: Examination, earlier: readonly Finding[]): Result;
+  run(examination: Examination, earlier: readonly CheckedFinding[]): Result;
 }
 
 /** The line of one of a handler's fields, or with `inGroup`, of one of its group's. */

@@ -9,7 +9,14 @@ import { readSettings } from "../../inventory/settings.ts";
 import { passes } from "../../inventory/source_filter.ts";
 import type { Check } from "../check.ts";
 import type { DoctorReport } from "./diagnose.ts";
-import { examine, type Examined, isExamined, isTurnedOff, type Selection } from "./examine.ts";
+import {
+  examine,
+  type Examined,
+  type Found,
+  isExamined,
+  isTurnedOff,
+  type Selection,
+} from "./examine.ts";
 import { type FindingReport, mendableAmong } from "./findings.ts";
 import type { GapReport } from "./unexamined.ts";
 
@@ -44,8 +51,8 @@ export async function diagnoseAllFolders(
   const gaps = new Map<string, GapReport>();
   let passed = true;
 
-  const examineWith = (checks: readonly Check[], inventory: Inventory) =>
-    examine(new Machine(inventory.session), inventory, { ...selection, checks });
+  const examineWith = (checks: readonly Check[], inventory: Inventory, known?: readonly Found[]) =>
+    examine(new Machine(inventory.session), inventory, { ...selection, checks }, undefined, known);
   const record = (examined: Examined, holders: readonly string[]) => {
     const report = reportOf(examined);
     passed &&= report.passed;
@@ -81,10 +88,11 @@ export async function diagnoseAllFolders(
       others,
       ({ readsFolder }) => isAlike && !readsFolder ? "shared" : "own",
     );
-    if (isAlike) record(await examineWith(shared, inventory), group);
+    const common = isAlike ? await examineWith(shared, inventory) : undefined;
+    if (common) record(common, group);
     for (const folder of group) {
       const there = { ...inventory, ...readSettings(machine.sessionIn(folder)) };
-      record(await examineWith(own, there), [folder]);
+      record(await examineWith(own, there, common?.findings), [folder]);
     }
   }
   const reports = Array.from(

@@ -18,7 +18,7 @@ import {
 } from "../../inventory/source_filter.ts";
 import { type Ignored, readConfig } from "../../state/config.ts";
 import { configFile } from "../../state/places.ts";
-import type { Check, Examination, Finding, Safety } from "../check.ts";
+import type { Check, CheckedFinding, Examination, Finding, Safety } from "../check.ts";
 import { rateFixes } from "./fixable.ts";
 
 /** What doctor looks for. */
@@ -28,9 +28,7 @@ export interface Selection {
   filter: SourceFilter;
 }
 
-/** A finding, with the id of its check. */
-export interface Found extends Finding {
-  check: string;
+export interface Found extends CheckedFinding {
   /** Which flag applies its fix. Undefined where hookwarden may not. */
   fixable?: Safety;
 }
@@ -99,12 +97,16 @@ function silencer(ignore: readonly Ignored[]): (found: Found) => boolean {
     [hook.id, nameOf(hook.entry)].some((word) => keys.has(ignoredKey({ check, hook: word })));
 }
 
-/** `barred` has the real paths of files that are known to take no fix. */
+/**
+ * `barred` has the real paths of files that are known to take no fix. `known` has what other checks
+ * have already found in this inventory.
+ */
 export async function examine(
   machine: Machine,
   inventory: Inventory,
   { checks, ignore, filter }: Selection,
   barred: ReadonlySet<string> = new Set(),
+  known: readonly Found[] = [],
 ): Promise<Examined> {
   const hooks = inventory.hooks.filter(isExamined);
   const subjects = hooks.filter(({ set }) => passes(filter, set));
@@ -112,7 +114,7 @@ export async function examine(
   const examination = { machine, inventory, hooks, filter, subjects, defects };
   // Loading the parsers first spares the checks from starting again.
   await whenLoaded(() => subjects.forEach((hook) => conductOfHook(inventory, hook)));
-  const all: Found[] = [];
+  const all = [...known];
   for (const { id, run } of checks) {
     const findings = await whenLoaded(() => run(examination, all));
     for (const finding of findings) all.push({ ...finding, check: id });
@@ -121,7 +123,7 @@ export async function examine(
     !isNarrowed(filter) || sourcesOf(inventory, found).some((source) => passes(filter, source));
   const isSilenced = silencer(ignore);
   const { kept = [], silenced = [] } = Object.groupBy(
-    all.filter(isAskedFor),
+    all.slice(known.length).filter(isAskedFor),
     (found) => isSilenced(found) ? "silenced" : "kept",
   );
   return {

@@ -3,7 +3,7 @@ import { type Problem, STATED_PROBLEMS } from "../../../client/protocol/problems
 import { conductOfHook } from "../../../inventory/conducts.ts";
 import type { Inventory } from "../../../inventory/inventory.ts";
 import { shellContextOf } from "../../../inventory/shell_context.ts";
-import type { Examination, Finding } from "../../check.ts";
+import type { CheckedFinding, Examination, Finding } from "../../check.ts";
 import { causeSeenFrom } from "../path_gap.ts";
 import type { SessionExcerpts } from "./excerpts.ts";
 import { type Streak, streaksIn } from "./streaks.ts";
@@ -16,7 +16,8 @@ const EXPLANATIONS: readonly { checks: RegExp; causes: RegExp }[] = [
     causes: /./,
   },
   {
-    checks: /^((relative|backslash)-path|(unquoted|unset)-variable|old-plugin-version)$/,
+    checks:
+      /^((relative|backslash)-path|(unquoted|unset|unexpanded)-variable|no-(input|terminal)|old-plugin-version)$/,
     causes:
       /^(missing-file|program-not-found|not-executable|unstarted|crashed|failed|exit-does-not-block)$/,
   },
@@ -29,14 +30,13 @@ const FOR_USER = /^(program-not-found|unstarted|old-python|missing-module|plugin
 
 const SHORT_ID_CHARS = 8;
 
-function isExplained({ hook, latest }: Streak, earlier: readonly Finding[]): boolean {
-  return earlier.some((finding) => {
-    const check = "check" in finding ? String(finding.check) : "";
-    return finding.hook === hook && finding.severity !== "note" &&
-      EXPLANATIONS.some(({ checks, causes }) =>
-        checks.test(check) && causes.test(latest.problem.code)
-      );
-  });
+function isExplained({ hook, latest }: Streak, earlier: readonly CheckedFinding[]): boolean {
+  return earlier.some((finding) =>
+    finding.hook === hook && finding.severity !== "note" &&
+    EXPLANATIONS.some(({ checks, causes }) =>
+      checks.test(finding.check) && causes.test(latest.problem.code)
+    )
+  );
 }
 
 /** The cause as `log` gives it, less what doctor may not print or cannot advise. */
@@ -74,7 +74,7 @@ function findingOf(inventory: Inventory, streak: Streak): Finding {
 
 export function failingHooks(
   { inventory, hooks }: Examination,
-  earlier: readonly Finding[],
+  earlier: readonly CheckedFinding[],
   excerpts: readonly SessionExcerpts[],
 ): Finding[] {
   return streaksIn(inventory, hooks, excerpts).filter((streak) => !isExplained(streak, earlier))
