@@ -3,7 +3,8 @@ import { resultRule } from "../../../client/protocol/event_rules.ts";
 import type { Route } from "../../../code/facts.ts";
 import type { Conduct } from "../../../shell/conduct/model.ts";
 import { conductOfHook } from "../../../inventory/conducts.ts";
-import type { Hook, Inventory } from "../../../inventory/model.ts";
+import type { Inventory } from "../../../inventory/inventory.ts";
+import type { Hook } from "../../../inventory/model.ts";
 import {
   type CodeFinding,
   conductCheck,

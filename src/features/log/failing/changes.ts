@@ -3,7 +3,7 @@
 import { parent } from "../../../host/paths.ts";
 import { variableForHooks } from "../../../client/hook_shell.ts";
 import { timeoutOf } from "../../../client/protocol/start.ts";
-import { MODULE_VARIABLES } from "../../../client/variables.ts";
+import { RUNTIME_VARIABLES } from "../../../client/variables.ts";
 import { fileOf, obstacleTo } from "../../../shell/targets.ts";
 import { conductOfHook } from "../../../inventory/conducts.ts";
 import type { Inventory } from "../../../inventory/inventory.ts";
@@ -44,7 +44,7 @@ function surroundingsChangedAt(
   { run, problem }: Failure,
 ): number {
   const { session: { host }, layers } = inventory;
-  const setters = ["PATH", ...MODULE_VARIABLES]
+  const setters = ["PATH", ...RUNTIME_VARIABLES]
     .map((name) => variableForHooks(host, layers, name)?.layer.document.file);
   // An installer keeps a program's own date, but not that of its folder.
   const program = programHere(shellContextOf(inventory), problem);
