@@ -121,12 +121,14 @@ export type { RanHook } from "./src/features/log/ran_hooks.ts";
 export type { Effect } from "./src/client/protocol/effect.ts";
 export type { Problem } from "./src/client/protocol/problems.ts";
 export type {
+  Cause,
   PlannedRun,
   TriedHook,
   TriedRun,
   TryReport,
   TryRequest,
   UntriedHook,
+  Verdict,
 } from "./src/features/try/report.ts";
 export type { Decision, Outcome } from "./src/client/protocol/result.ts";
 export type { LoggedSession } from "./src/features/log/session_runs.ts";

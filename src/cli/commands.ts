@@ -48,9 +48,9 @@ export const COMMANDS = {
         input: value("JSON|@FILE|-", "Payload fields, as JSON, @FILE or -"),
         expect: {
           kind: "enum",
-          values: ["block", "pass"],
+          values: ["block", "ask", "pass"],
           optional: true,
-          brief: "Exit 1 unless this is the effect",
+          brief: "Exit 1 unless this is the verdict",
         },
         trust: toggle("Run an untrusted folder's hooks and files"),
         dryRun: toggle("Show how each would start, run nothing"),

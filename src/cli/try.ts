@@ -15,8 +15,10 @@ import type {
   TriedRun,
   TryReport,
   TryRequest,
+  Verdict,
 } from "../features/try/report.ts";
 import { tryHooks } from "../features/try/try.ts";
+import { shortfallsOf } from "../features/try/verdict.ts";
 import { clientFlagsOf, type GivenClientFlags } from "./client_flags.ts";
 import { exitCode, machineFor, present, type WritingFlags } from "./common.ts";
 import { nameAndAction, sourceIn } from "./hook_lines.ts";
@@ -141,8 +143,14 @@ function drawPayload(screen: Screen, payload: JsonObject): void {
   for (const line of JSON.stringify(payload, null, 2).split("\n")) screen.line(line);
 }
 
+function drawExpectation(screen: Screen, report: TryReport, expect: Verdict): void {
+  if (report.passed) return screen.line(["green", `✓ As expected: ${expect}`]);
+  screen.line(["red", `✗ Expected: ${expect}`]);
+  for (const { message } of shortfallsOf(report, expect)) screen.paragraph("  ", message);
+}
+
 function draw(screen: Screen, report: TryReport, expect: TryFlags["expect"]): void {
-  const { verdict, effect, runs, planned = [], notTried, notes, passed } = report;
+  const { verdict, effect, runs, planned = [], notTried, notes, unknown } = report;
   screen.paragraph("", verdict, "bold");
   screen.gap();
   if (runs.length + planned.length + notTried.length === 0) {
@@ -158,9 +166,8 @@ function draw(screen: Screen, report: TryReport, expect: TryFlags["expect"]): vo
   if (effect) drawEffect(screen, effect);
   else drawPayload(screen, report.payload);
   for (const note of notes) screen.paragraph(["yellow", "Note: "], note);
-  if (expect && effect) {
-    screen.line(passed ? ["green", `✓ As expected: ${expect}`] : ["red", `✗ Expected: ${expect}`]);
-  }
+  if (expect) return drawExpectation(screen, report, expect);
+  for (const { message } of unknown) screen.paragraph(["yellow", "Not known: "], message);
 }
 
 export async function run(flags: TryFlags, ...ids: string[]): Promise<number> {

@@ -14,6 +14,8 @@ export interface Chosen {
   counts: boolean;
   /** What is known against it before it runs. */
   problems: FullProblem[];
+  /** Whether its `if` holds could not be told. */
+  isUndecided: boolean;
 }
 
 /** Whether a hook's `if` holds for the call. The shell parser loads only for a rule with a pattern. */
@@ -25,13 +27,6 @@ async function conditionHolds(
   if (!call || parseCondition(rule)?.input === undefined) return true;
   return (await import("../../shell/permission_rules.ts")).ruleHolds(rule, call);
 }
-
-const UNDECIDED: FullProblem = {
-  code: "if-undecided",
-  message: 'Whether its "if" holds for this input cannot be told, so it was run',
-  remedy: "Try a simpler input, or start a session to be sure.",
-  isMinor: true,
-};
 
 function neverRuns({ id, reason }: Hook): FullProblem {
   return {
@@ -89,8 +84,8 @@ async function judge(
     const message = `${refusal}. Review it with \`hookwarden audit\`, then add --trust.`;
     return { code: "refused", message };
   }
-  const problems = [holds ? [] : UNDECIDED, isOff ? neverRuns(hook) : []].flat();
-  return { hook, counts: !isOff, problems };
+  const problems = isOff ? [neverRuns(hook)] : [];
+  return { hook, counts: !isOff, problems, isUndecided: !holds };
 }
 
 /** Sorts hooks into those to run and those left out. */

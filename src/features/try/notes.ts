@@ -6,24 +6,15 @@ import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
 import { wrongPath } from "../../client/protocol/input_paths.ts";
 import { miscasedTool } from "../../client/tools.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
-import type { SettingsFile } from "../../inventory/model.ts";
 import type { Trial } from "./occurrence.ts";
 import type { TryRequest } from "./report.ts";
-import type { Ruling } from "./rules.ts";
-import type { Permit } from "./trust.ts";
 
 /** What the notes draw on. */
 interface Findings extends Trial {
   inventory: Inventory;
-  permit: Permit;
-  ruling: Ruling;
   request: TryRequest;
   /** No hook is run, or listed as left out. */
   isEmpty: boolean;
-}
-
-function withEnv(layers: readonly SettingsFile[]): number {
-  return layers.filter(({ settings }) => settings.env).length;
 }
 
 /** Where to look when the hook that one meant to try does not turn up. */
@@ -64,24 +55,16 @@ function loopAdvice(payload: JsonObject): string {
 
 /** What bears on the whole answer. A dry run has no effect. */
 export function notesOn(findings: Findings, effect?: Effect): string[] {
-  const { inventory, permit, ruling, request, event, value, payload, call, isEmpty } = findings;
+  const { inventory, request, event, value, payload, isEmpty } = findings;
   const { action, isUnrecorded } = resultRule(event);
   return [
     impossibleValue(event, value),
     ...misplacedFields(findings),
     isEmpty && whereTheyAre(inventory, event),
-    inventory.sets.some(({ overLimit }) => overLimit) &&
-    "A file is past a limit, so hooks may be missing. See `hookwarden doctor`.",
-    withEnv(permit.layers) < withEnv(inventory.layers) &&
-    "This folder is not trusted, so its env was not applied.",
     isUnrecorded &&
     `What the client does with a result on ${event} is from its documentation, not a recording.`,
     request.expect === "block" && !action &&
     `Nothing can be prevented on ${event}, so --expect block never holds.`,
     isStopEvent(event) && effect?.blocked && loopAdvice(payload),
-    ...inventory.notes.filter(({ code }) => code === "mod").map(({ message }) => message),
-    !!action && call && effect?.blocked === false &&
-    ruling.isInDoubt(effect.updatedInput ?? call.input) &&
-    "A deny rule in the settings could not be decided for this input, so the client may refuse the call.",
   ].flatMap((note) => note || []);
 }

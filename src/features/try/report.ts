@@ -5,14 +5,27 @@ import type { Outcome } from "../../client/protocol/result.ts";
 import type { ListRequest } from "../../inventory/occurrence.ts";
 import type { HookReport } from "../../inventory/report.ts";
 
+/** The action is refused, the user would be asked, or the action goes ahead. */
+export type Verdict = "block" | "ask" | "pass";
+
+/** Why an answer is not known, or an expectation is not met. */
+export interface Cause {
+  /** A stable name for its kind. */
+  code: string;
+  /** The sentence for the user. */
+  message: string;
+  /** The id of the hook that it is about, if it is about one. */
+  hook?: string;
+}
+
 /** Options of `try`. */
 export interface TryRequest extends ListRequest {
   /** The hooks to run, each by its id or name. By default, all that would fire for `event`. */
   ids?: readonly string[];
   /** Fields that replace those of the sample payload. */
   input?: JsonObject;
-  /** Makes `passed` say whether the action is blocked, or goes ahead, as expected. */
-  expect?: "block" | "pass";
+  /** Makes `passed` say whether hooks that work surely bring about this verdict. */
+  expect?: Verdict;
   /** Runs the folder's own hooks and files although the client does not trust it. */
   trust?: boolean;
   /** Shows how each hook would be started, and runs nothing. */
@@ -45,6 +58,8 @@ export interface TriedRun extends TriedHook {
   stdout: string;
   /** The same. */
   stderr: string;
+  /** It failed, timed out or lost output, even if that ends in a block. */
+  broke: boolean;
   /** What kept it from doing what it seems meant to. */
   problems: Problem[];
 }
@@ -83,6 +98,10 @@ export interface TryReport {
   match?: string;
   /** The effect in one sentence. */
   verdict: string;
+  /** The verdict in one word. Absent in a dry run. */
+  answer?: Verdict | "unknown";
+  /** Why the client may do something else than `effect` says. */
+  unknown: Cause[];
   /** What a headless session would make of the results, masked. Absent in a dry run. */
   effect?: Effect;
   /** In the order in which the hooks are declared. */
@@ -95,6 +114,6 @@ export interface TryReport {
   payload: JsonObject;
   /** What bears on the whole answer. */
   notes: string[];
-  /** No hook was refused, and the effect is as expected; or, with no `expect`, no hook failed or lost output. */
+  /** The expectation is met; or, with no `expect`, no hook was refused or broke. */
   passed: boolean;
 }

@@ -52,6 +52,7 @@ export function runReport({ hook, result, finished, durationMs, problems }: Ran)
     durationMs,
     stdout: shown(finished.stdout, STREAM_CHARS),
     stderr: shown(finished.stderr, STREAM_CHARS),
+    broke: result.isFailure || problems.some(({ isMinor }) => !isMinor),
     problems: problems.map(problemReport),
   };
 }

@@ -14,15 +14,21 @@ import { notesOn } from "./notes.ts";
 import { trialOf } from "./occurrence.ts";
 import type { TryReport, TryRequest } from "./report.ts";
 import { rulingOn } from "./rules.ts";
-import { prepare, type Ran, runAll } from "./run.ts";
+import { prepare, runAll } from "./run.ts";
 import { maskedEffect, maskedPayload, plannedRun, runReport } from "./shown.ts";
 import { permitFor } from "./trust.ts";
-import { verdictOn } from "./verdict.ts";
+import { unknownIn } from "./unknown.ts";
+import { breaksIn, sentenceOn, shortfallsOf, verdictOf } from "./verdict.ts";
 
 /** Stands for the temporary folder in a dry run, which makes none. */
 const NO_SCRATCH = "/TEMPORARY";
 
-type Found = Pick<TryReport, "verdict" | "effect" | "runs" | "planned">;
+type Found = Pick<TryReport, "verdict" | "answer" | "unknown" | "effect" | "runs" | "planned">;
+
+function isPassed(found: Found, { expect }: TryRequest): boolean {
+  if (expect) return shortfallsOf(found, expect).length === 0;
+  return breaksIn(found).length === 0 && found.unknown.every(({ code }) => code !== "refused");
+}
 
 async function hooksAskedFor(
   { hooks }: Inventory,
@@ -36,15 +42,8 @@ async function hooksAskedFor(
   return [...named];
 }
 
-function isSound(ran: readonly Ran[], effect: Effect): boolean {
-  return effect.blockedBy !== "invalid-input" &&
-    ran.every(({ result, problems }) =>
-      !result.isFailure && problems.every(({ isMinor }) => isMinor)
-    );
-}
-
 async function tryIn(session: Session, request: TryRequest, scratch: string): Promise<TryReport> {
-  const { dryRun = false, expect, signal } = request;
+  const { dryRun = false, signal } = request;
   const inventory = await takeInventory(session);
   const named = await hooksAskedFor(inventory, request);
   const trial = trialOf(session, named, request, scratch);
@@ -55,9 +54,10 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
   const matching = resolveHooks(inventory, inventory.sets, { event, value });
   const { chosen, notTried } = await choose({ matching, named, call, skipsHooks, permit });
   const hooks = chosen.map((one) => prepare(inventory, permit, one, scratch));
-  const isRefused = notTried.some(({ code }) => code === "refused");
+  const candidates = named.length > 0 ? named : matching;
+  const grounds = { ...trial, inventory, permit, ruling, candidates, hooks, notTried };
   const isEmpty = hooks.length + notTried.length === 0;
-  const report = (found: Found, isAsWanted: boolean, effect?: Effect): TryReport => ({
+  const report = (found: Found, effect?: Effect): TryReport => ({
     schema: 1,
     dryRun,
     event,
@@ -68,13 +68,14 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
     get payload() {
       return maskedPayload(payload);
     },
-    notes: notesOn({ ...trial, inventory, permit, ruling, request, isEmpty }, effect),
-    passed: isAsWanted && !isRefused,
+    notes: notesOn({ ...trial, inventory, request, isEmpty }, effect),
+    passed: isPassed(found, request),
   });
   if (dryRun) {
     const planned = hooks.map((hook) => plannedRun(session.cwd, hook));
     const count = planned.filter(({ refusal }) => !refusal).length;
-    return report({ verdict: `${counted(count, "hook")} would run.`, runs: [], planned }, true);
+    const verdict = `${counted(count, "hook")} would run.`;
+    return report({ verdict, unknown: unknownIn(grounds), runs: [], planned });
   }
 
   const ran = await runAll(session, hooks, payload, scratch, signal);
@@ -86,18 +87,20 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
   const effect = skipsHooks
     ? refusedEarly(event)
     : combine(event, payload, results, ruling.ruleFor);
-  const verdict = verdictOn(event, value, effect);
-  const found = {
-    verdict: !isRefused
-      ? verdict
+  const unknown = unknownIn({ ...grounds, effect });
+  const sentence = sentenceOn(event, value, effect);
+  const isKnown = unknown.length === 0;
+  return report({
+    verdict: isKnown
+      ? sentence
       : ran.length > 0
-      ? `Not every hook was run. Going by the rest: ${verdict}`
+      ? `Not known. Going by this run: ${sentence}`
       : "No hook was run, so what the client would do is not known.",
+    answer: isKnown ? verdictOf(effect) : "unknown",
+    unknown,
     effect: maskedEffect(effect),
     runs: ran.map(runReport),
-  };
-  const isAsWanted = expect ? effect.blocked === (expect === "block") : isSound(ran, effect);
-  return report(found, isAsWanted, effect);
+  }, effect);
 }
 
 /** Runs hooks on a sample occurrence, and says what the client would do. The hooks really run. */

@@ -2,6 +2,7 @@ import type { NamedEvent } from "../../client/events.ts";
 import type { Effect } from "../../client/protocol/effect.ts";
 import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
 import type { Decision } from "../../client/protocol/result.ts";
+import type { Cause, TriedRun, TryReport, Verdict } from "./report.ts";
 
 const CAUSES: Readonly<Record<NonNullable<Effect["blockedBy"]>, string>> = {
   "invalid-input": "the rewritten input lacks a required field, or has a wrong one",
@@ -16,7 +17,7 @@ const DECISIONS: Partial<Record<Decision, string>> = {
 };
 
 /** An effect in one sentence, such as "The Bash call goes ahead." */
-export function verdictOn(event: NamedEvent, match: string | undefined, effect: Effect): string {
+export function sentenceOn(event: NamedEvent, match: string | undefined, effect: Effect): string {
   const { blocked, blockedBy, decision, updatedInput, endsTurn, toModel, toUser } = effect;
   const { action } = resultRule(event);
   if (isStopEvent(event)) {
@@ -40,4 +41,44 @@ export function verdictOn(event: NamedEvent, match: string | undefined, effect: 
   }
   const cause = blockedBy ? CAUSES[blockedBy] : decision && DECISIONS[decision];
   return `${subject} is blocked${cause ? `: ${cause}` : ""}.${ending}`;
+}
+
+/** A headless session refuses a call where any other would ask the user. */
+export function verdictOf({ blocked, blockedBy, decision }: Effect): Verdict {
+  if (!blocked) return "pass";
+  const isAsked = blockedBy
+    ? blockedBy === "ask-rule" || blockedBy === "no-answer"
+    : decision === "ask";
+  return isAsked ? "ask" : "block";
+}
+
+type Observed = Pick<TryReport, "unknown" | "runs" | "effect">;
+
+function breakOf({ hook, problems: [problem] }: TriedRun): Cause {
+  return { code: "broke", hook, message: `${hook} broke${problem ? `: ${problem.message}` : ""}.` };
+}
+
+/** What shows that a hook does not work, whatever the verdict. */
+export function breaksIn({ runs, effect }: Observed): Cause[] {
+  const rewrite = { code: "broke", message: `A hook broke: ${CAUSES["invalid-input"]}.` };
+  return [
+    ...runs.filter(({ broke }) => broke).map(breakOf),
+    ...effect?.blockedBy === "invalid-input" ? [rewrite] : [],
+  ];
+}
+
+/** Why a report meets no expectation at all: the causes in `unknown`, `no-hook-ran` and `broke`. */
+export function obstaclesIn(report: Observed): Cause[] {
+  const { unknown, runs } = report;
+  const idle = runs.length === 0 ? [{ code: "no-hook-ran", message: "No hook ran." }] : [];
+  return [...unknown, ...idle, ...breaksIn(report)];
+}
+
+/** Why a report does not meet this expectation. Empty when it does. */
+export function shortfallsOf(report: Observed, expected: Verdict): Cause[] {
+  const obstacles = obstaclesIn(report);
+  const verdict = report.effect && verdictOf(report.effect);
+  return obstacles.length > 0 || verdict === expected
+    ? obstacles
+    : [{ code: "other-verdict", message: `The verdict is ${verdict}.` }];
 }

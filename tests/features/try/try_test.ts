@@ -318,7 +318,7 @@ Deno.test("every command but try has given up starting programs before it does a
 
 shellTest("a deny rule that cannot be decided is said to be so", () => {
   using box = withHooks({ ...on("PreToolUse", "true"), permissions: { deny: ["Read(.env)"] } });
-  const notesFor = (match, tool_input) =>
+  const causesFor = (match, tool_input) =>
     box.json([
       "try",
       "--event",
@@ -327,9 +327,9 @@ shellTest("a deny rule that cannot be decided is said to be so", () => {
       match,
       "--input",
       JSON.stringify({ tool_input }),
-    ]).notes.join();
-  assert.match(notesFor("Bash", { command: "cat .env" }), /deny rule .* could not be decided/);
-  assert.equal(notesFor("Read", { file_path: `${box.root}/project/a.txt` }), "");
+    ]).unknown.map(({ code }) => code).join();
+  assert.equal(causesFor("Bash", { command: "cat .env" }), "rule-undecided");
+  assert.equal(causesFor("Read", { file_path: `${box.root}/project/a.txt` }), "");
 });
 
 shellTest("a hook that a deny rule forestalls is not started, and is said not to be", () => {
@@ -376,7 +376,7 @@ shellTest("notes say where a missing hook is, and that a test can never pass", (
   assert.match(notesOf("Stop"), /No Stop hook was found/);
   assert.match(notesOf("PostToolUse", "--match", "Edit", "--expect", "block"), /never holds/);
   box.write(PROJECT_FILE, `{"a": ${"[".repeat(200)}${"]".repeat(200)}}`);
-  assert.match(notesOf("PostToolUse", "--match", "Edit"), /past a limit/);
+  assert.equal(box.json(["try", "--event", "PostToolUse"]).unknown[0].code, "over-limit");
 });
 
 shellTest("notes name a value that no session has, and a field at the wrong level", () => {

@@ -1,0 +1,77 @@
+/** Whatever keeps `try` from knowing what the client would do. */
+
+import type { Effect } from "../../client/protocol/effect.ts";
+import { resultRule } from "../../client/protocol/event_rules.ts";
+import type { Inventory } from "../../inventory/inventory.ts";
+import type { Hook, SettingsFile } from "../../inventory/model.ts";
+import type { Chosen } from "./choose.ts";
+import type { Trial } from "./occurrence.ts";
+import type { Cause, UntriedHook } from "./report.ts";
+import type { Ruling } from "./rules.ts";
+import type { Permit } from "./trust.ts";
+
+/** What the causes draw on. A dry run has no effect. */
+interface Grounds extends Trial {
+  inventory: Inventory;
+  permit: Permit;
+  ruling: Ruling;
+  /** The hooks that were asked for, or else all that the occurrence can trigger, even if off. */
+  candidates: readonly Hook[];
+  hooks: readonly Chosen[];
+  notTried: readonly UntriedHook[];
+  effect?: Effect;
+}
+
+function withEnv(layers: readonly SettingsFile[]): number {
+  return layers.filter(({ settings }) => settings.env).length;
+}
+
+function aboutHooks({ inventory, candidates, hooks, notTried }: Grounds): Cause[] {
+  const about = (hook: string, code: string, rest: string) => ({
+    code,
+    hook,
+    message: `${hook} ${rest}`,
+  });
+  // A doubt about the whole machine is on every hook, and is given once.
+  const isOwnDoubt = ({ id, uncertain }: Hook) =>
+    uncertain && inventory.notes.every(({ message }) => message !== uncertain) &&
+    notTried.every(({ hook }) => hook !== id);
+  return [
+    ...notTried.filter(({ code }) => code === "refused" || code === "not-a-command")
+      .map(({ hook, code }) => about(hook, code, "would fire, and was not run.")),
+    ...hooks.filter(({ isUndecided }) => isUndecided).map(({ hook: { id } }) =>
+      about(id, "if-undecided", 'was run, but its "if" could not be decided for this input.')
+    ),
+    ...candidates.filter(isOwnDoubt).map(({ id }) =>
+      about(id, "uncertain", `may or may not run. See \`hookwarden list ${id}\`.`)
+    ),
+  ];
+}
+
+function aboutMachine({ inventory: { notes, session } }: Grounds): Cause[] {
+  // On Windows every machine gets the note on policies, so there it tells nothing of this one.
+  const codes = session.host.platform === "windows" ? ["mod"] : ["mod", "outside-policy"];
+  return notes.flatMap(({ code, message }) => codes.includes(code) ? { code, message } : []);
+}
+
+/** The causes that bear on the whole occurrence. Each gives its message when it holds. */
+const CAUSES: Readonly<Record<string, (grounds: Grounds) => string | false | undefined>> = {
+  "over-limit": ({ inventory }) =>
+    inventory.sets.some(({ overLimit }) => overLimit) &&
+    "A file is past a limit, so hooks may be missing. See `hookwarden doctor`.",
+  "env-not-applied": ({ permit, inventory }) =>
+    withEnv(permit.layers) < withEnv(inventory.layers) &&
+    "This folder is not trusted, so its env was not applied.",
+  "rule-undecided": ({ event, call, effect, ruling }) =>
+    !!resultRule(event).action && call && effect?.blocked === false &&
+    ruling.isInDoubt(effect.updatedInput ?? call.input) &&
+    "A deny rule in the settings could not be decided for this input, so the client may refuse the call.",
+};
+
+export function unknownIn(grounds: Grounds): Cause[] {
+  const general = Object.entries(CAUSES).flatMap(([code, messageFor]) => {
+    const message = messageFor(grounds);
+    return message ? { code, message } : [];
+  });
+  return [...aboutHooks(grounds), ...aboutMachine(grounds), ...general];
+}
