@@ -145,7 +145,7 @@ export function inputFields(tool: string): string[] | undefined {
   return shape && [...shape.required.keys(), ...shape.optional.keys()];
 }
 
-/** A call of a tool as hooks see it: `given` or a sample, with what the client fills in. */
+/** A call of a tool as hooks see it: `given`, made whole from a sample, with the client's defaults. */
 export function toolCall(
   tool: string,
   given: unknown,
@@ -153,7 +153,9 @@ export function toolCall(
   absolutePath: (path: string) => string,
 ) {
   const shape = own(TOOLS, tool);
-  const input = { ...isObject(given) ? given : shape?.sample(file) };
+  const sample = shape?.sample(file) ?? {};
+  const input = { ...isObject(given) ? given : sample };
+  for (const name of shape?.required.keys() ?? []) input[name] ??= sample[name];
   for (const [name, value] of Object.entries(shape?.defaults ?? {})) input[name] ??= value;
   if (shape && typeof input.file_path === "string") input.file_path = absolutePath(input.file_path);
   return { input, response: shape?.response(input) ?? {} };

@@ -32,13 +32,27 @@ function likelyValues({ event, matcher: text, handler, set }: Hook, usual: strin
   return values.map((value) => isToolEvent(event) && miscasedTool(value) || value);
 }
 
+/** A whole payload names its own event. */
+function eventAskedFor({ event, input }: TryRequest): string | undefined {
+  const inInput = asText(input?.hook_event_name);
+  if (inInput === undefined) return event;
+  if (!EVENTS.has(inInput)) {
+    throw new UsageError("The hook_event_name in --input is no event that the client knows");
+  }
+  if (inInput !== (event ?? inInput)) {
+    throw new UsageError("--event names another event than the hook_event_name in --input");
+  }
+  return inInput;
+}
+
 /** The event, and the value for matchers, that a request comes to. */
 function occurrenceFor(
   named: readonly Hook[],
   request: TryRequest,
 ): { event: NamedEvent; value?: string } {
+  const asked = eventAskedFor(request);
   const events = new Set([
-    ...request.event ? [namedEvent(request.event)] : [],
+    ...asked ? [namedEvent(asked)] : [],
     ...named.map(({ event }) => event),
   ]);
   const [event, another] = events;
