@@ -149,7 +149,7 @@ function drawExpectation(screen: Screen, report: TryReport, expect: Verdict): vo
   for (const { message } of shortfallsOf(report, expect)) screen.paragraph("  ", message);
 }
 
-function draw(screen: Screen, report: TryReport, expect: TryFlags["expect"]): void {
+export function drawTry(screen: Screen, report: TryReport, expect?: Verdict): void {
   const { verdict, effect, runs, planned = [], notTried, notes, unknown } = report;
   screen.paragraph("", verdict, "bold");
   screen.gap();
@@ -170,13 +170,17 @@ function draw(screen: Screen, report: TryReport, expect: TryFlags["expect"]): vo
   for (const { message } of unknown) screen.paragraph(["yellow", "Not known: "], message);
 }
 
+export async function requestOf(flags: TryFlags, ids: string[]) {
+  return { ...flags, ids, input: await parseInput(flags), signal: interruption() };
+}
+
 export async function run(flags: TryFlags, ...ids: string[]): Promise<number> {
-  const request = { ...flags, ids, input: await parseInput(flags), signal: interruption() };
+  const request = await requestOf(flags, ids);
   const clientFlags = await clientFlagsOf(flags);
   const report = await present(
     tryHooks,
     request,
-    (screen, report) => draw(screen, report, flags.expect),
+    (screen, report) => drawTry(screen, report, flags.expect),
     clientFlags,
   );
   return exitCode(report.passed);

@@ -2,7 +2,6 @@ import { Failure } from "../../host/errors.ts";
 import { withScratchFolder } from "../../host/processes.ts";
 import { counted } from "../../text/words.ts";
 import { combine, type Effect, refusedEarly } from "../../client/protocol/effect.ts";
-import type { Session } from "../../client/session.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { hooksNamed } from "../../inventory/lookup.ts";
 import { type Hook, isLive } from "../../inventory/model.ts";
@@ -16,7 +15,7 @@ import type { TryReport, TryRequest } from "./report.ts";
 import { rulingOn } from "./rules.ts";
 import { prepare, runAll } from "./run.ts";
 import { maskedEffect, maskedPayload, plannedRun, runReport } from "./shown.ts";
-import { permitFor } from "./trust.ts";
+import { type Permit, permitFor } from "./trust.ts";
 import { unknownIn } from "./unknown.ts";
 import { breaksIn, sentenceOn, shortfallsOf, verdictOf } from "./verdict.ts";
 
@@ -42,13 +41,24 @@ async function hooksAskedFor(
   return [...named];
 }
 
-async function tryIn(session: Session, request: TryRequest, scratch: string): Promise<TryReport> {
+export interface Tried {
+  report: TryReport;
+  /** Unmasked, to be compared and never shown. A dry run has none. */
+  effect?: Effect;
+}
+
+/** One occurrence. The inventory and the permit are given, since many can share them. */
+export async function tryOnce(
+  inventory: Inventory,
+  permit: Permit,
+  request: TryRequest,
+  scratch: string,
+): Promise<Tried> {
   const { dryRun = false, signal } = request;
-  const inventory = await takeInventory(session);
+  const { session } = inventory;
   const named = await hooksAskedFor(inventory, request);
   const trial = trialOf(session, named, request, scratch);
   const { event, value, payload, call } = trial;
-  const permit = await permitFor(inventory, request.trust);
   const ruling = await rulingOn(inventory, event, call);
   const { skipsHooks } = ruling;
   const matching = resolveHooks(inventory, inventory.sets, { event, value });
@@ -75,7 +85,7 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
     const planned = hooks.map((hook) => plannedRun(session.cwd, hook));
     const count = planned.filter(({ refusal }) => !refusal).length;
     const verdict = `${counted(count, "hook")} would run.`;
-    return report({ verdict, unknown: unknownIn(grounds), runs: [], planned });
+    return { report: report({ verdict, unknown: unknownIn(grounds), runs: [], planned }) };
   }
 
   const ran = await runAll(session, hooks, payload, scratch, signal);
@@ -90,7 +100,7 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
   const unknown = unknownIn({ ...grounds, effect });
   const sentence = sentenceOn(event, value, effect);
   const isKnown = unknown.length === 0;
-  return report({
+  const found: Found = {
     verdict: isKnown
       ? sentence
       : ran.length > 0
@@ -100,15 +110,16 @@ async function tryIn(session: Session, request: TryRequest, scratch: string): Pr
     unknown,
     effect: maskedEffect(effect),
     runs: ran.map(runReport),
-  }, effect);
+  };
+  return { report: report(found, effect), effect };
 }
 
 /** Runs hooks on a sample occurrence, and says what the client would do. The hooks really run. */
 export const tryHooks: Operation<TryRequest, TryReport> = async ({ session }, request) => {
   await occurrenceOf(request);
-  return answer(
-    await (request.dryRun
-      ? tryIn(session, request, NO_SCRATCH)
-      : withScratchFolder((scratch) => tryIn(session, request, scratch))),
-  );
+  const inventory = await takeInventory(session);
+  const permit = await permitFor(inventory, request.trust);
+  const tryIn = (scratch: string) => tryOnce(inventory, permit, request, scratch);
+  const { report } = await (request.dryRun ? tryIn(NO_SCRATCH) : withScratchFolder(tryIn));
+  return answer(report);
 };
