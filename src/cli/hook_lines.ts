@@ -6,21 +6,21 @@ import type { Screen, Span } from "./screen.ts";
 
 const MATCHER_WIDTH = 24;
 
-interface Source {
+interface Labelled {
   scope: string;
   name?: string;
 }
 
-export function sourceLabel({ scope, name }: Source): string {
+export function sourceLabel({ scope, name }: Labelled): string {
   return name ? `${scope} ${name}` : scope;
 }
 
-function shortSource(source: Source): string {
+function shortSource(source: Labelled): string {
   return source.scope === "plugin" ? withoutMarketplace(sourceLabel(source)) : sourceLabel(source);
 }
 
 /** Each source's label, with a plugin's marketplace only where another plugin has its name. */
-export function shortSources(sources: readonly Source[]): string[] {
+export function shortSources(sources: readonly Labelled[]): string[] {
   const ambiguous = new Set(
     [...Map.groupBy(sources, shortSource)]
       .filter(([, alike]) => new Set(alike.map(sourceLabel)).size > 1).map(([label]) => label),
@@ -31,7 +31,7 @@ export function shortSources(sources: readonly Source[]): string[] {
 }
 
 /** A source beside other text, where a terminal has no room for a marketplace. */
-export function sourceIn(screen: Screen, source: Source): string {
+export function sourceIn(screen: Screen, source: Labelled): string {
   return screen.cuts ? shortSource(source) : sourceLabel(source);
 }
 
