@@ -6,6 +6,7 @@ import { ARGUMENTS, leave, runBuiltIn, setArguments } from "./built_ins.ts";
 import { expand, noteDialect } from "./expansion.ts";
 import { fieldsOf } from "./fields.ts";
 import { inFrame } from "./forks.ts";
+import { noteMissingArgument } from "./missing_argument.ts";
 import { carry, originsOf } from "./origins.ts";
 import { redirected } from "./redirections.ts";
 import { startProgram } from "./starts.ts";
@@ -25,18 +26,6 @@ import {
 
 const DECLARES_LOCAL = /^(local|declare|typeset)$/;
 const STREAMS = ["stdin", "stdout", "stderr"] as const;
-
-/** Takes a word that stands where the hook's input would, and notes if it is an argument that the script lacks. */
-function noteMissingArgument(
-  { shell, conduct }: Trace,
-  word: Assignment | Assignment["value"] | undefined,
-  { code, locals }: Position,
-): void {
-  const isArgument = word?.type === "Word" && /^"?\$\{?[1*@](:?-)?\}?"?$/.test(word.text);
-  if (isArgument && shell.variables.get("1") === "" && code.file && !locals) {
-    conduct.flaws.push({ kind: "no-arguments", code, offset: word.pos });
-  }
-}
 
 /** The value that an assignment gives its variable. */
 function valueOf(trace: Trace, node: Assignment, position: Position): string {

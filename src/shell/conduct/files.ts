@@ -57,6 +57,9 @@ export function noteOperands(
   const filter = FILTERS.find(({ name }) => name.test(program));
   if (!filter) return /^(tee|tr|xargs|dd)$/.test(program) || args.includes("@-");
   const files = operandsOf(filter, args);
+  const programFile = filter.givesProgram &&
+    args.find((_, index) => /^-[a-zA-Z]*f$/.test(args[index - 1] ?? ""));
+  if (programFile) noteFile(trace, spot, programFile, "read");
   for (const file of files) noteFile(trace, spot, file, "read");
   if (program === "jq" && args.some((arg) => /^-[a-zA-Z]*n|^--null-input$/.test(arg))) return false;
   const isByName = files.some((file) => STDIN_FILE.test(file));

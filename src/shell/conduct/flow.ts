@@ -3,6 +3,7 @@ import { HOLE, isKnown } from "../../code/facts.ts";
 import { runCommand } from "./commands.ts";
 import { expand, noteDialect } from "./expansion.ts";
 import { type Branch, captured, fork, inFrame, inProcess } from "./forks.ts";
+import { isSearch, noteMissingArgument } from "./missing_argument.ts";
 import { careFor, carry, noteFieldNames, originsOf } from "./origins.ts";
 import { redirected } from "./redirections.ts";
 import { runScript } from "./shell_code.ts";
@@ -76,6 +77,7 @@ function choice(trace: Trace, { word, items }: Case, position: Position): void {
       noteFieldNames(trace, text, { code: position.code, offset: pos });
     }
   });
+  if (patterns.some((one) => isSearch(one.value))) noteMissingArgument(trace, word, position);
   if (patterns.some((one) => one.value === "")) careFor(origins, "test");
   setStatus(trace, 0);
   const { routes } = trace.shell;

@@ -4,6 +4,7 @@ import type { TestExpression } from "unbash";
 import { HOLE, isKnown } from "../../code/facts.ts";
 import { expand } from "./expansion.ts";
 import { noteFile } from "./files.ts";
+import { isSearch, noteMissingArgument } from "./missing_argument.ts";
 import { careFor, note, originsOf, topicsAmong } from "./origins.ts";
 import {
   mayFail,
@@ -116,6 +117,7 @@ export function testExpression(
         expand(trace, node.left, position),
         expand(trace, node.right, position),
       ];
+      if (isSearch(node.right.text)) noteMissingArgument(trace, node.left, position);
       trace.success = comparison(left, node.operator, right);
       return statusOf(left, node.operator, right);
     }

@@ -49,6 +49,15 @@ const CASES = {
   ],
   "$1 as the command": ["no-input", "sh", `COMMAND="$1"\necho "$COMMAND" ${REFUSE_RM}`],
   "$1 piped to jq": ["no-input", "sh", `echo "$1" | jq -r .tool_input.command ${REFUSE_RM}`],
+  "$1 against a pattern": ["no-input", "sh", 'case "$1" in *rm*) echo no >&2; exit 2;; esac'],
+  "$1 in a test": ["no-input", "sh", 'if [[ "$1" == *.env ]]; then echo no >&2; exit 2; fi'],
+  "$1 as an option": ["", "sh", "if [[ $1 == --help* ]]; then echo usage >&2; fi"],
+  "grep's patterns by a relative path": [
+    "relative-path",
+    "sh",
+    "if grep -qf .claude/rules; then echo no >&2; exit 2; fi",
+    { files: { "project/.claude/rules": "rm" } },
+  ],
   "$1 when it is given": ["", "sh", `COMMAND="$1"\necho "$COMMAND" ${REFUSE_RM}`, { args: "ls" }],
   "an allow after a refusal": [
     "allows-everything",
