@@ -77,6 +77,10 @@ import {
 import { endSession } from "./src/features/session_end.ts";
 import type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";
 import type { TryReport, TryRequest } from "./src/features/try/report.ts";
+import * as saving from "./src/features/try/suite/save.ts";
+import type { SaveReport, SaveRequest } from "./src/features/try/suite/save.ts";
+import * as testing from "./src/features/try/suite/test.ts";
+import type { TestReport, TestRequest } from "./src/features/try/suite/test.ts";
 import type { ChangesReport } from "./src/features/undo/changes.ts";
 import type { UndoReport, UndoRequest } from "./src/features/undo/undo.ts";
 
@@ -130,6 +134,9 @@ export type {
   UntriedHook,
   Verdict,
 } from "./src/features/try/report.ts";
+export type { Expectation, SuiteCase } from "./src/features/try/suite/format.ts";
+export type { SaveReport, SaveRequest } from "./src/features/try/suite/save.ts";
+export type { CaseReport, TestReport, TestRequest } from "./src/features/try/suite/test.ts";
 export type { Decision, Outcome } from "./src/client/protocol/result.ts";
 export type { LoggedSession } from "./src/features/log/session_runs.ts";
 export type { HookStats } from "./src/features/log/stats.ts";
@@ -225,10 +232,26 @@ export function diagnose(options: DiagnoseOptions = {}): Promise<DoctorReport> {
 
 /**
  * Runs hooks on a sample occurrence, and says what the client would do. The hooks really run, so
- * this alone needs the permission to start programs.
+ * it needs the permission to start programs.
  */
 export function tryHooks(options: InventoryOptions & TryRequest): Promise<TryReport> {
   return call(trying.tryHooks, options);
+}
+
+/** Options of {@linkcode testHooks} and {@linkcode saveCase}. */
+export interface SuiteOptions extends Options {
+  /** The one flag of `claude` that a suite takes. */
+  flags?: Pick<ClientFlags, "pluginDirs">;
+}
+
+/** Runs suites of cases. Like {@linkcode tryHooks}, it really runs the hooks. */
+export function testHooks(options: SuiteOptions & TestRequest = {}): Promise<TestReport> {
+  return call(testing.testHooks, options);
+}
+
+/** Runs an occurrence as a case, and adds it to a suite with its result as the expectation. */
+export function saveCase(options: SuiteOptions & SaveRequest): Promise<SaveReport> {
+  return call(saving.saveCase, options);
 }
 
 /** Switches hooks off, or with `plugin` all of a plugin's. */

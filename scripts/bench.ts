@@ -10,6 +10,7 @@ import { measureCodeHooks } from "./bench/code_hooks.ts";
 import { reportOf } from "./bench/report.ts";
 import { SIZES } from "./bench/setups.ts";
 import { type Subject, SUBJECTS, TOOLS } from "./bench/subjects.ts";
+import { measureSuite } from "./bench/suite.ts";
 import { measureSetup } from "./bench/trials.ts";
 
 const PEER = "@carlrannaberg/cclint@0.2.10";
@@ -41,6 +42,7 @@ async function measure(subject: Subject, rounds: number): Promise<void> {
       Math.ceil(rounds / 4),
     ),
     codeHooks: measureCodeHooks(`${folder}/code`, programs, rounds),
+    suite: measureSuite(`${folder}/suite`, subject.program, Math.ceil(rounds / 4)),
   }));
   const version = await mustRun(subject.program, ["--version"], { clearEnv: true });
   say(`## The ${subject.name}\n`);

@@ -9,7 +9,8 @@ import {
 import { runSessionEnd, runSessionStart } from "./cli/session_start.ts";
 
 setUpStackTraces();
-if (commandLine[commandLine[0] === "-C" ? 2 : 0] !== "try") forbidPrograms();
+const command = commandLine[commandLine[0] === "-C" ? 2 : 0];
+if (command !== "try" && command !== "test") forbidPrograms();
 reportPermissions();
 const hook = new Map([["session-start", runSessionStart], ["session-end", runSessionEnd]])
   .get(commandLine[0] ?? "");

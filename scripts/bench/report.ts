@@ -1,9 +1,11 @@
 import type { Subject } from "./subjects.ts";
+import type { SuiteTimes } from "./suite.ts";
 import { NAMES, type Results } from "./trials.ts";
 
 export interface Run extends Readonly<Record<"typical" | "heavy" | "tenfold", Results>> {
   /** Doctor's time over the empty program's, on the setup with Python and JavaScript hooks. */
   codeHooks: number;
+  suite: SuiteTimes;
 }
 
 function table(head: string[], rows: string[][]): string {
@@ -21,7 +23,7 @@ const extraMemory = ({ megabytes }: Results, name: string) =>
 /** Below this, the time above the empty program is mostly noise, and so is its growth. */
 const NOISE_MS = 1;
 
-function goals({ typical, heavy, tenfold, codeHooks }: Run, { leads }: Subject): string[][] {
+function goals({ typical, heavy, tenfold, codeHooks, suite }: Run, { leads }: Subject): string[][] {
   const commands = [...typical.times.keys()].filter((name) =>
     name !== NAMES.empty && name !== NAMES.peer
   );
@@ -49,6 +51,7 @@ function goals({ typical, heavy, tenfold, codeHooks }: Run, { leads }: Subject):
     row(`${NAMES.removing}, typical`, ratio(typical, NAMES.removing), 2),
     row(`${NAMES.trying}, typical`, ratio(typical, NAMES.trying), 3),
     row(NAMES.sleepers, typical.sleepersMs / 1000, 2, " s"),
+    row("test, 100 cases, against starting their guard in a row", suite.suiteMs / suite.loopMs, 2),
     row("list, heavy", ratio(heavy, "list"), 3),
     row("snapshot, heavy", ratio(heavy, "snapshot"), 4),
     row("diff, heavy", ratio(heavy, "diff"), 4),
@@ -67,7 +70,7 @@ function goals({ typical, heavy, tenfold, codeHooks }: Run, { leads }: Subject):
 
 /** The run as Markdown tables. */
 export function reportOf(run: Run, subject: Subject): string {
-  const { codeHooks: _, ...bySize } = run;
+  const bySize = { typical: run.typical, heavy: run.heavy, tenfold: run.tenfold };
   const setups = Object.values(bySize);
   const names = Object.keys(bySize);
   const commands = [...run.typical.times.keys()].map((name) => [

@@ -5,12 +5,9 @@ import { listCommand } from "./definitions/list.ts";
 import {
   aliases,
   baseline,
-  clientFlags,
   common,
   define,
-  event,
   format,
-  id,
   optional,
   proposing,
   toggle,
@@ -24,11 +21,11 @@ import {
   uninstallCommand,
 } from "./definitions/session_hooks.ts";
 import { disableCommand, enableCommand } from "./definitions/switches.ts";
+import { testCommand, tryCommand } from "./definitions/trying.ts";
 import type { AuditFlags } from "./audit.ts";
 import type { CleanupFlags } from "./cleanup.ts";
 import type { Shell } from "./completions.ts";
 import type { LogFlags } from "./log.ts";
-import type { TryFlags } from "./try.ts";
 import type { UndoFlags } from "./undo.ts";
 
 const SHELLS: readonly Shell[] = ["bash", "zsh", "fish"];
@@ -36,31 +33,8 @@ const SHELLS: readonly Shell[] = ["bash", "zsh", "fish"];
 export const COMMANDS = {
   "list": listCommand,
   "doctor": doctorCommand,
-  "try": define<TryFlags, string[]>({
-    brief: "Really run hooks on a sample event, and show the effect",
-    usage: "[ID…] [--event EVENT] [--match VALUE] [--input JSON]",
-    example: "try --event PreToolUse --match Edit --dry-run",
-    parameters: {
-      aliases,
-      flags: {
-        event: event("Run all that would fire for this event"),
-        match: value("VALUE", "The tool, start source or agent type"),
-        input: value("JSON|@FILE|-", "Payload fields, as JSON, @FILE or -"),
-        expect: {
-          kind: "enum",
-          values: ["block", "ask", "pass"],
-          optional: true,
-          brief: "Exit 1 unless this is the verdict",
-        },
-        trust: toggle("Run an untrusted folder's hooks and files"),
-        dryRun: toggle("Show how each would start, run nothing"),
-        ...clientFlags,
-        ...common,
-      },
-      positional: { kind: "array", parameter: id },
-    },
-    run: async (...args) => (await import("./try.ts")).run(...args),
-  }),
+  "try": tryCommand,
+  "test": testCommand,
   "disable": disableCommand,
   "enable": enableCommand,
   "log": define<LogFlags>({

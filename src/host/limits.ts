@@ -42,6 +42,8 @@ export const LIMITS = {
   routePrints: 200,
   /** What a hook under `try` prints on one stream. */
   hookOutputBytes: 8 * MIB,
+  /** The cases of a suite that run at once. */
+  suiteJobs: 64,
   nesting: 100,
   /** Entries in one folder, or in one tree of commands or agents. */
   folderEntries: 50_000,

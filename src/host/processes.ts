@@ -1,4 +1,4 @@
-/** The only code that starts a program. Every command but `try` has given up the permission to. */
+/** The only code that starts a program. Every command but `try` and `test` has given up the permission to. */
 
 import { after, denoHost, withinTime } from "./deno_host.ts";
 import { attempt, causeOf, Failure } from "./errors.ts";

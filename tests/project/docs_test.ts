@@ -72,6 +72,6 @@ posixTest("the demo runs, and prints the output that the README shows", async ()
   );
   assert.match(
     stdout,
-    /Fixed 1 finding[^]*No deletes here[^]*\(no output\)[^]*Removed redundant[^]*1 hook gone[^]*hookwarden restore[^]*byte for byte/,
+    /Fixed 1 finding[^]*No deletes here[^]*2 passed, 0 failed[^]*\(no output\)[^]*Removed redundant[^]*1 hook gone[^]*hookwarden restore[^]*byte for byte/,
   );
 });

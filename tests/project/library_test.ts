@@ -42,6 +42,8 @@ const ID = await (async () => {
 })();
 
 const disabled = (box) => library.disable({ ...box.options, id: ID });
+const withSuite = (box) =>
+  box.write("project/s.json", { cases: [{ event: "Setup", expect: { ran: 0 } }] });
 const installed = (box) => library.install({ ...box.options, binary: BINARY });
 
 async function changedTwice(box) {
@@ -100,6 +102,7 @@ const READING = [
       input: { transcript_path: "" },
     },
   ],
+  [["test", "s.json"], "testHooks", { files: ["s.json"] }, withSuite],
   [["doctor", "--strict", "--skip", "own-hook"], "diagnose", { strict: true, skip: ["own-hook"] }],
   [["log", "--file", LOG], "log", { file: LOG }],
   [["log", "--file", LOG, "--stats"], "log", { file: LOG, stats: true }],
@@ -112,6 +115,10 @@ const READING = [
 ];
 
 const WRITING = [
+  [["try", "--event", "PreModelSwitch", "--save", "s.json"], "saveCase", {
+    event: "PreModelSwitch",
+    save: "s.json",
+  }, withSuite],
   [["disable", ID], "disable", { id: ID }],
   [["enable", ID], "enable", { id: ID }, disabled],
   [["doctor", "--fix"], "diagnose", { fix: true }],
@@ -137,6 +144,7 @@ const WRITING = [
 function portable(box, value) {
   const text = JSON.stringify(value).replaceAll(box.root, "@ROOT@")
     .replaceAll(box.root.replaceAll("/", "\\\\"), "@ROOT@")
+    .replace(/[^"]*hookwarden-\w+(?=[\\/]+transcript)/g, "@SCRATCH@")
     .replaceAll(fingerprint(box.options.folder), "@FOLDER@").replace(
       /watch\/[\w-]+\.json/g,
       "watch/@FOLDER@",
@@ -184,8 +192,8 @@ Deno.test("every command has a row, and among the writing ones if it takes --dry
   const commandsIn = (rows) => distinct(rows.map(([[command]]) => command));
   // A completion script is the command line's own, and no report.
   assert.deepEqual(distinct([...commandsIn(ROWS), "completions"]), Object.keys(COMMANDS).sort());
-  // With `try`, the flag holds back the hooks, since it writes nothing itself.
-  assert.deepEqual(distinct([...commandsIn(WRITING), "try"]), withFlag("dryRun"));
+  // With `test`, the flag holds back the hooks, since it writes nothing itself.
+  assert.deepEqual(distinct([...commandsIn(WRITING), "test"]), withFlag("dryRun"));
 });
 
 Deno.test("every function that matches a command has a row, and every export is in the docs", () => {

@@ -305,12 +305,13 @@ shellTest("a hook's output is masked and escaped", () => {
   assert.ok(!shown.includes("Hunter2pw") && !shown.includes("\x1b"));
 });
 
-Deno.test("every command but try has given up starting programs before it does anything", () => {
+Deno.test("every command but try and test has given up starting programs before it does anything", () => {
   using box = sandbox({ files: { "bin/hookwarden": SCRIPT } });
   const left = (...args) =>
     box.run(args, { env: { HOOKWARDEN_DEBUG: "1" } }).stderr.split("\n", 1)[0];
   for (const name of Object.keys(COMMANDS)) {
-    const expected = `hookwarden: permissions beyond files: ${name === "try" ? "run" : "none"}`;
+    const kept = ["try", "test"].includes(name) ? "run" : "none";
+    const expected = `hookwarden: permissions beyond files: ${kept}`;
     assert.deepEqual([left(name), left("-C", ".", name)], [expected, expected], name);
   }
   assert.match(left("list", "try"), /none$/);

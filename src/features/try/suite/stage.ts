@@ -1,0 +1,90 @@
+/** Runs cases as they would run on any machine: with the project's hooks, and none of the user's settings. */
+
+import { causeOf, Failure } from "../../../host/errors.ts";
+import { child, parent } from "../../../host/paths.ts";
+import { withScratchFolder, writeScratchFile } from "../../../host/processes.ts";
+import { maskText } from "../../../text/mask.ts";
+import { INLINE, splitPluginId } from "../../../client/plugin_rules.ts";
+import { ALL_TRUSTED } from "../../../client/projects.ts";
+import type { Session } from "../../../client/session.ts";
+import { type Inventory, takeInventory } from "../../../inventory/inventory.ts";
+import type { HookSet } from "../../../inventory/model.ts";
+import type { TryRequest } from "../report.ts";
+import { type Permit, permitFor } from "../trust.ts";
+import { type Tried, tryOnce } from "../try.ts";
+import type { SuiteCase } from "./format.ts";
+import { type Places, placesOf, withFolders } from "./places.ts";
+
+export type StageOptions = Pick<TryRequest, "trust" | "dryRun" | "signal">;
+
+/** What all the cases of a run share. */
+export interface Stage {
+  /** The hooks that a case gets unless it names some. */
+  usual: Inventory;
+  /** Those, and the hooks of the project's skills and agents. */
+  nameable: Inventory;
+  permit: Permit;
+  options: StageOptions;
+}
+
+export interface Played extends Tried {
+  scratch: string;
+  places: Places;
+}
+
+function isInline({ plugin }: HookSet): boolean {
+  return !!plugin && splitPluginId(plugin.id).marketplace === INLINE;
+}
+
+function narrowed(inventory: Inventory, isKept: (set: HookSet) => boolean): Inventory {
+  const { sets, hooks } = inventory;
+  return { ...inventory, sets: sets.filter(isKept), hooks: hooks.filter(({ set }) => isKept(set)) };
+}
+
+export async function stageFor(given: Session, options: StageOptions): Promise<Stage> {
+  const flags = { settingSources: ["project"], pluginDirs: given.flags.pluginDirs } as const;
+  const { trust, dryRun, signal } = options;
+  // An empty folder stands in for the user's and the administrator's. Trust is recorded elsewhere.
+  const inventory = await withScratchFolder((empty) =>
+    takeInventory({ ...given, flags, configDir: empty, managedDir: empty }, {
+      trust: trust ? ALL_TRUSTED : undefined,
+    })
+  );
+  const nameable = narrowed(
+    inventory,
+    (set) => isInline(set) || (!!set.isFromProject && set.scope !== "local"),
+  );
+  const usual = narrowed(
+    nameable,
+    (set) => set.scope === "project" || (set.scope === "plugin" && isInline(set)),
+  );
+  const permit = await permitFor(inventory, trust);
+  return { usual, nameable, permit, options: { trust, dryRun, signal } };
+}
+
+function writeFiles({ host }: Session, folder: string, files: SuiteCase["files"] = {}): void {
+  host.files.makeFolder(folder);
+  for (const [name, text] of Object.entries(files)) {
+    try {
+      host.files.makeFolder(parent(child(folder, name)));
+      writeScratchFile(child(folder, name), text);
+    } catch (error) {
+      throw new Failure(`Cannot write "${maskText(name)}" of files: ${causeOf(error)}`);
+    }
+  }
+}
+
+/** Tries one case in a temporary folder of its own. */
+export function play(stage: Stage, one: Omit<SuiteCase, "expect">): Promise<Played> {
+  const { event, match, hooks: ids, files } = one;
+  const shared = ids ? stage.nameable : stage.usual;
+  return withScratchFolder(async (scratch) => {
+    // A plugin's data folder is below this, so that no case sees what another left there.
+    const session = { ...shared.session, configDir: child(scratch, "claude") };
+    const places = { ...placesOf(session), FILES: child(scratch, "files") };
+    writeFiles(session, places.FILES, files);
+    const request = { ...stage.options, event, match, ids, input: withFolders(one.input, places) };
+    const tried = await tryOnce({ ...shared, session }, stage.permit, request, scratch);
+    return { ...tried, scratch, places };
+  });
+}
