@@ -27,6 +27,7 @@ shellTest("the tutorial's steps print what it shows", () => {
     if (language === "json") {
       box.write(text.includes('"hooks"') ? PROJECT_FILE : "project/delete.json", text);
     }
+    if (text.startsWith("cases:")) box.write("project/.claude/hooks.test.yaml", text);
     if (text.startsWith("#!")) box.write(SCRIPT, forThisSystem(text)), box.chmod(SCRIPT, 0o755);
     if (language !== "console") continue;
     const [, args, shown] = /^\$ hookwarden (.*)\n([^]*)/.exec(text);
