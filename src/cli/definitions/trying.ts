@@ -1,6 +1,9 @@
+import { buildChoiceParser } from "@stricli/core";
 import type { TestFlags } from "../test.ts";
 import type { TryFlags } from "../try.ts";
 import { aliases, clientFlags, common, define, event, id, toggle, value, values } from "./parts.ts";
+
+const VERDICTS = ["block", "ask", "pass"] as const;
 
 const trust = toggle("Run an untrusted folder's hooks and files");
 
@@ -15,10 +18,9 @@ export const tryCommand = define<TryFlags & { save?: string }, string[]>({
       match: value("VALUE", "The tool, start source or agent type"),
       input: value("JSON|@FILE|-", "A payload or some fields: JSON, @FILE or -"),
       expect: {
-        kind: "enum",
-        values: ["block", "ask", "pass"],
-        optional: true,
-        brief: "Exit 1 unless this is the verdict",
+        ...value("VERDICT", "Exit 1 unless the verdict is this: block, ask or pass"),
+        parse: buildChoiceParser(VERDICTS),
+        proposeCompletions: () => VERDICTS,
       },
       save: value("FILE", "Add it to this suite, with its result"),
       trust,
