@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../text/json.ts";
+import { asObject, type JsonObject } from "../../text/json.ts";
 import { counted } from "../../text/words.ts";
 import { EVENTS, isToolEvent, type NamedEvent } from "../../client/events.ts";
 import type { Effect } from "../../client/protocol/effect.ts";
@@ -38,13 +38,19 @@ function impossibleValue(event: NamedEvent, value = ""): string | undefined {
 }
 
 /** A field of the request at the wrong level leaves the sample's own in place. */
-function misplacedFields({ event, value, request }: Findings): string[] {
-  return Object.keys(request.input ?? {}).flatMap((name) => {
-    const meant = wrongPath(event, value, [name])?.meant?.join(".");
+function misplacedFields(event: NamedEvent, value?: string, input: JsonObject = {}): string[] {
+  const inner = Object.keys(asObject(input.tool_input)).map((name) => ["tool_input", name]);
+  return [...Object.keys(input).map((name) => [name]), ...inner].flatMap((path) => {
+    const meant = wrongPath(event, value, path)?.meant?.join(".");
     return meant
       ? `The input has a field that the client does not send. Did you mean ${meant}?`
       : [];
   });
+}
+
+/** The signs that a request does not try what its author meant it to. */
+export function slipsIn(event: NamedEvent, value?: string, input?: JsonObject): string[] {
+  return [impossibleValue(event, value) ?? [], misplacedFields(event, value, input)].flat();
 }
 
 function loopAdvice(payload: JsonObject): string {
@@ -58,8 +64,7 @@ export function notesOn(findings: Findings, effect?: Effect): string[] {
   const { inventory, request, event, value, payload, isEmpty } = findings;
   const { action, isUnrecorded } = resultRule(event);
   return [
-    impossibleValue(event, value),
-    ...misplacedFields(findings),
+    ...slipsIn(event, value, request.input),
     isEmpty && whereTheyAre(inventory, event),
     isUnrecorded &&
     `What the client does with a result on ${event} is from its documentation, not a recording.`,

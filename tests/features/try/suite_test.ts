@@ -107,6 +107,18 @@ shellTest("only ran: 0 passes without a hook, and never for a name that fits non
   assert.match(failures[3], /No hook here has .*Did you mean guard\.sh/);
 });
 
+shellTest("a slip that would leave the harmless sample in place fails its case", async () => {
+  using box = withProject({ hooks: { PreToolUse: [group("Bash", GUARD)] } });
+  const passing = (input) => ({ event: "PreToolUse", input, expect: { verdict: "pass" } });
+  const [misplaced, misnamed, miscased] = await failuresIn(box, [
+    passing({ command: "git push" }),
+    passing({ tool_input: { cmd: "git push" } }),
+    { event: "PreToolUse", match: "bash", expect: { ran: 0 } },
+  ]);
+  for (const failure of [misplaced, misnamed]) assert.match(failure, /mean tool_input\.command/);
+  assert.match(miscased, /this one is Bash/);
+});
+
 shellTest("nothing of the user's or the administrator's has a part in a suite", async () => {
   const meddling = {
     ...on("PreToolUse", "sh theirs.sh"),
@@ -227,6 +239,8 @@ const REFUSED = [
     /:3: .* must stay inside/,
   ]),
   [stop("expect: {ran: 1", "a: b"), 2, /:4: it is not valid YAML/],
+  [stop(RAN).replace("  -", "\t-"), 2, /:2: it is not valid YAML\. Indent with spaces/],
+  [stop("input: {cwd: ${FILES}/a}", RAN), 2, /:3: it is not valid YAML.* quote any text/],
   [`${stop(RAN)}---\n${stop(RAN)}`, 2, /a suite must be a map/],
   [`# ${"x".repeat(2 ** 18)}`, 2, /longer than the limit/],
   ...["", "# none", "cases:", "cases: []", "{}"].map((text) => [text, 1, /has no case/]),

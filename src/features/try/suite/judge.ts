@@ -54,7 +54,9 @@ function missesOf(expect: Expectation, effect: Effect, masked: Effect, count: nu
 }
 
 /** Why a case does not meet its expectation. In a dry run, why it could not. */
-export function failuresOf({ report, effect, places }: Played, expect: Expectation): string[] {
+export function failuresOf(played: Played, expect: Expectation): string[] {
+  const { report, effect, places, slips } = played;
+  if (slips.length > 0) return slips;
   const { runs, planned = runs, notTried, notes } = report;
   const isIdle = planned.length === 0;
   const obstacles = obstaclesIn(report).filter(({ code }) =>

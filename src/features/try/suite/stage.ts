@@ -4,11 +4,13 @@ import { causeOf, Failure } from "../../../host/errors.ts";
 import { child, parent } from "../../../host/paths.ts";
 import { withScratchFolder, writeScratchFile } from "../../../host/processes.ts";
 import { maskText } from "../../../text/mask.ts";
+import { namedEvent } from "../../../client/events.ts";
 import { INLINE, splitPluginId } from "../../../client/plugin_rules.ts";
 import { ALL_TRUSTED } from "../../../client/projects.ts";
 import type { Session } from "../../../client/session.ts";
 import { type Inventory, takeInventory } from "../../../inventory/inventory.ts";
 import type { HookSet } from "../../../inventory/model.ts";
+import { slipsIn } from "../notes.ts";
 import type { TryRequest } from "../report.ts";
 import { type Permit, permitFor } from "../trust.ts";
 import { type Tried, tryOnce } from "../try.ts";
@@ -30,6 +32,8 @@ export interface Stage {
 export interface Played extends Tried {
   scratch: string;
   places: Places;
+  /** What shows that the case tries something else than it means to. */
+  slips: string[];
 }
 
 function isInline({ plugin }: HookSet): boolean {
@@ -85,6 +89,7 @@ export function play(stage: Stage, one: Omit<SuiteCase, "expect">): Promise<Play
     writeFiles(session, places.FILES, files);
     const request = { ...stage.options, event, match, ids, input: withFolders(one.input, places) };
     const tried = await tryOnce({ ...shared, session }, stage.permit, request, scratch);
-    return { ...tried, scratch, places };
+    const slips = slipsIn(namedEvent(tried.report.event), tried.report.match, one.input);
+    return { ...tried, scratch, places, slips };
   });
 }

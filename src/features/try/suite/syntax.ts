@@ -33,10 +33,20 @@ function repeatedKey({ kind, members }: Syntax): Syntax | undefined {
     members.map(({ value }) => repeatedKey(value)).find(Boolean);
 }
 
+/** The parser's own message would quote the file. */
+function yamlHint(line: string): string {
+  if (/^ *\t/.test(line)) return "Indent with spaces, not tabs.";
+  if (line.includes("\u00a0")) return "The line has a no-break space.";
+  return "Check the indentation, and quote any text that has a colon, comma or bracket.";
+}
+
 function fromYaml(text: string): Parsed | Fault {
   const yaml = parseYaml(text);
   if (yaml.state === "over-limit") return { line: 1, cause: yaml.cause };
-  if (yaml.state === "invalid") return { line: yaml.line, cause: "it is not valid YAML" };
+  if (yaml.state === "invalid") {
+    const hint = yamlHint(text.split("\n")[yaml.line - 1] ?? "");
+    return { line: yaml.line, cause: `it is not valid YAML. ${hint}` };
+  }
   const { value, lineOf } = yaml;
   if ((value ?? undefined) === undefined) {
     const newline = newlineAt(text, 0);
