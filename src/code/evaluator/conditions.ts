@@ -1,6 +1,7 @@
 /** Which way a test goes, and what each side of it knows. */
 
 import { HOLE, type Topic } from "../facts.ts";
+import { isForeignField } from "../library/input.ts";
 import type { Node } from "../syntax/tree.ts";
 import { allows } from "./choices.ts";
 import { evaluate } from "./evaluate.ts";
@@ -126,8 +127,9 @@ export function sidesOf(run: Run, mark: Mark, value: Value, judge = truthOf): Si
   if (truths.every((truth) => truth === false)) return [[], start];
   const side = (wanted: boolean) => {
     const taken = all.filter((_, index) => truths[index] !== !wanted);
+    const isForOthers = wanted && taken.every(({ value }) => isForeignField(value));
     const guard = {
-      topics: topicsBehind(taken),
+      topics: isForOthers ? ["event" as const] : topicsBehind(taken),
       isEnclosing: true,
       isMatch: taken.some((one) => isMatch(one, wanted)),
       isWide: taken.some((one) => isWide(run, one, wanted)),

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../host/limits.ts";
 import { HOLE, isKnown } from "../facts.ts";
-import { readField } from "../library/input.ts";
+import { isForeignField, readField } from "../library/input.ts";
 import { libraryMember } from "../library/library.ts";
 import { joinedPath } from "../library/paths.ts";
 import type { NodeOf } from "../syntax/tree.ts";
@@ -82,7 +82,8 @@ export function contains(run: Run, whole: Value, part: Value, at: number): Value
     whole.kind === "input" && name !== undefined && whole.path.length < 2 &&
     /^(tool_input)?$/.test(whole.path.join())
   ) {
-    return derived([readField(run, whole, name, at)]);
+    const field = readField(run, whole, name, at);
+    return isForeignField(field) ? plain(false) : derived([field]);
   }
   if (whole.kind === "library") return derived([libraryMember(run, whole, name, at), part]);
   if (whole.kind === "box" && !whole.isList && name !== undefined) {

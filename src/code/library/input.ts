@@ -47,6 +47,11 @@ export function readField(
   return { kind: "input", path, origins: [topic] };
 }
 
+/** The client's own fields are in snake case, so one like `toolCall` is there only for another client. */
+export function isForeignField(value: Value): boolean {
+  return value.kind === "input" && /[A-Z]/.test(value.path[0] ?? "");
+}
+
 export function writeField(run: Run, { path }: ValueOf<"input">, name: string | undefined): void {
   run.inputWrites.add([...path, name ?? HOLE].join("."));
 }

@@ -115,6 +115,16 @@ if at + 1 < len(sys.argv): given = sys.argv[at + 1]
 sys.exit(2 if (given or data.get("tool")) == "x" else 0)`,
     { args: "--tool y" },
   ],
+  "Python's answer for another client": [
+    "",
+    "py",
+    `${PY}if "toolCall" in data: print('{"decision": "deny"}')`,
+  ],
+  "JavaScript's answer for another client": [
+    "",
+    "mjs",
+    `${JS}if (data.toolCall) console.log('{"decision": "deny"}');`,
+  ],
   "a reason alone": ["ignored-output", "py", `print('{"reason": "Run the tests first"}')`, STOP],
   "a reason alone from a hook that can block": [
     "",
