@@ -37,9 +37,14 @@ function systemProgram(name: string): string | undefined {
   return [`/usr/bin/${name}`, `/bin/${name}`].find((path) => statOf(denoHost, path));
 }
 
-/** The live processes below `root` or in its group, and those below any of `known`. */
+/** The live processes below `root` or in its group or session, and those below any of `known`. */
 function treeOf(root: number, known: ReadonlySet<number>): Set<number> {
-  const args = ["-A", "-o", "pid=,ppid=,pgid=,stat="];
+  // Linux has one name for a session's id, and the BSDs another.
+  const args = [
+    "-A",
+    "-o",
+    `pid=,ppid=,pgid=,stat=,${denoHost.platform === "linux" ? "sid" : "sess"}=`,
+  ];
   const listed = attempt(() =>
     new Deno.Command(systemProgram("ps") ?? "ps", { args, clearEnv: true }).outputSync()
   );
@@ -51,8 +56,8 @@ function treeOf(root: number, known: ReadonlySet<number>): Set<number> {
     .filter(([, , , state]) => state && !state.startsWith("Z")).map((row) => row.map(Number));
   const children = Map.groupBy(rows, ([, parent]) => parent);
   const tree = new Set(
-    rows.flatMap(([pid = 0, , group]) =>
-      pid === root || group === root || known.has(pid) ? pid : []
+    rows.flatMap(([pid = 0, , group, , session]) =>
+      [pid, group, session].includes(root) || known.has(pid) ? pid : []
     ),
   );
   for (const pid of tree) for (const [below = 0] of children.get(pid) ?? []) tree.add(below);
@@ -178,7 +183,7 @@ export function interruption(): AbortSignal {
   const controller = new AbortController();
   const signals: Deno.Signal[] = denoHost.platform === "windows"
     ? ["SIGINT", "SIGBREAK"]
-    : ["SIGINT", "SIGTERM", "SIGHUP"];
+    : ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
   for (const signal of signals) Deno.addSignalListener(signal, () => controller.abort());
   return controller.signal;
 }

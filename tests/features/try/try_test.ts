@@ -246,12 +246,18 @@ posixTest("in an untrusted folder, nothing of the folder's runs and its env is n
   assert.deepEqual([box.exists("project/ran"), box.text("home/own")], [true, "[project]\n"]);
 });
 
-/** Starts a child that ignores SIGTERM, and one in a session of its own. Each writes down its pid. */
+/**
+ * Starts a child that ignores SIGTERM, one in a session of its own, and on Linux an orphan in a group
+ * of its own. Each writes down its pid.
+ */
 const TREE = `sh -c 'trap "" TERM; echo $$ > a; while :; do sleep 0.1; done' &
+  bash -c 'set ${Deno.build.os === "linux" ? "-m" : "+m"}; sleep 60 & echo $! > c'
   $(command -v setsid) sh -c 'echo $$ > b; exec sleep 60' & sleep 60`;
 
+const PID_FILES = ["a", "b", "c"];
+
 function survivors(box) {
-  const pids = ["a", "b"].map((name) => box.text(`project/${name}`).trim());
+  const pids = PID_FILES.map((name) => box.text(`project/${name}`).trim());
   const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", pids.join()] })
     .outputSync();
   return new TextDecoder().decode(stdout).split("\n").filter((state) => /^[^Z]/.test(state.trim()));
@@ -263,19 +269,21 @@ posixTest("a timeout ends the whole tree", () => {
   assert.deepEqual([survivors(box), leftIn(box)], [[], []]);
 });
 
-posixTest("so does Ctrl-C", async () => {
-  using box = withHooks(on("Stop", TREE));
-  const child = box.spawn(["try", "--event", "Stop"]);
-  while (
-    !["a", "b"].every((name) => box.exists(`project/${name}`) && box.text(`project/${name}`))
-  ) {
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
-  child.kill("SIGINT");
-  const { code, stderr } = finished(await child.output());
-  assert.match(stderr, /Interrupted/);
-  assert.deepEqual([code, survivors(box), leftIn(box)], [1, [], []]);
-});
+for (const signal of ["SIGINT", "SIGQUIT"]) {
+  posixTest(`so does ${signal}`, async () => {
+    using box = withHooks(on("Stop", TREE));
+    const child = box.spawn(["try", "--event", "Stop"]);
+    while (
+      !PID_FILES.every((name) => box.exists(`project/${name}`) && box.text(`project/${name}`))
+    ) {
+      await new Promise((resolve) => setTimeout(resolve, 20));
+    }
+    child.kill(signal);
+    const { code, stderr } = finished(await child.output());
+    assert.match(stderr, /Interrupted/);
+    assert.deepEqual([code, survivors(box), leftIn(box)], [1, [], []]);
+  });
+}
 
 shellTest("try leaves no folder of its own, and keeps what a plugin has saved", () => {
   const plugins = installedPlugins({
