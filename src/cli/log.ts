@@ -78,7 +78,7 @@ function textPrinter(screen: Screen): Printer {
       screen.flush();
     },
     close(report) {
-      drawStats(screen, report.stats ?? []);
+      drawStats(screen, report);
       screen.gap();
       drawClosing(screen, report);
       screen.flush();

@@ -15,6 +15,8 @@ import { clock, day, duration } from "./times.ts";
 const BAR_WIDTH = 10;
 /** Of one hook, those that are searched for a run's. It keeps the search short. */
 const MAX_LOOKS = 50;
+/** A terminal lists this many hooks that left no record. The JSON has all. */
+const MAX_UNSEEN = 20;
 const NO_ID = "-------";
 const INDENT = " ".repeat("00:00:00 ".length);
 
@@ -103,25 +105,51 @@ export function drawRuns(screen: Screen, runs: readonly RunReport[]): void {
   });
 }
 
-export function drawStats(screen: Screen, rows: readonly HookStats[]): void {
-  if (rows.length === 0) return;
+function shareOf(part: number, total: number): string {
+  const share = total === 0 ? 0 : part / total;
+  const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+  return `  ${bar} ${String(Math.round(share * 100)).padStart(3)}%`;
+}
+
+function drawOrigin(screen: Screen, hook: RanHook, lead: string): void {
+  const origin = `${lead}${originOf(screen, hook)}: `;
+  screen.line(["dim", origin], ...labelIn(screen, origin.length, hook));
+}
+
+function drawTable(screen: Screen, rows: readonly HookStats[], hasShares: boolean): void {
   const total = rows.reduce((sum, { totalMs }) => sum + totalMs, 0);
   const cells = (...texts: (string | number)[]) =>
     texts.map((text) => String(text).padStart(7)).join("");
-  screen.line(["bold", `hook   ${cells("runs", "failed", "median", "worst", "total")}  share`]);
+  const headings = cells("runs", "failed", "median", "worst", "total");
+  screen.line(["bold", `hook   ${headings}  to model${hasShares ? "  share" : ""}`]);
   for (const row of rows) {
-    const { id = NO_ID, event, count, failures, medianMs, worstMs, totalMs } = row;
-    const share = total === 0 ? 0 : totalMs / total;
-    const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+    const { id = NO_ID, event, count, failures, medianMs, worstMs, totalMs, toModelChars } = row;
     const times = [medianMs, worstMs, worstMs === undefined ? undefined : totalMs].map(duration);
     screen.line(
       ["cyan", id],
       cells(count, failures, ...times),
-      `  ${bar} ${String(Math.round(share * 100)).padStart(3)}%  ${event}`,
+      `${toModelChars} ch`.padStart(10),
+      hasShares ? shareOf(totalMs, total) : "",
     );
-    const origin = `${originOf(screen, row)}: `;
-    screen.line(["dim", `  ${origin}`], ...labelIn(screen, 2 + origin.length, row));
+    drawOrigin(screen, row, `  ${event}  `);
   }
+}
+
+function drawUnseen(screen: Screen, unseen: readonly RanHook[]): void {
+  screen.gap();
+  screen.paragraph("", "These may have run in silence, and taken any time:", "yellow");
+  const most = screen.cuts ? MAX_UNSEEN : Infinity;
+  for (const hook of unseen.slice(0, most)) {
+    drawOrigin(screen, hook, `  ${hook.id}  ${hook.event}  `);
+  }
+  if (unseen.length > most) screen.line(["dim", `  … ${unseen.length - most} more`]);
+  screen.line("To time one: hookwarden try ID");
+}
+
+export function drawStats(screen: Screen, { stats = [], unseen = [], sessions }: LogReport): void {
+  // A share of a partial record would blame whichever hook happens to print.
+  if (stats.length > 0) drawTable(screen, stats, sessions.every(({ complete }) => complete));
+  if (unseen.length > 0) drawUnseen(screen, unseen);
 }
 
 function sessionLine({ id, complete, runs, skippedLines }: LoggedSession): string {

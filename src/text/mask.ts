@@ -10,28 +10,41 @@ import { hideInText, hideInWord, hideSecret, hideVariable, type Scan } from "./m
 import { saysSecret } from "./mask_shapes.ts";
 import { type Hide, literalWord } from "./mask_words.ts";
 
-const MASK = "***";
+export const MASK = "***";
 const START: Scan = { depth: 0 };
 
-/** The text with one mask for each run of characters that `find` hides. */
-function masked(text: string, find: (hide: Hide) => void): string {
+/** The runs of characters that `find` hides, each from its start to its end. */
+function hiddenRuns(text: string, find: (hide: Hide) => void): [number, number][] {
   let hidden: Uint8Array | undefined;
   find((from, to) => (hidden ??= new Uint8Array(text.length + 1)).fill(1, from, to));
-  if (!hidden) return text;
+  const runs: [number, number][] = [];
+  for (let from, to = 0; hidden && (from = hidden.indexOf(1, to)) >= 0;) {
+    runs.push([from, to = hidden.indexOf(0, from)]);
+  }
+  return runs;
+}
+
+/** The text with one mask for each of those runs. */
+function masked(text: string, find: (hide: Hide) => void): string {
   let shown = "";
   let at = 0;
-  for (let from; (from = hidden.indexOf(1, at)) >= 0; at = hidden.indexOf(0, from)) {
+  for (const [from, to] of hiddenRuns(text, find)) {
     shown += text.slice(at, from) + MASK;
+    at = to;
   }
   return shown + text.slice(at);
 }
 
-/** As `masked`, for a value that no shell reads. */
-function maskedLiteral(value: string, find: (text: string, hide: Hide) => void): string {
-  return masked(value, (hide) => {
+/** Makes `find` look at a value that no shell reads. */
+function inLiteral(value: string, find: (text: string, hide: Hide) => void) {
+  return (hide: Hide) => {
     const word = literalWord(value, hide);
     find(word.text, (from, to) => word.hide(from, to));
-  });
+  };
+}
+
+function maskedLiteral(value: string, find: (text: string, hide: Hide) => void): string {
+  return masked(value, inLiteral(value, find));
 }
 
 /** Hides the secrets in a command, a URL, a prompt or a hook's output. */
@@ -42,6 +55,14 @@ export function maskText(text: string): string {
 /** The value of an `env` entry: a command, path, URL or host stays readable, and the rest is masked. */
 export function maskVariable(name: string, value: string): string {
   return maskedLiteral(value, (text, hide) => hideVariable(name, text, hide, START));
+}
+
+/** The parts of a variable's value that masking hides, and those inside them, as a URL's password is. */
+export function hiddenInVariable(name: string, value: string): string[] {
+  return [
+    inLiteral(value, (text, hide) => hideVariable(name, text, hide, START)),
+    inLiteral(value, (text, hide) => hideInWord(text, hide, START)),
+  ].flatMap((find) => hiddenRuns(value, find)).map((run) => value.slice(...run));
 }
 
 /** A command whose output is a credential: programs and paths stay, and literal operands go. */

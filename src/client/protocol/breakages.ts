@@ -49,6 +49,12 @@ export function missingModule(name?: string): FullProblem {
   };
 }
 
+export const SYNTAX_ERROR: Problem = {
+  code: "syntax-error",
+  message: "The command or its script has a syntax error",
+  remedy: "Correct it. The client runs a command with /bin/sh, which need not be bash.",
+};
+
 /** The first that fits is the cause. */
 const BREAKAGES: readonly { sign: RegExp; problem: Problem | ((said: string) => FullProblem) }[] = [
   {
@@ -71,12 +77,8 @@ const BREAKAGES: readonly { sign: RegExp; problem: Problem | ((said: string) => 
   { sign: NO_MODULE, problem: (said) => missingModule(captured(NO_MODULE, said)) },
   {
     sign:
-      /(\d+: |sh: (-c: )?)(line \d+: )?(syntax error|unexpected EOF|bad substitution)|SyntaxError/i,
-    problem: {
-      code: "syntax-error",
-      message: "The command or its script has a syntax error",
-      remedy: "Correct it. The client runs a command with /bin/sh, which need not be bash.",
-    },
+      /(\d+: |sh: (-c: )?)(line \d+: )?(syntax error|unexpected EOF|bad substitution)|SyntaxError|^jq: \d+ compile error/im,
+    problem: SYNTAX_ERROR,
   },
   {
     sign:
@@ -135,16 +137,31 @@ function notFound(stderr: string): FullProblem | undefined {
   };
 }
 
-export function breakageIn({ stderr, exitCode }: Finished): FullProblem | undefined {
+/** How a shell or an interpreter starts a line about the code that it was told to run. */
+const OWN_LINE =
+  /^\S+: (line )?\d+: |can't open file|^(\S*\/)?((ba|da|z)?sh|env): |^\S*python[\d.]*: No module/;
+
+/** Node says the first of a script that it was told to run, and jq the second of its own filter. */
+const OWN_TRACE = /^ +requireStack: \[\]|^jq: \d+ compile error/m;
+
+/** How Python and Node give a place in a trace. */
+function namesPlaceIn(said: string, file: string): boolean {
+  return said.includes(`${file}", line `) ||
+    said.split(`${file}:`).slice(1).some((rest) => /^\d+(:\d+\)?)?\r?\n/.test(rest));
+}
+
+/** `ownFiles` are the names of the hook's own scripts, where they are known. */
+export function breakageIn(
+  { stderr, exitCode }: Finished,
+  ownFiles: readonly string[] = [],
+): FullProblem | undefined {
   if (stderr === "") return undefined;
   const said = stderr.slice(0, STDERR_CHARS);
-  // A hook that exits 0 or blocks may well pass on such words from a linter. Only the shell's own count.
-  const isShells = (sign: RegExp) =>
-    said.split("\n", 3).some((line) =>
-      /^\S+: (line )?\d+: |can't open file/.test(line) && sign.test(line)
-    );
-  const isOwn = (sign: RegExp) =>
-    exitCode === 0 || exitCode === 2 ? isShells(sign) : sign.test(said);
+  // A hook that exits 0 or blocks may well pass on such words from a linter. Only its own count.
+  const isAllOwn = (exitCode !== 0 && exitCode !== 2) || OWN_TRACE.test(said) ||
+    ownFiles.some((file) => namesPlaceIn(said, file));
+  const ownLines = isAllOwn ? [said] : said.split("\n", 3).filter((line) => OWN_LINE.test(line));
+  const isOwn = (sign: RegExp) => ownLines.some((line) => sign.test(line));
   const problem = (isOwn(NOT_FOUND) ? notFound(said) : undefined) ??
     BREAKAGES.find(({ sign }) => isOwn(sign))?.problem;
   return typeof problem === "function" ? problem(said) : problem;

@@ -1,10 +1,10 @@
 import type { JsonObject } from "../../text/json.ts";
-import type { NamedEvent } from "../events.ts";
+import { defaultTimeout, type NamedEvent } from "../events.ts";
 import { breakageIn } from "./breakages.ts";
 import { resultRule } from "./event_rules.ts";
 import { outputProblems } from "./output_problems.ts";
 import { type Finished, isDistrusted, readResult, type Result, type Speaker } from "./result.ts";
-import { timeoutOf } from "./start.ts";
+import { END_WAIT_VARIABLE, timeoutOf } from "./start.ts";
 
 /** Something that kept one run of a hook from doing what its author meant. */
 export interface Problem {
@@ -66,6 +66,23 @@ export const STATED_PROBLEMS = {
     message: "Cancelled at its timeout, and its output was discarded",
     remedy: 'Make it quicker, or raise its "timeout".',
   },
+  sessionEnded: {
+    code: "timeout",
+    message: "Cancelled when the client stopped waiting, which at the end of a session is after " +
+      `${defaultTimeout("SessionEnd")} s by default`,
+    remedy: `Make it quicker, or set ${END_WAIT_VARIABLE}. A hook's own timeout lengthens that ` +
+      "wait only in settings, not in a plugin.",
+  },
+  serverAbsent: {
+    code: "server-not-connected",
+    message: "Its MCP server was not connected",
+    remedy: "Check the server's name, and see `claude mcp list`.",
+  },
+  badAnswer: {
+    code: "invalid-answer",
+    message: "The model's answer to its prompt was not the JSON that the client asks for",
+    remedy: "Let the prompt state a condition, and ask for no format of its own.",
+  },
   cancelled: {
     code: "cancelled",
     message: "It was cut off, by its timeout or by the end of the turn",
@@ -118,6 +135,13 @@ function exitProblem(
     const isAsked = result.output.kind !== "plain" && !result.isFailure;
     if (isAsked || handler.onFailure !== "block") return undefined;
     if (result.outcome === "blocked") return STATED_PROBLEMS.onFailure;
+  }
+  if (event === "WorktreeCreate") {
+    return {
+      code: "failed",
+      message: `It exited with ${exitCode}, so no worktree is made`,
+      remedy: "Print the worktree's absolute path, and exit 0.",
+    };
   }
   const remedy = "Exit 2, with the reason on stderr.";
   const isAwaited = !result.isBackground;
@@ -172,23 +196,23 @@ function blockProblem(
   return result.isBlockIgnored ? ignoredBlock(event) : undefined;
 }
 
+/** What can be said of a timeout without the number of seconds. */
+export function statedTimeout(event: NamedEvent): Problem {
+  return event === "SessionEnd" ? STATED_PROBLEMS.sessionEnded : STATED_PROBLEMS.timeout;
+}
+
+function timeoutProblem(speaker: Speaker): Problem {
+  const message = `Cancelled after ${timeoutOf(speaker)} s, and its output was discarded`;
+  return { ...statedTimeout(speaker.event), message };
+}
+
 /** What went wrong in one run, the cause first. A run that was cut short has no output to judge. */
 export function problemsOf(
   speaker: Speaker,
   finished: Finished,
   result: Result = readResult(speaker, finished),
 ): FullProblem[] {
-  if (finished.cutShort === "timeout") {
-    const isFixed = speaker.event === "SessionEnd" && speaker.isPlugin;
-    const remedy = isFixed
-      ? "Make it quicker: a plugin's timeout does not count here."
-      : STATED_PROBLEMS.timeout.remedy;
-    return [{
-      code: "timeout",
-      message: `Cancelled after ${timeoutOf(speaker)} s, and its output was discarded`,
-      remedy,
-    }];
-  }
+  if (finished.cutShort === "timeout") return [timeoutProblem(speaker)];
   if (finished.cutShort) return [];
   const exit = exitProblem(speaker, finished, result);
   const isBroken = exit && exit.code !== "exit-does-not-block";

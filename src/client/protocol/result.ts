@@ -20,6 +20,8 @@ export interface Speaker {
   event: NamedEvent;
   handler: JsonObject;
   isPlugin?: boolean;
+  /** How long the end of a session waits, where the environment says. */
+  endWaitSeconds?: number;
 }
 
 /** What a hook's process left behind. */

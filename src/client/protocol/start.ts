@@ -84,10 +84,13 @@ export function hookVariables(
   };
 }
 
+/** Sets how many milliseconds the end of a session waits for hooks. */
+export const END_WAIT_VARIABLE = "CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS";
+
 /** In seconds. A plugin cannot lengthen the time that the end of a session waits for it. */
 export function timeoutOf(speaker: Speaker): number {
   const { event, handler: { timeout }, isPlugin } = speaker;
-  const usual = defaultTimeout(event);
+  const usual = (event === "SessionEnd" && speaker.endWaitSeconds) || defaultTimeout(event);
   if (typeof timeout !== "number" || isBackground(speaker)) return usual;
   return event === "SessionEnd" && isPlugin ? Math.min(timeout, usual) : timeout;
 }

@@ -1,7 +1,8 @@
 import { STATED_PROBLEMS } from "../../client/protocol/problems.ts";
-import type { Run } from "./run.ts";
+import { type Run, toolOn } from "./run.ts";
 
-const { unstarted, refused, pluginGone, rejected, heldOpen } = STATED_PROBLEMS;
+const { unstarted, refused, pluginGone, rejected, heldOpen, serverAbsent, badAnswer } =
+  STATED_PROBLEMS;
 
 type Reading = (rest: string) => Partial<Run>;
 
@@ -31,6 +32,11 @@ const OPENINGS: readonly (readonly [RegExp, Reading])[] = [
     (rest) => neverRan({ ...unstarted, lacking: rest.split('"')[1] })(rest),
   ],
   [/^(?:Failed to run|Error occurred while executing hook command): /, neverRan(unstarted)],
+  [/^(?=JSON validation failed$)/, (stderr) => ({ ...neverRan(badAnswer)(stderr), stdout: "" })],
+  [
+    /^(?=MCP server '.*' not connected$)/,
+    (rest) => ({ ...neverRan(serverAbsent)(rest), command: toolOn(rest.split("'")[1]) }),
+  ],
   [
     /^Hook script appears to be missing .*? exited 2 with: /s,
     (rest) => ({ stderr: rest.replace(/\. Treating as non-blocking.*/s, "") }),

@@ -4,9 +4,10 @@ import { namesOfTool } from "../../client/tools.ts";
 import { hooksByFolder } from "../../inventory/folder_sources.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import type { Machine } from "../../inventory/machine.ts";
-import type { Occurrence } from "../../inventory/model.ts";
+import type { Hook, Occurrence } from "../../inventory/model.ts";
 import { summaryOf } from "../../inventory/report.ts";
 import { shellContextOf } from "../../inventory/shell_context.ts";
+import { ExitCauses } from "./exit_causes.ts";
 import { LoopWatch, type StopLoop } from "./loops.ts";
 import { causeSeenFrom } from "./path_gap.ts";
 import { describer, type RanHook } from "./ran_hooks.ts";
@@ -15,11 +16,14 @@ import { isFailure } from "./run.ts";
 import type { LoggedRun } from "./run_report.ts";
 import { type LoggedSession, runsOf } from "./session_runs.ts";
 import { type Recording, type Selection, selectRecordings } from "./sessions.ts";
+import { unseenAmong } from "./unseen.ts";
 
 export interface History {
   sessions: LoggedSession[];
   /** The distinct hooks that ran, whether or not `failed` hid their runs. */
   ran: RanHook[];
+  /** The hooks that may have run in a session whose record is partial, and left no trace. */
+  unseen(): RanHook[];
   declaredByProject: number;
   loops: StopLoop[];
 }
@@ -54,12 +58,19 @@ export async function readHistory(machine: Machine, options: HistoryOptions): Pr
   const sessions: LoggedSession[] = [];
   const loops: StopLoop[] = [];
   const hooksIn = hooksByFolder(machine);
-  const describers = new Map([[session.cwd, describer(known, here.hooks)]]);
+  const folderWith = (hooks: readonly Hook[]) => ({
+    hooks,
+    describe: describer(known, hooks),
+    causes: new ExitCauses(here, hooks),
+  });
+  const folders = new Map([[session.cwd, folderWith(here.hooks)]]);
+  const inPartialSessions = new Set<readonly Hook[]>();
   for (const recording of selectRecordings(here.session, options)) {
     const { id, folder: recorded } = recording;
     const folder = recorded && isFolder(session.host, recorded) ? recorded : session.cwd;
-    const describe = describers.get(folder) ?? describer(known, await hooksIn(folder));
-    describers.set(folder, describe);
+    const found = folders.get(folder) ?? folderWith(await hooksIn(folder));
+    folders.set(folder, found);
+    const { hooks, describe, causes } = found;
     const report: LoggedSession = {
       id,
       folder: recorded,
@@ -81,7 +92,9 @@ export async function readHistory(machine: Machine, options: HistoryOptions): Pr
       if (time < since || (occurrence && !isPartOf(occurrence, run))) continue;
       ran.add(hook);
       report.runs++;
-      const { outcome, problem, stderr } = run.upshot;
+      const { outcome, stderr, sentChars } = run.upshot;
+      if (causes.needsCodeOf(run)) await causes.readCodeOf(run);
+      const problem = causes.problemOf(run);
       const looping = watch.add(run);
       const cause = problem ? causeSeenFrom(shell, problem) : looping;
       const logged = {
@@ -95,15 +108,18 @@ export async function readHistory(machine: Machine, options: HistoryOptions): Pr
         causeCode: cause?.code,
         remedy: cause?.remedy,
         stderr,
+        sentChars,
       };
       if (failed && !isFailure(logged)) continue;
       batch.push(logged);
       if (batch.length === BATCH_SIZE) flush();
     }
     flush();
+    if (!report.complete) inPartialSessions.add(hooks);
     loops.push(...watch.loops());
     sessions.push({ ...report, skippedLines: tally.skipped });
   }
   const { declaredByProject } = summaryOf(here.hooks);
-  return { sessions, ran: [...ran], declaredByProject, loops };
+  const unseen = () => unseenAmong([...inPartialSessions].flat(), ran, occurrence);
+  return { sessions, ran: [...ran], unseen, declaredByProject, loops };
 }

@@ -2,7 +2,7 @@ import { actionText } from "../../client/handlers.ts";
 import { asText } from "../../text/json.ts";
 import { matches, parseMatcher } from "../../client/matchers.ts";
 import { type Hook, isLive } from "../../inventory/model.ts";
-import type { Run } from "./run.ts";
+import { type Run, toolOn } from "./run.ts";
 
 const ROOT = "${CLAUDE_PLUGIN_ROOT}";
 
@@ -47,7 +47,9 @@ function lookUpIn(hooks: readonly Hook[]): (run: Run) => Lookup {
     const command = withoutRoot(actionText(handler), set.root ? [set.root] : []);
     // A transcript leaves the action out for a hook that is neither a command nor a prompt.
     const unnamed = handler.type === "http" || handler.type === "mcp_tool" ? [""] : [];
-    return [command, asText(handler.statusMessage) ?? [], unnamed].flat().map((text) => ({
+    const { server, tool } = handler;
+    const calls = handler.type === "mcp_tool" ? [toolOn(server, tool), toolOn(server)] : [];
+    return [command, asText(handler.statusMessage) ?? [], unnamed, calls].flat().map((text) => ({
       hook,
       key: `${event} ${text}`,
     }));

@@ -43,6 +43,8 @@ export interface LogReport {
   runs?: RunReport[];
   /** One row for each hook, by total time. */
   stats?: HookStats[];
+  /** With `stats`: the hooks that have no row, since a partial record omits their silent runs. */
+  unseen?: RanHook[];
   /** The sessions that were read. */
   sessions: LoggedSession[];
   /** The distinct hooks that ran, whether or not `failed` hid their runs. */
@@ -82,7 +84,7 @@ export const log: Operation<LogRequest, LogReport> = async (machine, request) =>
   const occurrence = await occurrenceOf(request);
   const stats = request.stats ? new StatsCollector() : undefined;
   const runs: RunReport[] = [];
-  const { sessions, ran, declaredByProject, loops } = await readHistory(machine, {
+  const { sessions, ran, unseen, declaredByProject, loops } = await readHistory(machine, {
     ...request,
     occurrence,
     since: since === undefined ? undefined : parseSince(since, session.host.now()),
@@ -100,6 +102,7 @@ export const log: Operation<LogRequest, LogReport> = async (machine, request) =>
     schema: 1,
     runs: stats || onRuns ? undefined : runs,
     stats: stats?.rows(),
+    unseen: stats && unseen(),
     sessions,
     summary: {
       hooksRan: ran.length,

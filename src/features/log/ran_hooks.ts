@@ -21,6 +21,16 @@ export interface RanHook {
   plugin?: string;
 }
 
+export function described(hook: Hook): RanHook {
+  return {
+    id: hook.id,
+    name: nameOf(hook.entry),
+    event: hook.event,
+    command: maskedAction(hook.handler),
+    source: sourceOf(hook),
+  };
+}
+
 /** Past this many distinct hooks, the rest that are not in the inventory count as one. */
 const MAX_DISTINCT = 10_000;
 
@@ -34,24 +44,16 @@ export function describer(ran: Map<string, RanHook>, hooks: readonly Hook[]): De
     const isOverflow = !hook && ran.size >= MAX_DISTINCT;
     const command = isOverflow ? "(other commands)" : run.command ?? "";
     const key = hook ? hook.id : `${run.event} ${command}`;
-    let described = ran.get(key);
-    if (!described) {
-      described = hook
-        ? {
-          id: hook.id,
-          name: nameOf(hook.entry),
-          event: hook.event,
-          command: maskedAction(hook.handler),
-          source: sourceOf(hook),
-        }
-        : {
-          name: command ? nameOf({ handler: { command: detached(command) } }) : undefined,
-          event: detached(run.event),
-          command: maskText(detached(command)),
-          plugin: run.plugin ? detached(run.plugin) : undefined,
-        };
-      ran.set(key, described);
+    let known = ran.get(key);
+    if (!known) {
+      known = hook ? described(hook) : {
+        name: command ? nameOf({ handler: { command: detached(command) } }) : undefined,
+        event: detached(run.event),
+        command: maskText(detached(command)),
+        plugin: run.plugin ? detached(run.plugin) : undefined,
+      };
+      ran.set(key, known);
     }
-    return described;
+    return known;
   };
 }

@@ -27,6 +27,8 @@ export interface Run {
   timeoutMs?: number;
   stdout?: string;
   stderr?: string;
+  /** The reason of a block that came as JSON, where the record has no output. */
+  reason?: string;
   isHeldOpen?: boolean;
   blocksOnFailure?: boolean;
   /** In a transcript, names the firing of the event that it was part of. */
@@ -66,4 +68,9 @@ export function splitHookName(name: string): Pick<Run, "event" | "subject"> {
 /** Copies text that is kept for long, since a cut of a long line keeps all of that line alive. */
 export function detached(text: string): string {
   return JSON.parse(JSON.stringify(text));
+}
+
+/** How the client names an `mcp_tool` hook. Of one whose server is absent, it gives only the server. */
+export function toolOn(server: unknown, tool: unknown = ""): string {
+  return `${server}/${tool}`;
 }

@@ -24,6 +24,7 @@ export interface RunDetails {
 export interface LoggedRun extends RunDetails {
   time: number;
   hook: RanHook;
+  sentChars?: number;
 }
 
 /** One run of a hook. It holds no prompt or input, and no output unless `verbose` asks. */

@@ -14,22 +14,25 @@ export interface HookStats extends RanHook {
   worstMs?: number;
   /** The sum of its timed runs. */
   totalMs: number;
+  /** How many characters its runs gave the client for the model, in all. */
+  toModelChars: number;
 }
 
 interface Counts {
   count: number;
   failures: number;
+  toModelChars: number;
   /** How often each duration came up, which gives an exact median in little memory. */
   durations: Map<number, number>;
 }
 
-function summarise(hook: RanHook, { count, failures, durations }: Counts): HookStats {
+function summarise(hook: RanHook, { durations, ...sums }: Counts): HookStats {
   const sorted = [...durations].sort(([a], [b]) => a - b);
   const timed = sorted.reduce((sum, [, times]) => sum + times, 0);
   const totalMs = sorted.reduce((sum, [duration, times]) => sum + duration * times, 0);
   const at = (rank: number) => sorted.find(([, times]) => (rank -= times) < 0)?.[0] ?? 0;
   const medianMs = timed === 0 ? undefined : (at((timed - 1) >> 1) + at(timed >> 1)) / 2;
-  return { ...hook, count, failures, medianMs, worstMs: sorted.at(-1)?.[0], totalMs };
+  return { ...hook, ...sums, medianMs, worstMs: sorted.at(-1)?.[0], totalMs };
 }
 
 export class StatsCollector {
@@ -38,9 +41,11 @@ export class StatsCollector {
   add(runs: readonly LoggedRun[]): void {
     for (const run of runs) {
       const { hook, durationMs } = run;
-      const counts = this.#byHook.get(hook) ?? { count: 0, failures: 0, durations: new Map() };
+      const counts = this.#byHook.get(hook) ??
+        { count: 0, failures: 0, toModelChars: 0, durations: new Map() };
       this.#byHook.set(hook, counts);
       counts.count++;
+      counts.toModelChars += run.sentChars ?? 0;
       if (isFailure(run)) counts.failures++;
       if (durationMs === undefined) continue;
       counts.durations.set(durationMs, (counts.durations.get(durationMs) ?? 0) + 1);

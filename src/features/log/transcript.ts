@@ -5,7 +5,7 @@ import { asList, asObject, asText, isObject, type JsonObject } from "../../text/
 import { type NamedEvent, namedEvent } from "../../client/events.ts";
 import type { Outcome } from "../../client/protocol/result.ts";
 import { readStderr } from "./client_words.ts";
-import { type Run, splitHookName, type Tally } from "./run.ts";
+import { type Run, splitHookName, type Tally, toolOn } from "./run.ts";
 
 /** Attachments that carry what a hook said, beside the one that records its run. */
 const NOT_RUNS = [
@@ -41,8 +41,9 @@ function blockIn(reason: string, command?: string): Partial<Run> {
   return {
     stated: "blocked",
     command: written === undefined ? undefined : commandOf(written),
-    ...written !== undefined && reason.startsWith(opening) &&
-      { exitCode: 2, ...readStderr(reason.slice(opening.length)) },
+    ...written !== undefined && reason.startsWith(opening)
+      ? { exitCode: 2, ...readStderr(reason.slice(opening.length)) }
+      : { reason },
   };
 }
 
@@ -91,7 +92,9 @@ function summaryRuns(record: JsonObject, time: number, reported: (string | undef
   return asList(record.hookInfos).flatMap((info): Run[] => {
     const { command: written, durationMs: duration } = asObject(info);
     const command = commandOf(written);
-    const index = reported.indexOf(command);
+    const index = reported.findIndex((one) =>
+      one === command || one === toolOn(command.split("/", 1).join())
+    );
     if (index >= 0) return reported.splice(index, 1), [];
     const durationMs = asNumber(duration);
     const reason = errors.find((error) => error?.startsWith(`[${asText(written)}]: `));

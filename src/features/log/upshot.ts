@@ -1,16 +1,19 @@
 import { maskText } from "../../text/mask.ts";
-import { isStopEvent } from "../../client/protocol/event_rules.ts";
+import { combine } from "../../client/protocol/effect.ts";
+import { isStopEvent, resultRule } from "../../client/protocol/event_rules.ts";
 import {
   type FullProblem,
   ignoredBlock,
   problemsOf,
   STATED_PROBLEMS,
+  statedTimeout,
 } from "../../client/protocol/problems.ts";
 import {
   type Finished,
   type Outcome,
   outcomeOfDenial,
   readResult,
+  type Result,
 } from "../../client/protocol/result.ts";
 import { detached, type Run } from "./run.ts";
 
@@ -22,6 +25,8 @@ export interface Upshot {
   holdsTurn?: boolean;
   /** The record had the hook's output, and not just its exit code. */
   isInformed?: boolean;
+  /** How many characters it gave the client for the model. */
+  sentChars?: number;
   stderr?: string;
 }
 
@@ -44,7 +49,8 @@ export function worseOf(first: Upshot, second: Upshot): Upshot {
   const saysMore = !first.isInformed && (second.isInformed || (second.problem && !first.problem));
   const isSecond = lead > 0 || (lead === 0 && saysMore);
   const [worse, other] = isSecond ? [second, first] : [first, second];
-  return { ...worse, stderr: worse.stderr ?? other.stderr };
+  const sentChars = Math.max(first.sentChars ?? 0, second.sentChars ?? 0);
+  return { ...worse, sentChars, stderr: worse.stderr ?? other.stderr };
 }
 
 const SILENT_SUCCESS: Upshot = { outcome: "ok" };
@@ -77,6 +83,15 @@ function shared({ code, message, remedy, lacking }: FullProblem): FullProblem {
   return known;
 }
 
+function charsForModel({ event }: Run, finished: Finished, result: Result): number {
+  if (!finished.stdout && !result.decision) return 0;
+  // What a hook in the background says joins a later request, except for plain text.
+  const heard = result.isBackground
+    ? { ...readResult({ event, handler: {} }, finished), plain: undefined }
+    : result;
+  return combine(event, {}, [heard]).toModel.join("").length;
+}
+
 /** Only the record is consulted, since the hook's settings may have changed after the run. */
 function readRun(run: Run): Upshot {
   const { event, stated, exitCode, timeoutMs, stdout = "", stderr = "" } = run;
@@ -100,7 +115,7 @@ function readRun(run: Run): Upshot {
     return statedUpshot(run);
   }
   const found = cutShort && !timeoutMs
-    ? STATED_PROBLEMS.timeout
+    ? statedTimeout(event)
     : problemsOf(speaker, finished, result).find(({ isMinor }) => !isMinor);
   const recorded = stated === "blocked" ? outcomeOfDenial(event) : stated === "failed" && stated;
   const outcome = result.outcome === "ok" && recorded || result.outcome;
@@ -109,6 +124,7 @@ function readRun(run: Run): Upshot {
   return {
     outcome,
     problem,
+    sentChars: charsForModel(run, finished, result),
     holdsTurn: result.fields.continue === false
       ? false
       : !!result.specific.additionalContext || undefined,
@@ -130,12 +146,14 @@ export function upshotOf(run: Run, keepsStderr: boolean): Upshot {
   const { stated = "ok", exitCode, stdout, stderr } = run;
   const isInformed = !!(stdout || stderr || run.problem);
   if (exitCode === 0 && stated === "ok" && !isInformed && !run.processId) return SILENT_SUCCESS;
-  const { outcome, problem, holdsTurn = outcome === "blocked" } = readRun(run);
+  const { outcome, problem, holdsTurn = outcome === "blocked", sentChars } = readRun(run);
+  const reason = resultRule(run.event).reasonTo === "model" ? run.reason : undefined;
   return {
     outcome,
     problem: problem && shared(problem),
     holdsTurn: holdsTurn && isStopEvent(run.event),
     isInformed,
+    sentChars: sentChars || reason?.length,
     stderr: keepsStderr && stderr ? excerptOf(stderr) : undefined,
   };
 }

@@ -22,6 +22,7 @@ import {
   type Speaker,
 } from "../../client/protocol/result.ts";
 import {
+  END_WAIT_VARIABLE,
   hookVariables,
   pluginDataDir,
   pluginOptions,
@@ -84,9 +85,15 @@ export function prepare(
   if (host.platform === "windows") {
     Object.assign(variables, windowsVariables(handler, shells, variables, searchPath));
   }
+  const endWaitMs = Number(variables[END_WAIT_VARIABLE] ?? host.env(END_WAIT_VARIABLE));
   return {
     ...chosen,
-    speaker: { event, handler, isPlugin },
+    speaker: {
+      event,
+      handler,
+      isPlugin,
+      endWaitSeconds: endWaitMs > 0 ? endWaitMs / 1000 : undefined,
+    },
     startup: startupOf(handler, owner, variables, shells, layers),
     variables,
     searchPath,

@@ -2,10 +2,12 @@
 
 import { asList, asObject, type JsonObject } from "../../text/json.ts";
 import { maskText, maskValue, maskVariable } from "../../text/mask.ts";
+import { type Concealer, concealerOf } from "../../text/mask_known.ts";
 import type { Effect } from "../../client/protocol/effect.ts";
 import { SAMPLE_SESSION } from "../../client/protocol/payloads.ts";
 import type { FullProblem, Problem } from "../../client/protocol/problems.ts";
 import { timeoutOf } from "../../client/protocol/start.ts";
+import { ROOT_VARIABLES } from "../../client/variables.ts";
 import type { Hook } from "../../inventory/model.ts";
 import { nameOf } from "../../inventory/names.ts";
 import { maskedAction, sourceOf } from "../../inventory/report.ts";
@@ -15,6 +17,17 @@ import type { Prepared, Ran } from "./run.ts";
 /** How much of a stream a run shows, and how much of a text that reaches someone. */
 const STREAM_CHARS = 4000;
 const MESSAGE_CHARS = 100_000;
+
+/** The client's own variables only look like secrets. */
+function isOurs(name: string): boolean {
+  return /^(CLAUDE(CODE|_PID|_EFFORT|_CODE_(SESSION_ID|ENTRYPOINT))|AI_AGENT)$/.test(name);
+}
+
+/** Hides the secrets among the variables that these hooks are given. */
+export function concealerFor(hooks: readonly Prepared[]): Concealer {
+  const given = hooks.flatMap(({ variables }) => Object.entries(variables));
+  return concealerOf(given.filter(([name]) => !isOurs(name) && !ROOT_VARIABLES.includes(name)));
+}
 
 export function triedHook(hook: Hook): TriedHook {
   return {
@@ -34,7 +47,8 @@ export function shown(text: string, most: number): string {
     : `${masked.slice(0, most)}… [${text.length} characters in all]`;
 }
 
-function problemReport({ code, message, remedy, name, corrected }: FullProblem): Problem {
+function problemReport({ code, ...problem }: FullProblem, conceal: Concealer): Problem {
+  const { message, remedy, name, corrected } = conceal(problem);
   return {
     code,
     message: name ? `${message}: ${shown(name, 200)}` : message,
@@ -44,28 +58,30 @@ function problemReport({ code, message, remedy, name, corrected }: FullProblem):
   };
 }
 
-export function runReport({ hook, result, finished, durationMs, problems }: Ran): TriedRun {
+export function runReport(
+  { hook, result, finished, durationMs, problems }: Ran,
+  conceal: Concealer,
+): TriedRun {
   return {
     ...triedHook(hook),
     outcome: result.outcome,
     exitCode: finished.exitCode,
     durationMs,
-    stdout: shown(finished.stdout, STREAM_CHARS),
-    stderr: shown(finished.stderr, STREAM_CHARS),
+    stdout: shown(conceal(finished.stdout), STREAM_CHARS),
+    stderr: shown(conceal(finished.stderr), STREAM_CHARS),
     broke: result.isFailure || problems.some(({ isMinor }) => !isMinor),
-    problems: problems.map(problemReport),
+    problems: problems.map((problem) => problemReport(problem, conceal)),
   };
 }
 
 export function plannedRun(
   folder: string,
   { hook, speaker, startup, variables }: Prepared,
+  conceal: Concealer,
 ): PlannedRun {
   const { command, args } = "refusal" in startup
     ? {}
-    : asObject(maskValue({ command: startup.program, args: startup.args }));
-  const isOurs = (name: string) =>
-    /^(CLAUDE(CODE|_PID|_EFFORT|_CODE_(SESSION_ID|ENTRYPOINT))|AI_AGENT)$/.test(name);
+    : asObject(maskValue(conceal({ command: startup.program, args: startup.args })));
   return {
     ...triedHook(hook),
     command: [command ?? [], asList(args)].flat().map(String),
@@ -74,15 +90,15 @@ export function plannedRun(
     variables: Object.fromEntries(
       Object.entries(variables).map((
         [name, value],
-      ) => [name, isOurs(name) ? value : maskVariable(name, value)]),
+      ) => [name, isOurs(name) ? value : conceal(maskVariable(name, value))]),
     ),
     timeoutSeconds: timeoutOf(speaker),
   };
 }
 
-export function maskedEffect(effect: Effect): Effect {
+export function maskedEffect(effect: Effect, conceal: Concealer): Effect {
   const mask = (texts: readonly string[]) => texts.map((text) => shown(text, MESSAGE_CHARS));
-  const { toModel, toUser, updatedInput } = effect;
+  const { toModel, toUser, updatedInput } = conceal(effect);
   return {
     ...effect,
     toModel: mask(toModel),

@@ -2,6 +2,7 @@ import { Failure } from "../../host/errors.ts";
 import { withScratchFolder } from "../../host/processes.ts";
 import { counted } from "../../text/words.ts";
 import { combine, type Effect, refusedEarly } from "../../client/protocol/effect.ts";
+import type { Result } from "../../client/protocol/result.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { hooksNamed } from "../../inventory/lookup.ts";
 import { type Hook, isLive } from "../../inventory/model.ts";
@@ -9,12 +10,14 @@ import { occurrenceOf } from "../../inventory/occurrence.ts";
 import { resolveHooks } from "../../inventory/resolve.ts";
 import { answer, type Operation } from "../../change/operation.ts";
 import { choose } from "./choose.ts";
+import { withFlaws } from "./flaws.ts";
 import { notesOn } from "./notes.ts";
 import { trialOf } from "./occurrence.ts";
+import { isRace } from "./race.ts";
 import type { TryReport, TryRequest } from "./report.ts";
 import { rulingOn } from "./rules.ts";
 import { prepare, runAll } from "./run.ts";
-import { maskedEffect, maskedPayload, plannedRun, runReport } from "./shown.ts";
+import { concealerFor, maskedEffect, maskedPayload, plannedRun, runReport } from "./shown.ts";
 import { type Permit, permitFor } from "./trust.ts";
 import { unknownIn } from "./unknown.ts";
 import { breaksIn, sentenceOn, shortfallsOf, verdictOf } from "./verdict.ts";
@@ -64,6 +67,7 @@ export async function tryOnce(
   const matching = resolveHooks(inventory, inventory.sets, { event, value });
   const { chosen, notTried } = await choose({ matching, named, call, skipsHooks, permit });
   const hooks = chosen.map((one) => prepare(inventory, permit, one, scratch));
+  const conceal = concealerFor(hooks);
   const candidates = named.length > 0 ? named : matching;
   const grounds = { ...trial, inventory, permit, ruling, candidates, hooks, notTried };
   const isEmpty = hooks.length + notTried.length === 0;
@@ -82,22 +86,22 @@ export async function tryOnce(
     passed: isPassed(found, request),
   });
   if (dryRun) {
-    const planned = hooks.map((hook) => plannedRun(session.cwd, hook));
+    const planned = hooks.map((hook) => plannedRun(session.cwd, hook, conceal));
     const count = planned.filter(({ refusal }) => !refusal).length;
     const verdict = `${counted(count, "hook")} would run.`;
     return { report: report({ verdict, unknown: unknownIn(grounds), runs: [], planned }) };
   }
 
-  const ran = await runAll(session, hooks, payload, scratch, signal);
+  const finished = await runAll(session, hooks, payload, scratch, signal);
   if (signal?.aborted) {
     throw new Failure("Interrupted. The hooks were ended");
   }
+  const ran = await withFlaws(inventory, finished);
   const results = ran.filter(({ counts }) => counts).toSorted((a, b) => a.finish - b.finish)
     .map(({ result }) => result);
-  const effect = skipsHooks
-    ? refusedEarly(event)
-    : combine(event, payload, results, ruling.ruleFor);
-  const unknown = unknownIn({ ...grounds, effect });
+  const effectOf = (order: readonly Result[]) => combine(event, payload, order, ruling.ruleFor);
+  const effect = skipsHooks ? refusedEarly(event) : effectOf(results);
+  const unknown = unknownIn({ ...grounds, hooks: ran, effect, isRace: isRace(results, effectOf) });
   const sentence = sentenceOn(event, value, effect);
   const isKnown = unknown.length === 0;
   const found: Found = {
@@ -108,8 +112,8 @@ export async function tryOnce(
       : "No hook was run, so what the client would do is not known.",
     answer: isKnown ? verdictOf(effect) : "unknown",
     unknown,
-    effect: maskedEffect(effect),
-    runs: ran.map(runReport),
+    effect: maskedEffect(effect, conceal),
+    runs: ran.map((run) => runReport(run, conceal)),
   };
   return { report: report(found, effect), effect };
 }

@@ -20,6 +20,7 @@ interface Grounds extends Trial {
   hooks: readonly Chosen[];
   notTried: readonly UntriedHook[];
   effect?: Effect;
+  isRace?: boolean;
 }
 
 function withEnv(layers: readonly SettingsFile[]): number {
@@ -42,6 +43,10 @@ function aboutHooks({ inventory, candidates, hooks, notTried }: Grounds): Cause[
     ...hooks.filter(({ isUndecided }) => isUndecided).map(({ hook: { id } }) =>
       about(id, "if-undecided", 'was run, but its "if" could not be decided for this input.')
     ),
+    ...hooks.filter(({ problems }) => problems.some(({ code }) => code === "stdin-by-name"))
+      .map(({ hook: { id } }) =>
+        about(id, "stdin-by-name", "would not get its input in a session.")
+      ),
     ...candidates.filter(isOwnDoubt).map(({ id }) =>
       about(id, "uncertain", `may or may not run. See \`hookwarden list ${id}\`.`)
     ),
@@ -62,6 +67,11 @@ const CAUSES: Readonly<Record<string, (grounds: Grounds) => string | false | und
   "env-not-applied": ({ permit, inventory }) =>
     withEnv(permit.layers) < withEnv(inventory.layers) &&
     "This folder is not trusted, so its env was not applied.",
+  "race": ({ isRace, event }) =>
+    isRace &&
+    (event === "PermissionRequest"
+      ? "Hooks race with different answers: the first to finish wins."
+      : "Hooks race with different rewrites: the last to finish wins, and the others are lost."),
   "rule-undecided": ({ event, call, effect, ruling }) =>
     !!resultRule(event).action && call && effect?.blocked === false &&
     ruling.isInDoubt(effect.updatedInput ?? call.input) &&

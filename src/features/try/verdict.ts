@@ -37,7 +37,9 @@ export function sentenceOn(event: NamedEvent, match: string | undefined, effect:
   }
   const subject = action === "The call" ? `The ${match} call` : action;
   if (!blocked) {
-    return `${subject} goes ahead${updatedInput ? ", with another input" : ""}.${ending}`;
+    const changed = updatedInput ? ", with another input" : "";
+    const unasked = decision === "allow" ? " An allow skips the permission prompt." : "";
+    return `${subject} goes ahead${changed}.${unasked}${ending}`;
   }
   const cause = blockedBy ? CAUSES[blockedBy] : decision && DECISIONS[decision];
   return `${subject} is blocked${cause ? `: ${cause}` : ""}.${ending}`;

@@ -135,7 +135,7 @@ export function runBuiltIn(
     }
   }
   if (/^(command|type|hash)$/.test(name)) probe(trace, args);
-  if (name === "set" && hasErrexit(args)) shell.stopsOnError = true;
+  if (name === "set" && hasErrexit(args)) conduct.stopsOnError = shell.stopsOnError = true;
   if (name === "shift" || (name === "set" && hasOperands(args))) setArguments(shell, [HOLE]);
   if (SETS_NAMES.test(name) || first === "-v" && name === "printf") {
     setNames(trace, words, origins, position);

@@ -38,6 +38,8 @@ export interface Conduct extends Facts {
   /** One program and its arguments, with no operator, redirection or assignment. */
   isSimple: boolean;
   usesShell: boolean;
+  /** Some of it runs under `set -e`. */
+  stopsOnError?: boolean;
 }
 
 /** The files that the hook's own text starts. */

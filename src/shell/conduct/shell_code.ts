@@ -127,6 +127,7 @@ export function runInNewShell(
     shell.variables = new Map([...inherited, ...variables, ["0", self], ["BASH_SOURCE", self]]);
     shell.variables.set("PATH", invocation.searchPath ?? HOLE);
     shell.stopsOnError = hasErrexit(options);
+    trace.conduct.stopsOnError ||= shell.stopsOnError;
     setArguments(shell, code.file ? invocation.args.map(({ value }) => value ?? HOLE) : [HOLE]);
     runShellCode(trace, code, inner);
   });

@@ -183,3 +183,62 @@ test("a run keeps its exact time, across minutes and before 1970", () => {
   const shown = box.run(["log"], { env: { TZ: "UTC" } }).stdout.match(/^\d\d:\S+/gm);
   assert.deepEqual(shown?.map((clock) => clock.slice(-2)), times.map((time) => time.slice(17, 19)));
 });
+
+test("prompt and mcp_tool hooks are found in the inventory, and fail in their own ways", () => {
+  for (const records of ["both", "transcript"]) {
+    using box = planted(recorded("not-commands"), records);
+    const { runs, summary } = box.json(["log", "--event", "Stop"]);
+    assert.deepEqual(runs.map(({ command, causeCode }) => [command, causeCode]).sort(), [
+      ["Is h0 fine?", "invalid-answer"],
+      ["gone say", "server-not-connected"],
+      ["s other", "unseen-output"],
+      ["s say", "unseen-output"],
+    ], records);
+    assert.deepEqual([summary.notInInventory, box.json(["log"]).runs.length], [[], 8]);
+  }
+});
+
+test("a prompt hook that fails in any other way is not told to exit 2", () => {
+  const { files, transcript } = recorded("not-commands");
+  const reworded = transcript.map((line) => line.replace("JSON validation failed", "No answer"));
+  using box = planted({ files, transcript: reworded }, "transcript");
+  const runs = box.json(["log"]).runs.filter(({ command }) => command === "Is h0 fine?");
+  assert.deepEqual(runs.map(({ causeCode }) => causeCode), ["failed", "failed"]);
+});
+
+test("a script that `set -e` ended is not told to exit 2", () => {
+  using box = planted(recorded("results"));
+  box.write("project/h3.sh", "set -eu\ngit status\n");
+  assert.ok(tallied(box.json(["log"]).runs).includes("2 h3 failed stopped-on-error"));
+});
+
+test("a cancelled SessionEnd hook is told of the wait, and what lengthens it", () => {
+  using box = planted(recorded("session-end"));
+  const { cause, remedy } = box.json(["log"]).runs.find(({ outcome }) => outcome === "timeout");
+  assert.match(`${cause} ${remedy}`, /1\.5 s.*CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS/);
+});
+
+test("--stats gives no shares of a partial record, and names the hooks that it lacks", () => {
+  using partial = planted(recorded("results"), "transcript");
+  const unseen = (box, ...args) =>
+    box.json(["log", "--stats", ...args]).unseen.map(({ name }) => name);
+  assert.deepEqual([unseen(partial), unseen(partial, "--event", "Stop")], [["h0.sh"], []]);
+  const { stdout } = partial.run(["log", "--stats"]);
+  assert.match(stdout, /in silence.*h0\.sh.*hookwarden try/s);
+  assert.doesNotMatch(stdout, /%|share/);
+  using complete = planted(recorded("results"));
+  assert.deepEqual(unseen(complete), []);
+  assert.match(complete.run(["log", "--stats"]).stdout, /share.*%/s);
+});
+
+test("--stats counts the characters for the model once, from either record", () => {
+  const sent = (name, records) => {
+    using box = planted(recorded(name), records);
+    return box.json(["log", "--stats"]).stats.reduce((sum, row) => sum + row.toModelChars, 0);
+  };
+  const sums = (name) => ALL.split(" ").map((records) => sent(name, records));
+  assert.deepEqual(sums("context-loop"), Array(3).fill(9 * "again".length));
+  // A prompt's reason goes to the user.
+  assert.deepEqual(sums("prompt-block"), [0, 0, 0]);
+  assert.ok(sent("redacted", "transcript") > 0);
+});

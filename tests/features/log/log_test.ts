@@ -207,7 +207,14 @@ Deno.test("--stats sums up each hook, slowest first, with its share", () => {
       ["quick", 3, 0, 10, 80, 100],
     ],
   );
-  assert.match(box.run(["log", "--stats", "--all-folders"]).stdout, /█{9}░ +90%[^]*█░{9} +10%/);
+  const lines = [["slow", 900], ["quick", 100]].map(([name, ms]) =>
+    `2027-01-01T00:00:00.000Z [DEBUG] Hooks: PreToolUse:Bash [${name}] finished with status 0 (${ms}ms)\n`
+  );
+  box.write("project/debug.txt", lines.join(""));
+  assert.match(
+    box.run(["log", "--stats", "--file", "debug.txt"]).stdout,
+    /█{9}░ +90%[^]*█░{9} +10%/,
+  );
 });
 
 test("no prompt, tool input or hook output is printed, and damaged lines are counted", () => {

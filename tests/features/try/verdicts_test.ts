@@ -3,7 +3,16 @@
 import assert from "node:assert/strict";
 import { tryHooks } from "../../../mod.ts";
 import { obstaclesIn } from "../../../src/features/try/verdict.ts";
-import { command, on, sandbox, unwrapped, USER } from "../../support/sandbox.ts";
+import {
+  command,
+  enabling,
+  installedPlugins,
+  on,
+  posixTest,
+  sandbox,
+  unwrapped,
+  USER,
+} from "../../support/sandbox.ts";
 import { shellTest, WITH_SHELL } from "../../support/shells.ts";
 
 const VERDICTS = ["block", "ask", "pass"];
@@ -13,6 +22,9 @@ const machine = (settings, files = {}) =>
 
 const answering = (fields, hookEventName = "PreToolUse") =>
   `printf %s '${JSON.stringify({ hookSpecificOutput: { hookEventName, ...fields } })}'`;
+
+const rewriting = (command) => answering({ updatedInput: { command } });
+const behaving = (behavior) => answering({ decision: { behavior } }, "PermissionRequest");
 
 const guards = (...handlers) => on("PreToolUse", ...handlers);
 
@@ -32,6 +44,11 @@ async function judged(settings, files) {
 
 const SOUND = {
   "a denial": [guards("echo No >&2; exit 2"), "block"],
+  "two denials": [guards("echo A >&2; exit 2", "echo B >&2; exit 2"), "block"],
+  "a rewrite beside an allow": [
+    guards(rewriting("ls"), answering({ permissionDecision: "allow" })),
+    "pass",
+  ],
   "silence": [guards("true"), "pass"],
   "a remark on stderr": [guards("echo checked >&2"), "pass"],
   "a question": [guards(answering({ permissionDecision: "ask" })), "ask"],
@@ -56,6 +73,13 @@ const UNSOUND = {
   "a denial beside a crash": [guards("exit 2", "exit 1"), "broke"],
   "lost output": [guards(`echo '{"permissionDecision": "deny"}'`), "broke"],
   "an unusable rewrite": [guards(answering({ updatedInput: { description: "d" } })), "broke"],
+  "a missing script that `||` makes a block": [guards("sh ./gone.sh || exit 2"), "broke"],
+  "a syntax error that is kept quiet": [guards("sh -c 'if then' 2>/dev/null || exit 2"), "broke"],
+  "two rewrites": [guards(rewriting("ls"), rewriting("pwd")), "race"],
+  "two answers to one request": [
+    on("PermissionRequest", ...["allow", "deny"].map(behaving)),
+    "race",
+  ],
   "no hook": [{}, "no-hook-ran"],
   "a hook that was not run": [guards("true", { type: "prompt", prompt: "p" }), "not-a-command"],
 };
@@ -77,4 +101,91 @@ shellTest("an unmet expectation says why, and a dry run meets none", () => {
     unwrapped(run().stdout),
     /^Not known\..*Not known: \w+ would fire, and was not run/s,
   );
+});
+
+const codesOf = ({ runs }) => runs.flatMap(({ problems }) => problems.map(({ code }) => code));
+
+shellTest("on Linux, a guard that opens /dev/stdin meets no expectation", async () => {
+  const guard = (source) => ({
+    "project/g.sh": `${source} | grep -q echo && echo No >&2 && exit 2`,
+  });
+  assert.deepEqual(await judged(guards("sh g.sh"), guard("cat /dev/stdin")), {
+    met: [],
+    obstacles: ["stdin-by-name", "broke"],
+    answer: "unknown",
+  });
+  assert.deepEqual((await judged(guards("sh g.sh"), guard("cat"))).met, ["block"]);
+  assert.deepEqual((await judged(guards("cat | sh g.sh"), guard("cat /dev/stdin"))).met, ["block"]);
+}, Deno.build.os === "linux");
+
+posixTest("a trace is a crash only when it is of the hook's own script", async () => {
+  const tracing = (file) =>
+    `printf 'Traceback (most recent call last):\\n  File "/a/${file}", line 1\\nKeyError\\n' >&2; exit 2`;
+  const metWith = async (file) =>
+    (await judged(guards("sh guard.sh"), { "project/guard.sh": tracing(file) })).met;
+  assert.deepEqual([await metWith("guard.sh"), await metWith("test_a.py")], [[], ["block"]]);
+});
+
+const EXITS = [
+  ["set -e; n=$(echo a | grep b); exit 0", "stopped-on-error"],
+  ["set -e; [ -d /none ] && { echo No >&2; exit 1; }; false", "stopped-on-error"],
+  ["set -e; echo No >&2; exit 1", "exit-does-not-block"],
+  ["set -e; exit 1", "exit-does-not-block"],
+];
+
+posixTest("exit 2 is advised only where the exit may be meant as a block", async () => {
+  for (const [script, code] of EXITS) {
+    using box = machine(guards("sh g.sh"), { "project/g.sh": script });
+    assert.deepEqual(codesOf(await tried(box, "PreToolUse")), [code], script);
+  }
+  using box = machine(on("WorktreeCreate", "exit 1"));
+  assert.ok(!codesOf(await tried(box, "WorktreeCreate")).includes("exit-does-not-block"));
+});
+
+shellTest("an allow is said to skip the permission prompt", async () => {
+  const verdictWith = async (handler) => {
+    using box = machine(guards(handler));
+    return (await tried(box, "PreToolUse")).verdict;
+  };
+  assert.match(
+    await verdictWith(answering({ permissionDecision: "allow" })),
+    /skips the permission/,
+  );
+  assert.doesNotMatch(await verdictWith("true"), /permission/);
+});
+
+posixTest(
+  "a plugin's SessionEnd hook is told what makes the client wait, and that works",
+  async () => {
+    const plugins = installedPlugins({
+      p: on("SessionEnd", command("sleep 2", { timeout: 30 })).hooks,
+    });
+    using box = machine(enabling("p"), plugins);
+    const [{ message, remedy }] = (await tried(box, "SessionEnd")).runs[0].problems;
+    const [variable] = /CLAUDE_\w+/.exec(remedy);
+    assert.match(message, /after 1\.5 s/);
+    box.write(USER, { ...enabling("p"), env: { [variable]: "20000" } });
+    assert.deepEqual(codesOf(await tried(box, "SessionEnd")), []);
+  },
+);
+
+shellTest("the secrets that a hook is given are masked wherever they show", async () => {
+  const env = {
+    API_TOKEN: "swordfish",
+    OTHER: 'Hunt"er2pw',
+    DATABASE: "postgres://me:s3cretpw@db.example/a",
+    STAGE: "production",
+  };
+  const rewrite = answering({ updatedInput: { command: "echo swordfish" } });
+  const trace = 'set -x; [ -n "$OTHER" ]; set +x; echo "$STAGE $API_TOKEN s3cretpw" >&2';
+  using box = machine({ ...guards("sh a.sh", "sh b.sh"), env }, {
+    "project/a.sh": rewrite,
+    "project/b.sh": `${trace}; ${answering({ additionalContext: env.OTHER })}`,
+  });
+  const report = await tried(box, "PreToolUse");
+  assert.doesNotMatch(JSON.stringify(report), /swordfish|2pw|s3cretpw/);
+  assert.match(report.runs[1].stderr, /production \*\*\* \*\*\*/);
+  assert.deepEqual([report.effect.updatedInput, report.effect.toModel], [{ command: "echo ***" }, [
+    "***",
+  ]]);
 });

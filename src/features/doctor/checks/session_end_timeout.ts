@@ -1,4 +1,5 @@
 import { defaultTimeout } from "../../../client/events.ts";
+import { END_WAIT_VARIABLE } from "../../../client/protocol/start.ts";
 import { settingsVariable } from "../../../client/restrictions.ts";
 import { isLive } from "../../../inventory/model.ts";
 import { type About, type Check, fieldPlace } from "../../check.ts";
@@ -14,7 +15,6 @@ const ABOUT: About = {
 };
 
 const EVENT = "SessionEnd";
-const VARIABLE = "CLAUDE_CODE_SESSIONEND_HOOKS_TIMEOUT_MS";
 const USUAL = defaultTimeout(EVENT);
 
 export const sessionEndTimeout: Check = {
@@ -23,7 +23,9 @@ export const sessionEndTimeout: Check = {
     const patient = hooks.filter((hook) =>
       hook.event === EVENT && isLive(hook) && Number(hook.handler.timeout) > USUAL
     );
-    if (settingsVariable(layers, VARIABLE) ?? session.host.env(VARIABLE)) return [];
+    if (settingsVariable(layers, END_WAIT_VARIABLE) ?? session.host.env(END_WAIT_VARIABLE)) {
+      return [];
+    }
     const wait = patient.filter(({ set }) => set.scope !== "plugin")
       .reduce((longest, { handler }) => Math.max(longest, Number(handler.timeout)), USUAL);
     return patient.filter(({ handler }) => !handler.async && Number(handler.timeout) > wait).map((
@@ -32,7 +34,8 @@ export const sessionEndTimeout: Check = {
       severity: "warning",
       message: `The client ignores a plugin's timeout on ${EVENT}, and cancels the hook after ` +
         `${wait} seconds.`,
-      remedy: `Set ${VARIABLE} to make the client wait, or ask the plugin's author to start ` +
+      remedy:
+        `Set ${END_WAIT_VARIABLE} to make the client wait, or ask the plugin's author to start ` +
         "slow work as a detached process.",
       isForUser: true,
       at: fieldPlace(hook, "timeout"),

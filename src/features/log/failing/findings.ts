@@ -1,7 +1,8 @@
 import { missingModule } from "../../../client/protocol/breakages.ts";
-import { type Problem, STATED_PROBLEMS } from "../../../client/protocol/problems.ts";
+import { type Problem, statedTimeout } from "../../../client/protocol/problems.ts";
 import { conductOfHook } from "../../../inventory/conducts.ts";
 import type { Inventory } from "../../../inventory/inventory.ts";
+import { causeInCode } from "../../../inventory/run_causes.ts";
 import { shellContextOf } from "../../../inventory/shell_context.ts";
 import type { CheckedFinding, Examination, Finding } from "../../check.ts";
 import { causeSeenFrom } from "../path_gap.ts";
@@ -40,20 +41,22 @@ function isExplained({ hook, latest }: Streak, earlier: readonly CheckedFinding[
 }
 
 /** The cause as `log` gives it, less what doctor may not print or cannot advise. */
-function causeOf(inventory: Inventory, { hook, latest: { problem } }: Streak): Problem {
+function causeOf(inventory: Inventory, { hook, latest: { problem, run } }: Streak): Problem {
   const { code, lacking = "" } = problem;
   // Its own words hold the number of seconds, which is a value from a settings file.
-  if (code === "timeout") return STATED_PROBLEMS.timeout;
+  if (code === "timeout") return statedTimeout(hook.event);
   if (code === "missing-module") {
     const { codes = [] } = conductOfHook(inventory, hook) ?? {};
     const isImported = codes.some(({ file, text }) => file && text.includes(lacking));
     return isImported ? problem : missingModule();
   }
   if (code !== "exit-does-not-block") return causeSeenFrom(shellContextOf(inventory), problem);
+  const exit = { exitCode: run.exitCode, isSilent: !run.stdout && !run.stderr };
+  const cause = causeInCode(hook, conductOfHook(inventory, hook), problem, exit);
   // Exit 2 from a hook that is merely broken would refuse everything.
-  return hook.handler.type === "command"
+  return cause === problem
     ? { ...problem, remedy: "If it means to object each time, exit 2. If not, mend it." }
-    : STATED_PROBLEMS.failed;
+    : cause;
 }
 
 function findingOf(inventory: Inventory, streak: Streak): Finding {
