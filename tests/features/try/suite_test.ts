@@ -107,6 +107,12 @@ shellTest("only ran: 0 passes without a hook, and never for a name that fits non
   assert.match(failures[3], /No hook here has .*Did you mean guard\.sh/);
 });
 
+Deno.test("a settings file that the client drops fails every case, with its line", async () => {
+  using box = withProject('{"hooks": {},\n"env": {},}');
+  const [failure] = await failuresIn(box, [{ event: "Stop", expect: { ran: 0 } }]);
+  assert.match(failure, /^\.claude\/settings\.json:2: .*trailing comma/);
+});
+
 shellTest("a slip that would leave the harmless sample in place fails its case", async () => {
   using box = withProject({ hooks: { PreToolUse: [group("Bash", GUARD)] } });
   const passing = (input) => ({ event: "PreToolUse", input, expect: { verdict: "pass" } });
@@ -149,7 +155,9 @@ shellTest("a plugin's cases each get an empty data folder", () => {
     [SUITE]: { cases: [one, one] },
   });
   assert.match(box.run(["test", "--plugin-dir", "p", "--jobs", "1"]).stdout, /2 passed/);
-  assert.match(box.run(["test"]).stdout, /2 failed/);
+  const env = { CLAUDE_CODE_PLUGIN_DIRS: "p" };
+  assert.match(box.run(["test"], { env }).stdout, /2 failed/);
+  assert.equal(box.run(["test", "--plugin-dir", "q"]).code, 2);
   assert.ok(!box.exists("home/.claude"));
 });
 

@@ -1,13 +1,13 @@
 /** Runs cases as they would run on any machine: with the project's hooks, and none of the user's settings. */
 
-import { causeOf, Failure } from "../../../host/errors.ts";
-import { child, parent } from "../../../host/paths.ts";
+import { causeOf, Failure, UsageError } from "../../../host/errors.ts";
+import { child, isWithin, parent } from "../../../host/paths.ts";
 import { withScratchFolder, writeScratchFile } from "../../../host/processes.ts";
 import { maskText } from "../../../text/mask.ts";
 import { namedEvent } from "../../../client/events.ts";
-import { INLINE, splitPluginId } from "../../../client/plugin_rules.ts";
+import { INLINE } from "../../../client/plugin_rules.ts";
 import { ALL_TRUSTED } from "../../../client/projects.ts";
-import type { Session } from "../../../client/session.ts";
+import { fromCwd, type Session } from "../../../client/session.ts";
 import { type Inventory, takeInventory } from "../../../inventory/inventory.ts";
 import type { HookSet } from "../../../inventory/model.ts";
 import { slipsIn } from "../notes.ts";
@@ -16,6 +16,7 @@ import { type Permit, permitFor } from "../trust.ts";
 import { type Tried, tryOnce } from "../try.ts";
 import type { SuiteCase } from "./format.ts";
 import { type Places, placesOf, withFolders } from "./places.ts";
+import { shortName } from "./read.ts";
 
 export type StageOptions = Pick<TryRequest, "trust" | "dryRun" | "signal">;
 
@@ -36,8 +37,23 @@ export interface Played extends Tried {
   slips: string[];
 }
 
-function isInline({ plugin }: HookSet): boolean {
-  return !!plugin && splitPluginId(plugin.id).marketplace === INLINE;
+/** The plugins of `--plugin-dir`. A variable of the user's can bring in others in the same way. */
+function givenPlugins({ session, plugins }: Inventory): Set<string> {
+  const ids = (session.flags.pluginDirs ?? []).flatMap((given) => {
+    const folder = fromCwd(session, given);
+    const inside = plugins.filter(({ marketplace, root }) =>
+      marketplace === INLINE && isWithin(session.host.platform, folder, root)
+    );
+    if (inside.length === 0) throw new UsageError(`There is no plugin in ${folder}`);
+    return inside.map(({ id }) => id);
+  });
+  return new Set(ids);
+}
+
+/** With its hooks gone, a case that expects none to run would pass for the wrong reason. */
+function assertLoaded({ session, sets }: Inventory): void {
+  const { at, message } = sets.find(({ off }) => off?.code === "dropped")?.off ?? {};
+  if (at) throw new Failure(`${shortName(session, at.file)}:${at.line}: ${message}`);
 }
 
 function narrowed(inventory: Inventory, isKept: (set: HookSet) => boolean): Inventory {
@@ -54,13 +70,15 @@ export async function stageFor(given: Session, options: StageOptions): Promise<S
       trust: trust ? ALL_TRUSTED : undefined,
     })
   );
+  const pluginIds = givenPlugins(inventory);
+  const isGiven = ({ plugin }: HookSet) => !!plugin && pluginIds.has(plugin.id);
   const nameable = narrowed(
     inventory,
-    (set) => isInline(set) || (!!set.isFromProject && set.scope !== "local"),
+    (set) => isGiven(set) || (!!set.isFromProject && set.scope !== "local"),
   );
   const usual = narrowed(
     nameable,
-    (set) => set.scope === "project" || (set.scope === "plugin" && isInline(set)),
+    (set) => set.scope === "project" || (set.scope === "plugin" && isGiven(set)),
   );
   const permit = await permitFor(inventory, trust);
   return { usual, nameable, permit, options: { trust, dryRun, signal } };
@@ -82,6 +100,7 @@ function writeFiles({ host }: Session, folder: string, files: SuiteCase["files"]
 export function play(stage: Stage, one: Omit<SuiteCase, "expect">): Promise<Played> {
   const { event, match, hooks: ids, files } = one;
   const shared = ids ? stage.nameable : stage.usual;
+  assertLoaded(stage.usual);
   return withScratchFolder(async (scratch) => {
     // A plugin's data folder is below this, so that no case sees what another left there.
     const session = { ...shared.session, configDir: child(scratch, "claude") };
