@@ -49,14 +49,14 @@ export function failWhenStalled(): void {
   });
 }
 
-/** Writes all of `text`, and ends the program quietly when the reader has gone. */
+/** Writes all of `text`, or drops it when the reader has gone, so that `| head` keeps the exit code. */
 export function write(stream: Stream, text: string): void {
   let rest = new TextEncoder().encode(text);
   while (rest.length > 0) {
     try {
       rest = rest.subarray(Deno[stream].writeSync(rest));
     } catch (error) {
-      if (errorCode(error) === "EPIPE") exit(0);
+      if (errorCode(error) === "EPIPE") return;
       // A pipe that its other end made non-blocking is only full for the moment.
       if (errorCode(error) !== "EAGAIN") throw error;
     }

@@ -83,14 +83,16 @@ Deno.test("every report has --json with schema 1", () => {
   for (const args of commands) assert.equal(box.json(args).schema, 1, args.join(" "));
 });
 
-posixTest("a closed pipe ends the program quietly", async () => {
+posixTest("a closed pipe is no error, and hides no failure", async () => {
   using box = sandbox({
-    files: { [USER]: on("Stop", ...Array.from({ length: 3000 }, (_, n) => `echo ${n}`)) },
+    files: { [USER]: on("Stop", ...Array.from({ length: 3000 }, (_, n) => `/gone/${n}`)) },
   });
-  const child = box.spawn(["list"]);
-  await child.stdout.cancel();
-  const stderr = await new Response(child.stderr).text();
-  assert.deepEqual([(await child.status).code, stderr], [0, ""]);
+  for (const [command, code] of [["list", 0], ["doctor", 1]]) {
+    const child = box.spawn([command]);
+    await child.stdout.cancel();
+    const stderr = await new Response(child.stderr).text();
+    assert.deepEqual([(await child.status).code, stderr], [code, ""]);
+  }
 });
 
 posixTest("colour is for a terminal only, and not with NO_COLOR", () => {
