@@ -109,8 +109,8 @@ const BREAKAGES: readonly { sign: RegExp; problem: Problem | ((said: string) => 
   },
 ];
 
-function notFound(stderr: string): FullProblem | undefined {
-  const name = captured(NOT_FOUND, stderr);
+/** The problem of a hook that lacks a program, or a script if the name is a path. */
+export function notFound(name?: string): FullProblem | undefined {
   if (!name || name.includes("\r")) return undefined;
   if (name === "[[" || name === "source" || name === "function") {
     return {
@@ -162,7 +162,7 @@ export function breakageIn(
     ownFiles.some((file) => namesPlaceIn(said, file));
   const ownLines = isAllOwn ? [said] : said.split("\n", 3).filter((line) => OWN_LINE.test(line));
   const isOwn = (sign: RegExp) => ownLines.some((line) => sign.test(line));
-  const problem = (isOwn(NOT_FOUND) ? notFound(said) : undefined) ??
+  const problem = (isOwn(NOT_FOUND) ? notFound(captured(NOT_FOUND, said)) : undefined) ??
     BREAKAGES.find(({ sign }) => isOwn(sign))?.problem;
   return typeof problem === "function" ? problem(said) : problem;
 }

@@ -44,9 +44,7 @@ function aboutHooks({ inventory, candidates, hooks, notTried }: Grounds): Cause[
       about(id, "if-undecided", 'was run, but its "if" could not be decided for this input.')
     ),
     ...hooks.filter(({ problems }) => problems.some(({ code }) => code === "stdin-by-name"))
-      .map(({ hook: { id } }) =>
-        about(id, "stdin-by-name", "would not get its input in a session.")
-      ),
+      .map(({ hook: { id } }) => about(id, "stdin-by-name", "may not get its input in a session.")),
     ...candidates.filter(isOwnDoubt).map(({ id }) =>
       about(id, "uncertain", `may or may not run. See \`hookwarden list ${id}\`.`)
     ),

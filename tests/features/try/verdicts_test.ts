@@ -49,6 +49,8 @@ const SOUND = {
     guards(rewriting("ls"), answering({ permissionDecision: "allow" })),
     "pass",
   ],
+  "a program that is looked for first": [guards("command -v absent && absent; true"), "pass"],
+  "an optional file of settings": [guards("command . ./gone.sh 2>/dev/null || true"), "pass"],
   "silence": [guards("true"), "pass"],
   "a remark on stderr": [guards("echo checked >&2"), "pass"],
   "a question": [guards(answering({ permissionDecision: "ask" })), "ask"],
@@ -75,6 +77,8 @@ const UNSOUND = {
   "an unusable rewrite": [guards(answering({ updatedInput: { description: "d" } })), "broke"],
   "a missing script that `||` makes a block": [guards("sh ./gone.sh || exit 2"), "broke"],
   "a syntax error that is kept quiet": [guards("sh -c 'if then' 2>/dev/null || exit 2"), "broke"],
+  "a missing script that is kept quiet": [guards("sh ./gone.sh 2>/dev/null || true"), "broke"],
+  "a missing program that is kept quiet": [guards("absent 2>/dev/null; true"), "broke"],
   "two rewrites": [guards(rewriting("ls"), rewriting("pwd")), "race"],
   "two answers to one request": [
     on("PermissionRequest", ...["allow", "deny"].map(behaving)),
@@ -114,6 +118,8 @@ shellTest("on Linux, a guard that opens /dev/stdin meets no expectation", async 
     obstacles: ["stdin-by-name", "broke"],
     answer: "unknown",
   });
+  const unread = guards("perl -e 'open F, q(/dev/stdin) or exit 0; exit 2'");
+  assert.equal((await judged(unread)).answer, "unknown");
   assert.deepEqual((await judged(guards("sh g.sh"), guard("cat"))).met, ["block"]);
   assert.deepEqual((await judged(guards("cat | sh g.sh"), guard("cat /dev/stdin"))).met, ["block"]);
 }, Deno.build.os === "linux");
