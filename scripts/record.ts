@@ -17,6 +17,7 @@ import {
   type Case,
   CASES_DIR,
   EFFECTS_DIR,
+  PAYLOADS_DIR,
   readCase,
   RULES_DIR,
   savedCases,
@@ -24,8 +25,8 @@ import {
 import { clientBinary, observe } from "./recorder/observe.ts";
 import { prepareWindowsClient } from "./recorder/windows.ts";
 
-function summaryOf({ fired, firedOnWindows, effect, held }: Partial<Case>): string {
-  return JSON.stringify({ fired, firedOnWindows, effect, held });
+function summaryOf({ fired, firedOnWindows, effect, held, payloads }: Partial<Case>): string {
+  return JSON.stringify({ fired, firedOnWindows, effect, held, payloads });
 }
 
 await main(async () => {
@@ -37,7 +38,7 @@ await main(async () => {
   const client = windows ? await prepareWindowsClient() : clientBinary();
   const paths = positionals.length > 0
     ? positionals.map((path) => resolve(path))
-    : [CASES_DIR, ...windows ? [] : [EFFECTS_DIR, RULES_DIR]].flatMap((folder) =>
+    : [CASES_DIR, ...windows ? [] : [EFFECTS_DIR, RULES_DIR, PAYLOADS_DIR]].flatMap((folder) =>
       savedCases(folder)
     );
   if (keep && (paths.length > 1 || existsSync(keep))) {

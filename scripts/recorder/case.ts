@@ -4,11 +4,14 @@ import type { Tree } from "../lib/tree.ts";
 export const CASES_DIR = `${PROJECT}/tests/cases`;
 export const EFFECTS_DIR = `${PROJECT}/tests/effects`;
 export const RULES_DIR = `${PROJECT}/tests/rules`;
+export const PAYLOADS_DIR = `${PROJECT}/tests/payloads`;
 export const PROMPT = "MAIN_PROMPT";
 
 export interface ToolCall {
   name: string;
   input: Record<string, unknown>;
+  /** The API fails with this status in place of making the call. */
+  status?: number;
 }
 
 /** One firing of an event: the value that matchers see, and fields of its payload. */
@@ -52,6 +55,10 @@ export interface Case extends Tree {
   list?: "deny" | "ask";
   /** For each call, the rules that held; with `list`, whether any did. */
   held?: (string[] | boolean)[];
+  /** The events whose payloads are to be kept. */
+  witness?: string[];
+  /** What hooks got on those events, each payload once. */
+  payloads?: Record<string, unknown>[];
   client?: string;
 }
 

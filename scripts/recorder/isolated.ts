@@ -29,6 +29,8 @@ async function isolate(root: string, client: string): Promise<void> {
   await Deno.writeTextFile(CLIENT, "");
   await mount("--bind", root, "/mnt/case");
   await mount("--bind", client, CLIENT);
+  // No program starts from a folder that is gone, and a checkout may be under /tmp.
+  Deno.chdir("/");
   await mount("-t", "tmpfs", "tmpfs", "/tmp");
   await Deno.mkdir(root, { recursive: true });
   await mount("--bind", "/mnt/case", root);

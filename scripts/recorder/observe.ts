@@ -4,6 +4,7 @@ import { layOut, writeInto } from "../lib/tree.ts";
 import { inWine } from "../wine/wine.ts";
 import { readCase } from "./case.ts";
 import { checkOccurrence, effectOf } from "./effect.ts";
+import { payloadsSeen } from "./payloads.ts";
 import { isWindowsClient, onWineDrive } from "./windows.ts";
 import { linesOf, rulesHeld } from "./witness.ts";
 
@@ -46,6 +47,7 @@ export async function observe(path: string, root: string, client: string) {
     fired: linesOf(root, "fired.log").sort(),
     ...recorded.try && { effect: effectOf(recorded, recorded.try, root) },
     ...recorded.rules && { held: rulesHeld(recorded, root) },
+    ...recorded.witness && { payloads: payloadsSeen(recorded.witness, root) },
     client: version,
   };
 }

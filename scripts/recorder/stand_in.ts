@@ -56,7 +56,9 @@ export function serveScript(
     if (request.method !== "POST") return new Response(null, { status: 404 });
     const body: MessagesRequest = await request.json();
     Deno.writeTextFileSync(log, `${JSON.stringify(body)}\n`, { append: true });
+    const call = nextCall(script, body);
+    if (call?.status) return new Response(null, { status: call.status });
     const headers = { "content-type": "text/event-stream" };
-    return new Response(streamOf(body.model, nextCall(script, body)), { headers });
+    return new Response(streamOf(body.model, call), { headers });
   });
 }

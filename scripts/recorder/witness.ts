@@ -5,6 +5,7 @@ import { rooted } from "../lib/tree.ts";
 import { type Case, PROMPT, scriptOf } from "./case.ts";
 
 export const REQUESTS = "requests.jsonl";
+export const PAYLOADS = "payloads.jsonl";
 export const BEFORE_TOOL = ["PreToolUse", "PermissionRequest"];
 export const AFTER_TOOL = ["PostToolUse", "PostToolUseFailure"];
 
@@ -30,9 +31,13 @@ export function recordsOf<T>(root: string, name: string): T[] {
 }
 
 /** The hooks come by flag, because a managed one is shown the input from before any rewrite. */
-export function witnessFlags({ try: occurrence, rules, list }: Case, root: string): string[] {
+export function witnessFlags(recorded: Case, root: string): string[] {
+  const { try: occurrence, rules, list, witness } = recorded;
   const logTo = (name: string) => ({ type: "command", command: `cat >> '${root}/${name}'` });
   const flags = (settings: object) => ["--settings", rooted(JSON.stringify(settings), root)];
+  const logging = (events: readonly string[], name: string) =>
+    Object.fromEntries(events.map((event) => [event, [{ hooks: [logTo(name)] }]]));
+  if (witness) return flags({ hooks: logging(witness, PAYLOADS) });
   if (rules && !list) {
     const probes = rules.map((rule, index) => ({ ...logTo(`rule-${index}.jsonl`), if: rule }));
     const barrier = { type: "command", command: `${logTo("asked.jsonl").command}; exit 2` };
@@ -40,9 +45,7 @@ export function witnessFlags({ try: occurrence, rules, list }: Case, root: strin
   }
   if (!list && !BEFORE_TOOL.includes(occurrence?.event ?? "")) return [];
   return flags({
-    hooks: Object.fromEntries(
-      AFTER_TOOL.map((event) => [event, [{ hooks: [logTo("ran.jsonl")] }]]),
-    ),
+    hooks: logging(AFTER_TOOL, "ran.jsonl"),
     ...list && { permissions: { [list]: rules } },
   });
 }

@@ -13,7 +13,7 @@ import {
 } from "../host/paths.ts";
 import { asObject, asText, type JsonObject } from "../text/json.ts";
 import { argsOf, type ShellName } from "./handlers.ts";
-import { type Layer, settingsVariable } from "./restrictions.ts";
+import { isProjectLayer, type Layer, settingsVariable } from "./restrictions.ts";
 import type { Session } from "./session.ts";
 
 export type HookShell =
@@ -54,10 +54,10 @@ export function variableForHooks<L extends Layer>(host: Host, layers: readonly L
 
 /** A project's `env` has no say in the search, though hookwarden inherits it when run as a hook. */
 function clientVariable(host: Host, layers: readonly Layer[], name: string): string | undefined {
-  const isProject = ({ scope }: Layer) => scope === "project" || scope === "local";
-  const own = variableForHooks(host, layers.filter((layer) => !isProject(layer)), name);
+  const own = variableForHooks(host, layers.filter((layer) => !isProjectLayer(layer)), name);
   const inherited = host.env(name);
-  const isProjects = inherited === variableForHooks(host, layers.filter(isProject), name)?.value;
+  const isProjects =
+    inherited === variableForHooks(host, layers.filter(isProjectLayer), name)?.value;
   return own?.value ?? (isProjects ? undefined : inherited);
 }
 

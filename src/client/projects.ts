@@ -2,9 +2,9 @@ import { once, uncached } from "../host/cached.ts";
 import { readFile, realOrGiven, statOf, type Unreadable, unreadable } from "../host/files.ts";
 import { LIMITS } from "../host/limits.ts";
 import { ancestors, withSlashes } from "../host/paths.ts";
-import { asObject, isObject } from "../text/json.ts";
+import { asObject, isObject, type JsonObject } from "../text/json.ts";
 import { type JsonText, parseUnbounded } from "../text/json_text.ts";
-import { decode } from "./json_file.ts";
+import { decode, valueOf } from "./json_file.ts";
 import { findRepository } from "./repository.ts";
 import { asTyped, type Session } from "./session.ts";
 
@@ -23,6 +23,12 @@ export function readProjectsFile(
     if (content.state !== "read") return content;
     return lazilyParsed(decode(content.bytes));
   });
+}
+
+/** What that file holds, or nothing when it cannot be read. */
+export function projectsFileValue(session: Session): JsonObject {
+  const record = readProjectsFile(session);
+  return asObject(record.state === "read" && valueOf(record.json()));
 }
 
 function lazilyParsed(text: string) {

@@ -11,6 +11,10 @@ export interface Layer {
   settings: JsonObject;
 }
 
+export function isProjectLayer({ scope }: Layer): boolean {
+  return scope === "project" || scope === "local";
+}
+
 /** How far the administrator stands behind a source of hooks. The restrictions go by this. */
 export type Standing =
   /** Managed settings, and the plugins that they enable. */

@@ -47,6 +47,7 @@ const files: FileSystem = {
   stat: (path) => Deno.statSync(path),
   lstat: (path) => Deno.lstatSync(path),
   realPath: (path) => withSlashes(platform, Deno.realPathSync(path)),
+  readLink: (path) => withSlashes(platform, Deno.readLinkSync(path)),
   list: (path) => Deno.readDirSync(path),
   read: (path) => Deno.readFileSync(path),
   open: (path) => wrap(Deno.openSync(path)),

@@ -1,7 +1,7 @@
 import { attempt, causeOf, isAbsent, isRefused } from "./errors.ts";
 import type { FileInfo, Host } from "./host.ts";
 import { inMebibytes, LIMITS } from "./limits.ts";
-import { samePath } from "./paths.ts";
+import { absolute, ancestors, parent, samePath } from "./paths.ts";
 
 export interface Unreadable {
   state: "unreadable";
@@ -91,6 +91,27 @@ export function isMissing(host: Host, path: string): boolean {
 /** The path with links resolved, or as given when it leads nowhere. */
 export function realOrGiven(host: Host, path: string): string {
   return attempt(() => host.files.realPath(path)) ?? path;
+}
+
+/** The path with the links among its folders resolved, as far as those exist. */
+function inRealFolder(host: Host, path: string): string {
+  const folder = ancestors(parent(path)).find((one) => statOf(host, one)) ?? path;
+  return absolute(host.platform, realOrGiven(host, folder), `./${path.slice(folder.length)}`);
+}
+
+/** Linux gives up after this many. */
+const MAX_LINKS = 40;
+
+/** A path, and each name that it has on the way through links. The last is where it leads. */
+export function pathsThrough(host: Host, path: string): string[] {
+  const paths = [];
+  for (let next: string | undefined = path; next && paths.length < MAX_LINKS * 2;) {
+    const real = inRealFolder(host, next);
+    paths.push(next, real);
+    const target = attempt(() => host.files.readLink(real));
+    next = target && absolute(host.platform, parent(real), target);
+  }
+  return paths;
 }
 
 /** Whether two paths lead to one file or folder, through links of either kind or a mount. */

@@ -39,6 +39,8 @@ export interface FileSystem {
   stat(path: string): FileInfo;
   lstat(path: string): FileInfo;
   realPath(path: string): string;
+  /** What a link holds, which may be a relative path. */
+  readLink(path: string): string;
   list(path: string): Iterable<FolderEntry>;
   read(path: string): Uint8Array;
   open(path: string): OpenFile;

@@ -65,7 +65,7 @@ function agentIn(page: Page, { fields, ...contents }: ParsedPage): HookSet {
 }
 
 /** `--agent`, else the `agent` setting, else that of a plugin's own settings. */
-function mainAgent({ session, layers }: Reading, plugins: readonly Plugin[]): unknown {
+export function mainAgent({ session, layers }: Reading, plugins: readonly Plugin[]): unknown {
   return session.flags.agent ?? lastSetting(layers, "agent")?.settings.agent ??
     plugins.filter(({ off }) => !off)
       .map(({ root }) =>

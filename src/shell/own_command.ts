@@ -1,7 +1,7 @@
 import type { NamedEvent } from "../client/events.ts";
 import type { Conduct, Invocation } from "./conduct/model.ts";
 import { nameOf } from "./launch.ts";
-import { quoted } from "./quote.ts";
+import { quoted } from "../text/quote.ts";
 
 /** Our hooks: the subcommand that each event runs. */
 export const OWN_HOOKS: ReadonlyMap<NamedEvent, string> = new Map([

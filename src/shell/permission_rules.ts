@@ -1,9 +1,12 @@
+import { pathsThrough } from "../host/files.ts";
+import type { Host } from "../host/host.ts";
 import { absolute, driveOf } from "../host/paths.ts";
-import { asText, type JsonObject, own } from "../text/json.ts";
+import { asText, type JsonObject } from "../text/json.ts";
 import { appliesTo, parseCondition, takesNoPattern } from "../client/conditions.ts";
+import { shapeOfTool } from "../client/protocol/tool_shapes.ts";
 import { namesOfTool } from "../client/tools.ts";
 import { ruleSubjectsOf } from "./rule_commands.ts";
-import { commandFits, pathFits, wildcardFits } from "./rule_patterns.ts";
+import { commandFits, pathFits, throughLinks, wildcardFits } from "./rule_patterns.ts";
 
 /** A call of a tool, and where it is made. */
 export interface ToolUse {
@@ -11,6 +14,8 @@ export interface ToolUse {
   input: JsonObject;
   cwd: string;
   home: string;
+  /** The machine whose links count. */
+  host?: Host;
 }
 
 /** A list in the settings' `permissions`, which the client reads more widely than an `if`. */
@@ -18,14 +23,13 @@ export interface RuleList {
   name: "deny" | "ask";
   /** What a leading `/` stands for: the project, or the folder of the user's settings. */
   root: string;
+  /** The rules that follow this one in settings of the same scope. */
+  later: readonly string[];
 }
 
-const PATH_FIELDS: Readonly<Record<string, string>> = {
-  Read: "file_path",
-  Edit: "file_path",
-  Write: "file_path",
-  NotebookEdit: "notebook_path",
-};
+function pathFieldOf(tool: string): string | undefined {
+  return shapeOfTool(tool)?.pathField;
+}
 
 /** A pattern that asks only which program runs. */
 const PROGRAM_PATTERN = /^[\w./=-]+[ :]\*$/;
@@ -46,13 +50,25 @@ function inRule(path: string): string {
   return driveOf(path) ? `/${path.charAt(0).toLowerCase()}${path.slice(2)}` : path;
 }
 
-function pathHolds(pattern: string, given: unknown, { cwd, home }: ToolUse, list?: RuleList) {
+/** `negations` is given for a rule in a list. */
+function pathHolds(
+  pattern: string,
+  given: unknown,
+  { cwd, home, host }: ToolUse,
+  root = cwd,
+  negations?: readonly string[],
+) {
   if (typeof given !== "string" || !inRule(cwd).startsWith("/")) return undefined;
+  const namesOf = (path: string) => (host ? pathsThrough(host, path) : [path]).map(inRule);
   const expanded = given.replace(/^~(?=\/)/, () => home);
-  const path = inRule(absolute(driveOf(cwd) ? "windows" : "linux", cwd, expanded));
-  const places = { cwd: inRule(cwd), home: inRule(home), root: inRule(list?.root ?? cwd) };
-  return pathFits(pattern, path, places, !!list) ||
-    (!list && pattern.startsWith("*") && wildcardFits(pattern, path));
+  const paths = new Set(namesOf(absolute(driveOf(cwd) ? "windows" : "linux", cwd, expanded)));
+  const places = { cwd: inRule(cwd), home: inRule(home), root: inRule(root) };
+  const linked = negations && !driveOf(cwd) &&
+    throughLinks(pattern, places, (path) => namesOf(path).at(-1) ?? path);
+  return [...paths].some((path) =>
+    [pattern, linked].some((one) => one && pathFits(one, path, places, negations)) ||
+    (!negations && pattern.startsWith("*") && wildcardFits(pattern, path))
+  );
 }
 
 function holdsAsCondition(rule: string, use: ToolUse): boolean | undefined {
@@ -61,7 +77,7 @@ function holdsAsCondition(rule: string, use: ToolUse): boolean | undefined {
   if (!condition || !appliesTo(condition, tool)) return false;
   const pattern = condition.input;
   if (pattern === undefined) return true;
-  const pathField = own(PATH_FIELDS, tool);
+  const pathField = pathFieldOf(tool);
   if (pathField) return pathHolds(pattern, input[pathField], use);
   if (tool === "Bash") return commandHolds(pattern, asText(input.command) ?? "");
   if (tool === "Grep" || tool === "Glob") return wildcardFits(pattern, asText(input.pattern) ?? "");
@@ -72,21 +88,22 @@ function holdsAsCondition(rule: string, use: ToolUse): boolean | undefined {
 function guardsPath(name: string, pattern: string, use: ToolUse, list: RuleList) {
   const { tool, input } = use;
   const isDenial = list.name === "deny";
+  const negations = list.later.filter((rule) => rule.startsWith(`${name}(!`))
+    .flatMap((rule) => parseCondition(rule)?.input ?? []);
+  const names = (path: unknown) => pathHolds(pattern, path, use, list.root, negations);
   if (tool === "Bash" && isDenial) {
     // Whether a program reads or writes the file that it names is the client's own knowledge.
     const words = ruleSubjectsOf(asText(input.command) ?? "")?.words;
-    return words?.every((word) => pathHolds(pattern, word, use, list) === false)
-      ? false
-      : undefined;
+    return words?.every((word) => names(word) === false) ? false : undefined;
   }
-  const pathField = own(PATH_FIELDS, tool);
+  const pathField = pathFieldOf(tool);
   if (!pathField) {
     const isSearch = name === "Read" && (tool === "Grep" || tool === "Glob");
     // A search of a folder may come upon a file that the rule names.
-    return isSearch && (pathHolds(pattern, input.path, use, list) || undefined);
+    return isSearch && (names(input.path) || undefined);
   }
   const covers = tool === "Read" ? name === "Read" : name === "Edit" || isDenial;
-  return covers && pathHolds(pattern, input[pathField], use, list);
+  return covers && names(input[pathField]);
 }
 
 function holdsInList(rule: string, use: ToolUse, list: RuleList): boolean | undefined {
@@ -96,7 +113,7 @@ function holdsInList(rule: string, use: ToolUse, list: RuleList): boolean | unde
     (/^mcp__(?!.*__)/.test(name) && tool.startsWith(`${name}__`));
   if (pattern === undefined) return isNamed;
   if (name === "Read" || name === "Edit") return guardsPath(name, pattern, use, list);
-  if (!isNamed || own(PATH_FIELDS, tool)) return false;
+  if (!isNamed || pathFieldOf(tool)) return false;
   const [, field = "", value = ""] = /^(\w+):(.*)$/s.exec(pattern) ?? [];
   if (field !== "command" && Object.hasOwn(input, field)) {
     return wildcardFits(value, String(input[field]));
@@ -108,7 +125,7 @@ function holdsInList(rule: string, use: ToolUse, list: RuleList): boolean | unde
 
 /** Whether the client judges this deny rule ahead of PreToolUse: one for a whole tool, or a file. */
 export function precedesHooks(rule: string, tool: string): boolean {
-  return parseCondition(rule)?.input === undefined || !!own(PATH_FIELDS, tool);
+  return parseCondition(rule)?.input === undefined || !!pathFieldOf(tool);
 }
 
 /** Whether a rule holds for a call, as an `if` or as an entry of `list`. Undefined when that cannot be told. */

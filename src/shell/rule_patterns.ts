@@ -1,5 +1,5 @@
 import ignore from "ignore";
-import { below } from "../host/paths.ts";
+import { below, child } from "../host/paths.ts";
 
 /** Whether `text` is `pieces` in order, with anything between them. */
 function spans(pieces: readonly string[], text: string): boolean {
@@ -59,18 +59,31 @@ function anchored(pattern: string, { cwd, home, root }: Anchors): [folder: strin
   return pattern.startsWith("/") ? [root, pattern] : [cwd, pattern.replace(/^\.\//, "")];
 }
 
+/** A pattern from `~/` or `//`, with what `leadsTo` makes of the part before its first wildcard. */
+export function throughLinks(pattern: string, anchors: Anchors, leadsTo: (path: string) => string) {
+  if (!/^[~/]\//.test(pattern)) return pattern;
+  const [folder, rest] = anchored(pattern, anchors);
+  const [, plain = "", wild = ""] = /^(.*?)(\/[^/]*[*?[\\].*)?$/s.exec(rest) ?? [];
+  return `/${leadsTo(child(folder, plain.slice(1))).replace(/[*?[\\]/g, "\\$&")}${wild}`;
+}
+
 /**
- * Whether an absolute path fits a pattern, which is read as a line of `.gitignore` in any case.
- * With `isAtAnyDepth`, `name/**` means every folder of that name.
+ * Whether an absolute path fits a pattern, which is read as a line of `.gitignore` in any case. One
+ * in a list comes with the later patterns that start with `!`, and there `name/**` is just `name`.
  */
 export function pathFits(
   pattern: string,
   path: string,
   anchors: Anchors,
-  isAtAnyDepth: boolean,
+  negations?: readonly string[],
 ): boolean {
   const [folder, rest] = anchored(pattern, anchors);
   const relative = below("linux", folder, path);
-  const line = isAtAnyDepth ? rest.replace(/^([^/]+)\/\*\*$/, "$1") : rest;
-  return !!relative && ignore({ allowRelativePaths: true }).add([line]).ignores(relative);
+  // A negation is never anchored, so it meets only the patterns of the working folder.
+  const lines = negations
+    ? [rest, ...folder === anchors.cwd ? negations : []].map((line) =>
+      line.replace(/(?<=.)\/\*\*$/, "")
+    )
+    : [rest];
+  return !!relative && ignore({ allowRelativePaths: true }).add(lines).ignores(relative);
 }

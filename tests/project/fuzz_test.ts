@@ -8,7 +8,7 @@ import { fit, widthOf, wrap } from "../../src/text/layout.ts";
 import { findFrontmatter, frontmatterIn } from "../../src/client/frontmatter.ts";
 import { commandAsWritten } from "../../src/shell/conduct/command.ts";
 import { obstacleTo } from "../../src/shell/targets.ts";
-import { quoted } from "../../src/shell/quote.ts";
+import { quoted } from "../../src/text/quote.ts";
 import { Machine } from "../../src/inventory/machine.ts";
 import { parsePage } from "../../src/inventory/pages.ts";
 import { placeOf } from "../../src/inventory/sets.ts";

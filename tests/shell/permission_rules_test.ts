@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { denoHost } from "../../src/host/deno_host.ts";
 import { baseName } from "../../src/host/paths.ts";
 import { ruleHolds } from "../../src/shell/permission_rules.ts";
 import { rooted } from "../../scripts/lib/tree.ts";
 import { PROMPT, readCase, RULES_DIR, savedCases } from "../../scripts/recorder/case.ts";
+import { canLayOut, sandbox, test } from "../support/sandbox.ts";
 
 const place = { cwd: "/tmp/case/project", home: "/tmp/case/home" };
 
@@ -19,14 +21,20 @@ const UNDECIDED = {
 };
 
 for (const path of savedCases(RULES_DIR)) {
-  Deno.test(`rules hold as they do for the client: ${baseName(path)}`, () => {
-    const { rules, list, script, held } = JSON.parse(
-      rooted(JSON.stringify(readCase(path)), "/tmp/case"),
-    );
+  const saved = readCase(path);
+  test(`rules hold as they do for the client: ${baseName(path)}`, () => {
+    using box = saved.symlinks && sandbox(saved);
+    const root = box?.root ?? "/tmp/case";
+    const place = { cwd: `${root}/project`, home: `${root}/home`, host: box && denoHost };
+    const { rules, list, script, held } = JSON.parse(rooted(JSON.stringify(saved), root));
     const [wrong, undecided] = [[], []];
     script[PROMPT].forEach(({ name: tool, input }, index) => {
-      const answers = rules.map((rule) =>
-        ruleHolds(rule, { tool, input, ...place }, list && { name: list, root: place.cwd })
+      const answers = rules.map((rule, at) =>
+        ruleHolds(
+          rule,
+          { tool, input, ...place },
+          list && { name: list, root: place.cwd, later: rules.slice(at + 1) },
+        )
       );
       const isOpen = answers.includes(undefined) && !(list && answers.includes(true));
       if (isOpen) undecided.push(input);
@@ -37,7 +45,7 @@ for (const path of savedCases(RULES_DIR)) {
     });
     assert.deepEqual(wrong, []);
     assert.equal(undecided.length, UNDECIDED[baseName(path)] ?? 0, JSON.stringify(undecided));
-  });
+  }, canLayOut(saved));
 }
 
 Deno.test("a rule is left undecided where the call cannot be read", () => {

@@ -30,7 +30,7 @@ export function unsynced() {
   };
 }
 
-const READS = ["stat", "lstat", "realPath", "list", "read", "open", "close", "sync"];
+const READS = ["stat", "lstat", "realPath", "readLink", "list", "read", "open", "close", "sync"];
 
 /** A host on which nothing is written from its Nth write on, as if the process had died there. */
 export function dyingHost(dieAt) {

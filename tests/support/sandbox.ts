@@ -39,6 +39,11 @@ export function canLayOut(tree) {
   return (isPosix || !tree?.symlinks) && (!tree?.git?.length || (hasGit ??= has("git")));
 }
 
+/** The library's form of the one flag that a recorded case may have. */
+export function flagsOf({ args: [flag, value] = [] }) {
+  return { "--plugin-dir": { pluginDirs: [value] }, "--agent": { agent: value } }[flag] ?? {};
+}
+
 /** Options of `run` that put the program on a terminal of 80 columns. They need `script`. */
 export const ON_TERMINAL = {
   through: ["/bin/sh", "-c", 'script -qec "stty cols 80; $0 $*" /dev/null'],

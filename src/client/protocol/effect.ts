@@ -2,7 +2,7 @@ import { asObject, asText, canonical, isObject, type JsonObject } from "../../te
 import type { NamedEvent } from "../events.ts";
 import { isStopEvent, resultRule } from "./event_rules.ts";
 import type { Decision, Result } from "./result.ts";
-import { acceptedInput, replacementIn, textOfResponse } from "./tool_calls.ts";
+import { replacementIn, textOfResponse } from "./tool_calls.ts";
 
 /** What a headless session makes of the results of one occurrence's hooks. */
 export interface Effect {
@@ -22,8 +22,13 @@ export interface Effect {
   blockedBy?: "invalid-input" | "deny-rule" | "ask-rule" | "no-answer";
 }
 
-/** Which of the settings' permission rules holds for an input of the tool, if any. */
-export type RuleFinder = (input: JsonObject) => "deny" | "ask" | undefined;
+/** What the tool and the settings make of an input. */
+export interface CallJudge {
+  /** A hook's rewritten input as the tool gets it, or undefined when the tool rejects it. */
+  accepted(rewritten: JsonObject): JsonObject | undefined;
+  /** Which of the permission rules holds for it, if any. */
+  ruleFor(input: JsonObject): "deny" | "ask" | undefined;
+}
 
 const MAX_INLINE_CHARS = 10_000;
 const PREVIEW_CHARS = 2000;
@@ -42,6 +47,15 @@ function preview(text: string): string {
   }\n[the rest is saved to a file]`;
 }
 
+const MAX_REASON_CHARS = 50_000;
+
+function shortened(reason: string): string {
+  const half = MAX_REASON_CHARS / 2;
+  return reason.length > MAX_REASON_CHARS
+    ? `${reason.slice(0, half)}\n[the middle is cut]\n${reason.slice(-half)}`
+    : reason;
+}
+
 const PRECEDENCE: readonly Decision[] = ["deny", "defer", "ask", "allow"];
 
 function present(texts: readonly unknown[]): string[] {
@@ -49,13 +63,11 @@ function present(texts: readonly unknown[]): string[] {
 }
 
 /** The input that a call would run with, or what stops it. */
-function judgeCall(payload: JsonObject, rewritten: unknown, ruleFor: RuleFinder) {
+function judgeCall(payload: JsonObject, rewritten: unknown, judge: CallJudge) {
   const asked = asObject(payload.tool_input);
-  const input = isObject(rewritten)
-    ? acceptedInput(String(payload.tool_name), rewritten, String(payload.cwd))
-    : asked;
+  const input = isObject(rewritten) ? judge.accepted(rewritten) : asked;
   if (!input) return { blocked: true, blockedBy: "invalid-input" } as const;
-  const rule = ruleFor(input);
+  const rule = judge.ruleFor(input);
   if (rule) return { blocked: true, blockedBy: `${rule}-rule` } as const;
   return {
     blocked: false,
@@ -69,7 +81,7 @@ export function refusedEarly(event: NamedEvent): Effect {
   return { blocked, blockedBy: "deny-rule", toModel: [], toUser: [], endsTurn: false };
 }
 
-function beforeTool(payload: JsonObject, results: readonly Result[], ruleFor: RuleFinder) {
+function beforeTool(payload: JsonObject, results: readonly Result[], judge: CallJudge) {
   const decision = PRECEDENCE.find((one) => results.some((result) => result.decision === one));
   const reasons = results.filter((result) => result.decision === decision).map(({ reason }) =>
     reason
@@ -79,13 +91,13 @@ function beforeTool(payload: JsonObject, results: readonly Result[], ruleFor: Ru
   }
   const rewritten = results.findLast(({ specific }) => specific.updatedInput)?.specific
     .updatedInput;
-  const call = judgeCall(payload, rewritten, ruleFor);
+  const call = judgeCall(payload, rewritten, judge);
   return decision === "ask" && (!call.blocked || call.blockedBy === "ask-rule")
     ? { blocked: true, decision, reasons: reasons.slice(0, 1) }
     : { ...call, decision };
 }
 
-function onPermissionRequest(payload: JsonObject, results: readonly Result[], ruleFor: RuleFinder) {
+function onPermissionRequest(payload: JsonObject, results: readonly Result[], judge: CallJudge) {
   const first = results.find(({ decision }) => decision);
   if (!first) return { blocked: true, blockedBy: "no-answer" } as const;
   const { decision, reason, specific } = first;
@@ -95,7 +107,7 @@ function onPermissionRequest(payload: JsonObject, results: readonly Result[], ru
   }
   const isRewritten = Object.keys(asObject(updatedInput)).length > 0;
   return {
-    ...isRewritten ? judgeCall(payload, updatedInput, ruleFor) : { blocked: false },
+    ...isRewritten ? judgeCall(payload, updatedInput, judge) : { blocked: false },
     decision,
   };
 }
@@ -130,7 +142,7 @@ export function combine(
   event: NamedEvent,
   payload: JsonObject,
   results: readonly Result[],
-  ruleFor: RuleFinder = () => undefined,
+  judge: CallJudge = { accepted: (rewritten) => rewritten, ruleFor: () => undefined },
 ): Effect {
   const rule = resultRule(event);
   const context = present(results.flatMap(({ plain, specific }) => [
@@ -140,9 +152,9 @@ export function combine(
   const enders = rule.canEndTurn ? results.filter(({ fields }) => fields.continue === false) : [];
   const { reasons = [], ...verdict }: Partial<Effect> & { blocked: boolean; reasons?: unknown[] } =
     event === "PreToolUse"
-      ? beforeTool(payload, results, ruleFor)
+      ? beforeTool(payload, results, judge)
       : event === "PermissionRequest"
-      ? onPermissionRequest(payload, results, ruleFor)
+      ? onPermissionRequest(payload, results, judge)
       : onOtherEvents(event, results, context.length > 0, enders.length > 0);
   const endsTurn = !!verdict.endsTurn || enders.length > 0;
   const replaced = event === "PostToolUse" && replacedResponse(String(payload.tool_name), results);
@@ -152,9 +164,12 @@ export function combine(
   const isForUser = rule.reasonTo === "user";
   return {
     ...verdict,
-    toModel: endsTurn || (isForUser && verdict.blocked)
-      ? []
-      : present([...isForUser ? [] : reasons, replaced, ...context, ...openings]),
+    toModel: endsTurn || (isForUser && verdict.blocked) ? [] : present([
+      ...isForUser ? [] : present(reasons).map(shortened),
+      replaced,
+      ...context,
+      ...openings,
+    ]),
     toUser: present([
       ...isForUser ? reasons : [],
       ...results.map(({ fields }) => fields.systemMessage),

@@ -3,10 +3,9 @@ import { EVENTS, isToolEvent, type NamedEvent } from "../events.ts";
 import { matches, parseMatcher } from "../matchers.ts";
 import { KNOWN_TOOLS } from "../tools.ts";
 import { resultRule } from "./event_rules.ts";
-import { samplePayload, type Scene, subjectOf } from "./payloads.ts";
+import { NOWHERE, samplePayload, subjectOf } from "./payloads.ts";
 import { inputFields } from "./tool_calls.ts";
-
-const SCENE: Scene = { cwd: "/", scratch: "/", absolutePath: (path) => path };
+import { isShellTool } from "./tool_shapes.ts";
 
 /** What people call a field, by its real name. */
 const MISNOMERS: Readonly<Record<string, RegExp>> = {
@@ -36,8 +35,10 @@ function meantAmong(names: readonly string[], given: string): string | undefined
   return names.find((name) => name === snake || own(MISNOMERS, name)?.test(snake));
 }
 
+/** The fields of an event's samples, one for each value that its matcher is known to see. */
 function fieldsOn(event: NamedEvent): string[] {
-  return Object.keys(samplePayload(event, subjectOf(event)?.[1] ?? "", {}, SCENE));
+  const values = EVENTS.get(event)?.values ?? [subjectOf(event)?.[1] ?? ""];
+  return values.flatMap((value) => Object.keys(samplePayload(event, value, {}, NOWHERE)));
 }
 
 /** A path that no input of a hook has. Every name in it comes from our own tables. */
@@ -72,14 +73,14 @@ export function wrongPath(
       : undefined;
   }
   if (top === "tool_response" && fields.includes(top)) {
-    const isShell = isNamed && tools.every((tool) => /^(Bash|PowerShell)$/.test(tool));
+    const isShell = isNamed && tools.every(isShellTool);
     // A command that fails fires PostToolUseFailure, so its response has no place for a status.
     if (isShell && /^(exit_?(code|status)|return_?code|success)$/i.test(inner ?? "")) return {};
     return isShell && inner && meantAmong(["stdout"], inner) && inner !== "stdout"
       ? { meant: [top, "stdout"] }
       : undefined;
   }
-  if (fields.includes(top) || top === "model") return undefined;
+  if (fields.includes(top)) return undefined;
   const [field, input] = [meantAmong(fields, top), meantAmong(inputs, top)];
   if (field) return { meant: [field] };
   // A hook for every tool that asks for the prompt has not got the Agent tool's in mind.

@@ -1,17 +1,33 @@
 import { baseName, child, driveOf } from "../../host/paths.ts";
 import { asText, isObject, type JsonObject, own } from "../../text/json.ts";
 import { type ByEvent, type EventName, isAmong, isToolEvent, type NamedEvent } from "../events.ts";
-import { toolCall } from "./tool_calls.ts";
+import { type McpServer, serverIn } from "../mcp_servers.ts";
+import { type CallPlace, toolCall } from "./tool_calls.ts";
+import { SAMPLE_AGENT } from "./tool_shapes.ts";
 
 /** Where a sample occurrence takes place. */
-export interface Scene {
-  cwd: string;
+export interface Scene extends CallPlace {
   /** A folder that holds nothing of the user's, for the files that a payload names. */
   scratch: string;
   /** The subagent in which it takes place, if any. */
   agent?: string;
-  absolutePath(path: string): string;
+  /** The agent that the session runs as, if any. */
+  mainAgent?: string;
+  permissionMode: string;
+  /** The server that the names of MCP tools spell so. */
+  server(spelt: string): McpServer;
 }
+
+/** For a sample that only shows which fields there are. */
+export const NOWHERE: Scene = {
+  cwd: "/",
+  home: "/",
+  scratch: "/",
+  permissionMode: "default",
+  absolutePath: (path) => path,
+  exists: () => false,
+  server: (name) => ({ name, source: "user" }),
+};
 
 export const SAMPLE_SESSION = "00000000-0000-4000-8000-000000000000";
 export const SAMPLE_FILE = "sample.txt";
@@ -48,8 +64,10 @@ export function subjectOf(event: NamedEvent): readonly [field: string, sample: s
 }
 
 const IN_A_MODEL_TURN: readonly EventName[] = [
+  "PreSkillShellCommand",
   "PreToolUse",
   "PermissionRequest",
+  "PermissionDenied",
   "PostToolUse",
   "PostToolUseFailure",
   "PostToolBatch",
@@ -68,14 +86,17 @@ function commonFields(event: NamedEvent, match: string, scene: Scene): JsonObjec
   const agent = event.startsWith("Subagent") ? match : scene.agent;
   const hasMode = event.startsWith("UserPrompt") ||
     (isInModelTurn(event) && event !== "StopFailure");
-  const isBeforePrompt = isAmong(["Setup", "SessionStart", "InstructionsLoaded"], event);
+  const agentType = agent ?? scene.mainAgent;
+  const isBeforePrompt = isAmong(["Setup", "SessionStart", "InstructionsLoaded"], event) &&
+    match !== "compact";
   return {
     session_id: SAMPLE_SESSION,
     transcript_path: child(scratch, SAMPLE_TRANSCRIPT),
     cwd,
     ...!isBeforePrompt && { prompt_id: SAMPLE_SESSION },
-    ...hasMode && { permission_mode: "default" },
-    ...agent !== undefined && { agent_id: "a0000000000000000", agent_type: agent },
+    ...hasMode && { permission_mode: scene.permissionMode },
+    ...agent !== undefined && { agent_id: SAMPLE_AGENT },
+    ...agentType !== undefined && { agent_type: agentType },
     ...isInModelTurn(event) &&
       {
         effort: { level: "medium" },
@@ -87,14 +108,17 @@ function commonFields(event: NamedEvent, match: string, scene: Scene): JsonObjec
 }
 
 function toolFields(event: NamedEvent, tool: string, given: JsonObject, scene: Scene): JsonObject {
-  const { input, response } = toolCall(
-    tool,
-    given.tool_input,
-    child(scene.scratch, SAMPLE_FILE),
-    scene.absolutePath,
-  );
+  const file = child(scene.scratch, SAMPLE_FILE);
+  const { input, response } = toolCall(tool, given.tool_input, file, scene);
+  const server = serverIn(tool);
+  const suggestion = {
+    type: "addRules",
+    rules: [{ toolName: tool }],
+    behavior: "allow",
+    destination: "localSettings",
+  };
   const more: ByEvent<JsonObject> = {
-    PermissionRequest: {},
+    PermissionRequest: { permission_suggestions: [suggestion] },
     PermissionDenied: { ...TOOL_USE, reason: "Denied" },
     PostToolUse: { tool_response: response, ...TOOL_USE, duration_ms: 12 },
     PostToolUseFailure: {
@@ -110,7 +134,12 @@ function toolFields(event: NamedEvent, tool: string, given: JsonObject, scene: S
       invoked_by: "user",
     },
   };
-  return { tool_name: tool, tool_input: input, ...own(more, event) ?? TOOL_USE };
+  return {
+    tool_name: tool,
+    tool_input: input,
+    ...own(more, event) ?? TOOL_USE,
+    ...server && { mcp_server: scene.server(server) },
+  };
 }
 
 function otherFields(event: NamedEvent, match: string, scene: Scene): JsonObject {
@@ -118,18 +147,23 @@ function otherFields(event: NamedEvent, match: string, scene: Scene): JsonObject
   const file = child(scratch, SAMPLE_FILE);
   const stopping = { last_assistant_message: "Done.", background_tasks: [], session_crons: [] };
   const task = { task_id: "1", task_subject: "Say hello", task_description: "Say hello" };
-  const cache = { context_tokens: 1000, estimated_cache_write_usd: 0 };
   const model = {
     from_model: MODEL,
     to_model: match,
     requested_model: match,
     source: "command",
-    ...cache,
+    context_tokens: 1000,
     prompt_cache_warm: false,
     cache_ttl: "5m",
+    estimated_cache_write_usd: 0,
     pricing: "catalog",
   };
-  const resumed = { seconds_since_last_response: 60, ...cache, prompt_cache_likely_expired: false };
+  const resumed = {
+    seconds_since_last_response: 60,
+    context_tokens: 1000,
+    prompt_cache_likely_expired: false,
+    estimated_cache_write_usd: 0,
+  };
   const fields: ByEvent<JsonObject> = {
     Setup: { trigger: match },
     SessionStart: {
@@ -148,7 +182,12 @@ function otherFields(event: NamedEvent, match: string, scene: Scene): JsonObject
     },
     PreModelSwitch: model,
     PostModelSwitch: model,
-    Elicitation: { mcp_server_name: match, message: "Go on?", mode: "form" },
+    Elicitation: {
+      mcp_server_name: match,
+      message: "Go on?",
+      mode: "form",
+      requested_schema: { type: "object", properties: {} },
+    },
     ElicitationResult: { mcp_server_name: match, mode: "form", action: "accept", content: {} },
     PostToolBatch: {
       tool_calls: [{ ...toolFields("PreToolUse", "Bash", {}, scene), tool_response: "hello" }],

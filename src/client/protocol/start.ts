@@ -1,5 +1,6 @@
 import { child } from "../../host/paths.ts";
-import { asObject, asText, type JsonObject, own, valueAt } from "../../text/json.ts";
+import { asText, type JsonObject, own } from "../../text/json.ts";
+import { quoted } from "../../text/quote.ts";
 import { variableText } from "../environment.ts";
 import {
   CLIENT_VERSION,
@@ -15,6 +16,7 @@ import {
   pathForGitBash,
   shellOf,
   type Shells,
+  variableForHooks,
 } from "../hook_shell.ts";
 import type { Layer } from "../restrictions.ts";
 import { ROOT_VARIABLES, unfilledPlaceholder } from "../variables.ts";
@@ -37,26 +39,10 @@ export interface Startup {
 }
 
 /** The events on which a hook may leave exports for later Bash calls. */
-const WITH_ENV_FILE: readonly EventName[] = ["SessionStart", "Setup", "CwdChanged"];
+const WITH_ENV_FILE: readonly EventName[] = ["SessionStart", "Setup", "CwdChanged", "FileChanged"];
 
 export function pluginDataDir(pluginsDir: string, id: string): string {
   return child(pluginsDir, `data/${id.replace(/[^\w-]/g, "-")}`);
-}
-
-/** The options that settings have saved for a plugin. Neither a project's nor a manifest's defaults count. */
-export function pluginOptions(layers: readonly Layer[], id: string): JsonObject {
-  return Object.assign(
-    {},
-    ...layers.filter(({ scope }) => scope !== "project" && scope !== "local").map(({ settings }) =>
-      asObject(valueAt(settings, ["pluginConfigs", id, "options"]))
-    ),
-  );
-}
-
-/** The `env` of these settings, unexpanded. The last layer has the last word. */
-export function settingsVariables(layers: readonly Layer[]): Record<string, string> {
-  const entries = layers.flatMap(({ settings }) => Object.entries(asObject(settings.env)));
-  return Object.fromEntries(entries.map(([name, value]) => [name, variableText(value)]));
 }
 
 /** The variables that the client adds to its own and the settings'. None carries the hook's input. */
@@ -101,6 +87,16 @@ const PASS_ON_BLOCK = "\nif (-not $? -and $LASTEXITCODE -eq 2) { exit 2 }";
 /** A command whose first word ends in `.sh`. On Windows the client puts `bash` in front of it. */
 const STARTS_WITH_SCRIPT = /^\s*(?:"[^"]*"|'[^']*'|[^\s"'])*(?<=\.sh["']?)(?:\s|$)/;
 
+const SHELL_PREFIX = "CLAUDE_CODE_SHELL_PREFIX";
+
+/** The prefix gets the command as one argument. All of it before its last ` -` is the program. */
+function withPrefix(command: string, { host }: Shells, layers: readonly Layer[]): string {
+  const prefix = variableForHooks(host, layers, SHELL_PREFIX)?.value ?? host.env(SHELL_PREFIX);
+  if (!prefix) return command;
+  const [, program = prefix, options = ""] = /^(.+)( -.*)$/s.exec(prefix) ?? [];
+  return `${quoted(program)}${options} ${quoted(command)}`;
+}
+
 function shellStartup(
   handler: JsonObject,
   shells: Shells,
@@ -118,12 +114,8 @@ function shellStartup(
     const options = ["-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command"];
     return through(findPowerShell(shells.host, layers), ...options, text + PASS_ON_BLOCK);
   }
-  if (!shells.gitBash) return through("/bin/sh", "-c", command);
-  return through(
-    shells.gitBash,
-    "-c",
-    STARTS_WITH_SCRIPT.test(command) ? `bash ${command}` : command,
-  );
+  const line = shells.gitBash && STARTS_WITH_SCRIPT.test(command) ? `bash ${command}` : command;
+  return through(shells.gitBash ?? "/bin/sh", "-c", withPrefix(line, shells, layers));
 }
 
 /** What Windows changes in a hook's variables: Git Bash gets its folder, and the rest backslashes. */

@@ -1,194 +1,117 @@
-import { absolute, parent } from "../../host/paths.ts";
-import { asObject, asText, isObject, type JsonObject, own } from "../../text/json.ts";
-import {
-  anything,
-  checkFields,
-  type Fields,
-  fields,
-  flag,
-  number,
-  text,
-  texts,
-} from "../shapes.ts";
+/** A tool's call on its way through the client: tidied for hooks, and perhaps rewritten by them. */
 
-/** What the client's common tools take and give. */
-interface ToolShape {
-  /** A harmless input, with every required field. `file` is a scratch file. */
-  sample(file: string): JsonObject;
-  /** The fields that an input must have, and those that it may. */
-  required: Fields;
-  optional: Fields;
-  /** What the client fills in before any hook sees the input. */
-  defaults?: JsonObject;
-  response(input: JsonObject): JsonObject;
+import { asObject, asText, isObject, type JsonObject } from "../../text/json.ts";
+import { serverIn } from "../mcp_servers.ts";
+import { checkFields, type Fields, flag, number, type Shape } from "../shapes.ts";
+import { isShellTool, shapeOfTool, type ToolShape } from "./tool_shapes.ts";
+
+/** Where a call is made. */
+export interface CallPlace {
+  cwd: string;
+  home: string;
+  absolutePath(path: string): string;
+  exists(path: string): boolean;
 }
 
-export const SAMPLE_TEXT = "hello\n";
-
-const SHELL_TOOL: ToolShape = {
-  sample: () => ({ command: "echo hello", description: "Print a greeting" }),
-  required: fields(["command", text]),
-  optional: fields(["description", text], ["timeout", number], [
-    "run_in_background dangerouslyDisableSandbox",
-    flag,
-  ]),
-  response: () => ({
-    stdout: "hello",
-    stderr: "",
-    interrupted: false,
-    isImage: false,
-    noOutputExpected: false,
-  }),
-};
-
-const search = (optional: Fields): ToolShape => ({
-  sample: (file) => ({ pattern: "hello", path: parent(file) }),
-  required: fields(["pattern", text]),
-  optional,
-  response: () => ({ filenames: [], numFiles: 0 }),
-});
-
-const TOOLS: Readonly<Record<string, ToolShape>> = {
-  Bash: SHELL_TOOL,
-  PowerShell: SHELL_TOOL,
-  Write: {
-    sample: (file) => ({ file_path: file, content: SAMPLE_TEXT }),
-    required: fields(["file_path content", text]),
-    optional: fields(),
-    response: ({ file_path: filePath, content }) => ({
-      type: "create",
-      filePath,
-      content,
-      structuredPatch: [],
-      originalFile: null,
-      userModified: false,
-    }),
-  },
-  Edit: {
-    sample: (file) => ({ file_path: file, old_string: "hi", new_string: "hello" }),
-    required: fields(["file_path old_string new_string", text]),
-    optional: fields(["replace_all", flag]),
-    defaults: { replace_all: false },
-    response: (input) => ({
-      filePath: input.file_path,
-      oldString: input.old_string,
-      newString: input.new_string,
-      originalFile: input.old_string,
-      structuredPatch: [],
-      userModified: false,
-      replaceAll: input.replace_all,
-    }),
-  },
-  Read: {
-    sample: (file) => ({ file_path: file }),
-    required: fields(["file_path", text]),
-    optional: fields(["offset limit", number], ["pages", text]),
-    response: ({ file_path: filePath }) => ({
-      type: "text",
-      file: { filePath, content: SAMPLE_TEXT, numLines: 2, startLine: 1, totalLines: 2 },
-    }),
-  },
-  Glob: search(fields(["path", text])),
-  Grep: search(
-    fields([
-      "path glob type output_mode -A -B -C -i -n -o context head_limit offset multiline",
-      anything,
-    ]),
-  ),
-  WebFetch: {
-    sample: () => ({ url: "https://example.invalid/", prompt: "Sum it up" }),
-    required: fields(["url prompt", text]),
-    optional: fields(),
-    response: ({ url }) => ({
-      url,
-      code: 200,
-      codeText: "OK",
-      result: "hello",
-      bytes: 5,
-      durationMs: 12,
-    }),
-  },
-  WebSearch: {
-    sample: () => ({ query: "hello" }),
-    required: fields(["query", text]),
-    optional: fields(["allowed_domains blocked_domains", texts]),
-    response: ({ query }) => ({ query, results: [], durationSeconds: 1 }),
-  },
-  Skill: {
-    sample: () => ({ skill: "sample" }),
-    required: fields(["skill", text]),
-    optional: fields(["args", text]),
-    response: ({ skill }) => ({ success: true, commandName: skill }),
-  },
-  Agent: {
-    sample: () => ({
-      description: "Say hello",
-      prompt: "Say hello",
-      subagent_type: "general-purpose",
-    }),
-    required: fields(["description prompt", text]),
-    optional: fields([
-      "subagent_type model run_in_background name team_name mode isolation",
-      anything,
-    ]),
-    response: ({ prompt }) => ({
-      status: "completed",
-      prompt,
-      content: [{ type: "text", text: "hello" }],
-    }),
-  },
-};
+function tableOf({ required, optional }: ToolShape): Fields {
+  return new Map([...required, ...optional]);
+}
 
 /** The fields of a tool's input, where the tool is one of the common ones. */
 export function inputFields(tool: string): string[] | undefined {
-  const shape = own(TOOLS, tool);
-  return shape && [...shape.required.keys(), ...shape.optional.keys()];
+  const shape = shapeOfTool(tool);
+  return shape && [...tableOf(shape).keys()];
 }
 
-/** A call of a tool as hooks see it: `given`, made whole from a sample, with the client's defaults. */
-export function toolCall(
-  tool: string,
-  given: unknown,
-  file: string,
-  absolutePath: (path: string) => string,
-) {
-  const shape = own(TOOLS, tool);
-  const sample = shape?.sample(file) ?? {};
-  const input = { ...isObject(given) ? given : sample };
-  for (const name of shape?.required.keys() ?? []) input[name] ??= sample[name];
-  for (const [name, value] of Object.entries(shape?.defaults ?? {})) input[name] ??= value;
-  if (shape && typeof input.file_path === "string") input.file_path = absolutePath(input.file_path);
-  return { input, response: shape?.response(input) ?? {} };
+function unquoted(value: unknown, wanted: Shape | undefined): unknown {
+  const spelling = wanted === number ? /^\d+$/ : wanted === flag ? /^(true|false)$/ : undefined;
+  return spelling?.test(asText(value) ?? "") ? JSON.parse(String(value)) : value;
+}
+
+/** An input as the tool reads it, whether it is the model's or a hook's. */
+function parsed(shape: ToolShape, given: JsonObject, place: CallPlace, dropsUnknown?: boolean) {
+  const table = tableOf(shape);
+  const input: JsonObject = Object.fromEntries(
+    Object.entries(given).filter(([name]) => !dropsUnknown || table.has(name))
+      .map(([name, value]) => [name, unquoted(value, table.get(name))]),
+  );
+  for (const [name, value] of Object.entries(shape.defaults ?? {})) input[name] ??= value;
+  const { pathField = "" } = shape;
+  const path = asText(input[pathField])?.trim().replace(/^~(?=\/|$)/, () => place.home);
+  return path === undefined ? input : { ...input, [pathField]: place.absolutePath(path) };
+}
+
+/** Markdown is spared, as two spaces at a line's end mean a break there. */
+function withoutTrailingBlanks(text: string, path: unknown): string {
+  if (/\.mdx?$/i.test(String(path))) return text;
+  return text.replace(/[^\r\n]+/g, (line) => line.trimEnd());
+}
+
+/** What the client changes in the model's input, though not in a hook's. */
+function tidied(tool: string, input: JsonObject, { cwd }: CallPlace, isThere: boolean): JsonObject {
+  const changed = (name: string, change: (text: string) => string) => {
+    const text = asText(input[name]);
+    return text === undefined ? input : { ...input, [name]: change(text) };
+  };
+  const trimmed = (text: string) => withoutTrailingBlanks(text, input.file_path);
+  const idle = `cd ${cwd} && `;
+  switch (tool) {
+    case "Bash":
+      return changed("command", (text) => text.startsWith(idle) ? text.slice(idle.length) : text);
+    case "Skill":
+      return changed("skill", (name) => name.trim().replace(/^\//, ""));
+    case "Write":
+      return changed("content", trimmed);
+    case "Edit":
+      return isThere ? changed("new_string", trimmed) : input;
+    default:
+      return input;
+  }
+}
+
+/** A call of a tool as hooks see it: `given`, made whole from a sample whose file is `file`. */
+export function toolCall(tool: string, given: unknown, file: string, place: CallPlace) {
+  const shape = shapeOfTool(tool);
+  if (!shape) {
+    const response = serverIn(tool) ? [{ type: "text", text: "hello" }] : {};
+    return { input: asObject(given), response };
+  }
+  const sample = shape.sample(file);
+  const whole = { ...isObject(given) ? given : sample };
+  for (const name of shape.required.keys()) whole[name] ??= sample[name];
+  const read = parsed(shape, whole, place, shape.isLenient);
+  const path = asText(read[shape.pathField ?? ""]);
+  const isThere = path !== undefined && place.exists(path);
+  const input = tidied(tool, read, place, isThere);
+  return { input, response: shape.response(input, isThere) };
+}
+
+/** The fields for which the tool refuses an input: those that it does not know, or of another type. */
+export function refusedFields(tool: string, input: JsonObject): string[] {
+  const shape = shapeOfTool(tool);
+  if (!shape) return [];
+  const { wrong, unknown } = checkFields(input, tableOf(shape));
+  return [...wrong.map(({ name }) => name), ...unknown.map(([name]) => String(name))];
 }
 
 /** A hook's rewritten input as the tool gets it, or undefined when the tool rejects it. */
 export function acceptedInput(
   tool: string,
   rewritten: JsonObject,
-  cwd: string,
+  place: CallPlace,
 ): JsonObject | undefined {
-  const shape = own(TOOLS, tool);
+  const shape = shapeOfTool(tool);
   if (!shape) return rewritten;
-  const table = new Map([...shape.required, ...shape.optional]);
-  const known = Object.fromEntries(
-    Object.entries(rewritten).filter(([name]) => table.has(name)).map(([name, value]) => {
-      const isNumeral = table.get(name) === number && /^\d+$/.test(asText(value) ?? "");
-      return [name, isNumeral ? Number(value) : value];
-    }),
-  );
-  const isWhole = [...shape.required.keys()].every((name) => name in known);
-  if (!isWhole || checkFields(known, table).wrong.length > 0) return undefined;
-  const platform = cwd.startsWith("/") ? "linux" : "windows";
-  return toolCall(tool, known, "", (path) => absolute(platform, cwd, path)).input;
+  const input = parsed(shape, rewritten, place, true);
+  const isWhole = [...shape.required.keys()].every((name) => name in input);
+  return isWhole && refusedFields(tool, input).length === 0 ? input : undefined;
 }
 
 /** The fields of a tool's response that may be left out, or null. */
-const OPTIONAL_IN_RESPONSE: readonly string[] = [
-  "isImage",
-  "noOutputExpected",
-  "userModified",
-  "originalFile",
-];
+const OPTIONAL_IN_RESPONSE: readonly string[] = (
+  "isImage noOutputExpected userModified originalFile old_source old_cell_type cell_id error " +
+  "totalMatches countIsComplete mode totalFiles searchCount agentType"
+).split(" ");
 
 function isShapedLike(sample: unknown, value: unknown): boolean {
   if (Array.isArray(sample)) return Array.isArray(value);
@@ -209,12 +132,12 @@ export function replacementIn(
 
 /** What the model reads of a response that a hook has replaced, or undefined if it is not replaced. */
 export function textOfResponse(tool: string, specific: JsonObject): string | undefined {
-  const shape = own(TOOLS, tool);
+  const shape = shapeOfTool(tool);
   const given = replacementIn(tool, specific);
   if (!shape) return given === undefined ? undefined : asText(given) ?? JSON.stringify(given);
-  const sample = shape.response({ ...shape.defaults, ...shape.sample("") });
+  const sample = shape.response({ ...shape.defaults, ...shape.sample("") }, false);
   if (!isObject(given) || !isShapedLike(sample, given)) return undefined;
-  if (shape === SHELL_TOOL) return [given.stdout, given.stderr].filter(Boolean).join("\n");
+  if (isShellTool(tool)) return [given.stdout, given.stderr].filter(Boolean).join("\n");
   return asText(asObject(given.file).content ?? given.result ?? given.filePath) ??
     JSON.stringify(given);
 }

@@ -4,7 +4,7 @@ import { kept } from "../../host/kept.ts";
 import { asObject, type JsonObject } from "../../text/json.ts";
 import { maskText, maskValue } from "../../text/mask.ts";
 import { counted } from "../../text/words.ts";
-import { quoted } from "../../shell/quote.ts";
+import { quoted } from "../../text/quote.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import { isLive } from "../../inventory/model.ts";
 import { located, maskedAction } from "../../inventory/report.ts";

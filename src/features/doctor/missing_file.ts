@@ -7,7 +7,7 @@ import { ancestors, baseName, below, child, isWithin, parent } from "../../host/
 import type { Conduct } from "../../shell/conduct/model.ts";
 import { interpreterNamed, programName, SCRIPT_ENDING } from "../../shell/known_programs.ts";
 import { findOnPath } from "../../shell/programs.ts";
-import { quoted } from "../../shell/quote.ts";
+import { quoted } from "../../text/quote.ts";
 import { obstacleTo, type Target } from "../../shell/targets.ts";
 import { runsPackages } from "../../shell/unwrap.ts";
 import type { Hook } from "../../inventory/model.ts";

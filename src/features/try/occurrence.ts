@@ -1,14 +1,24 @@
 import { Failure, UsageError } from "../../host/errors.ts";
+import { statOf } from "../../host/files.ts";
 import { baseName } from "../../host/paths.ts";
-import { asObject, asText, type JsonObject } from "../../text/json.ts";
+import { asObject, asText, type JsonObject, valueAt } from "../../text/json.ts";
 import { maskText } from "../../text/mask.ts";
 import { earlierRule, parseCondition } from "../../client/conditions.ts";
 import { EVENTS, isToolEvent, type NamedEvent, namedEvent } from "../../client/events.ts";
 import { matches, parseMatcher } from "../../client/matchers.ts";
-import { samplePayload, subjectOf, withBackslashes } from "../../client/protocol/payloads.ts";
-import { fromCwd, type Session } from "../../client/session.ts";
+import { findServer } from "../../client/mcp_servers.ts";
+import {
+  samplePayload,
+  type Scene,
+  subjectOf,
+  withBackslashes,
+} from "../../client/protocol/payloads.ts";
+import { isProjectLayer, type Layer } from "../../client/restrictions.ts";
+import { fromCwd } from "../../client/session.ts";
 import { KNOWN_TOOLS, miscasedTool } from "../../client/tools.ts";
 import type { ToolUse } from "../../shell/permission_rules.ts";
+import { mainAgent } from "../../inventory/agents.ts";
+import type { Inventory } from "../../inventory/inventory.ts";
 import { type Hook, isLive } from "../../inventory/model.ts";
 import type { TryRequest } from "./report.ts";
 
@@ -95,22 +105,47 @@ export interface Trial {
   value?: string;
   payload: JsonObject;
   call?: ToolUse;
+  scene: Scene;
+}
+
+/** A project cannot choose a mode in which nobody is asked. */
+function permissionModeOf(layers: readonly Layer[]): string {
+  const mode = layers.flatMap((layer) => {
+    const given = asText(valueAt(layer.settings, ["permissions", "defaultMode"]));
+    const isBarred = isProjectLayer(layer) && (given === "auto" || given === "bypassPermissions");
+    return isBarred ? [] : given ?? [];
+  }).at(-1);
+  return mode === undefined || mode === "manual" ? "default" : mode;
+}
+
+function sceneOf(inventory: Inventory, named: readonly Hook[], scratch: string): Scene {
+  const { session, layers, plugins } = inventory;
+  return {
+    cwd: session.cwd,
+    home: session.home,
+    scratch,
+    agent: named.find(({ set }) => set.invokedAs === "agent")?.set.name,
+    mainAgent: asText(mainAgent(inventory, plugins)),
+    permissionMode: permissionModeOf(layers),
+    absolutePath: (path) => fromCwd(session, path),
+    exists: (path) => !!statOf(session.host, path),
+    server: (spelt) => findServer(session, plugins.map(({ name }) => name), spelt),
+  };
 }
 
 export function trialOf(
-  session: Session,
+  inventory: Inventory,
   named: readonly Hook[],
   request: TryRequest,
   scratch: string,
 ): Trial {
-  const { cwd, home, host } = session;
+  const { cwd, home, host } = inventory.session;
   const { event, value } = occurrenceFor(named, request);
-  const agent = named.find(({ set }) => set.invokedAs === "agent")?.set.name;
-  const scene = { cwd, scratch, agent, absolutePath: (path: string) => fromCwd(session, path) };
+  const scene = sceneOf(inventory, named, scratch);
   const sample = samplePayload(event, value ?? "", request.input ?? {}, scene);
   const payload = host.platform === "windows" ? withBackslashes(sample) : sample;
   const call = isToolEvent(event)
-    ? { tool: value ?? "", input: asObject(payload.tool_input), cwd, home }
+    ? { tool: value ?? "", input: asObject(payload.tool_input), cwd, home, host }
     : undefined;
-  return { event, value, payload, call };
+  return { event, value, payload, call, scene };
 }

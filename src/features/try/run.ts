@@ -7,7 +7,15 @@ import { inMebibytes, LIMITS } from "../../host/limits.ts";
 import { absolute, ancestors, child } from "../../host/paths.ts";
 import { OWN_PID, runProcess, writeScratchFile } from "../../host/processes.ts";
 import type { JsonObject } from "../../text/json.ts";
+import { variableText } from "../../client/environment.ts";
 import { shellsOf, variableForHooks } from "../../client/hook_shell.ts";
+import {
+  isWithheld,
+  layersForHooks,
+  pluginOptions,
+  pluginSecrets,
+  settingsVariables,
+} from "../../client/protocol/hook_environment.ts";
 import {
   SAMPLE_FILE,
   SAMPLE_SESSION,
@@ -25,14 +33,12 @@ import {
   END_WAIT_VARIABLE,
   hookVariables,
   pluginDataDir,
-  pluginOptions,
-  settingsVariables,
   type Startup,
   startupOf,
   timeoutOf,
   windowsVariables,
 } from "../../client/protocol/start.ts";
-import { SAMPLE_TEXT } from "../../client/protocol/tool_calls.ts";
+import { SAMPLE_TEXT } from "../../client/protocol/tool_shapes.ts";
 import type { Session } from "../../client/session.ts";
 import { findOnPath } from "../../shell/programs.ts";
 import type { Located } from "../../shell/windows_exec.ts";
@@ -48,6 +54,8 @@ export interface Prepared extends Chosen {
   startup: Startup | { refusal: string };
   /** What the settings and the client add to the environment. */
   variables: Record<string, string>;
+  /** Values that are secret whatever their name and look. */
+  secrets: string[];
   searchPath: string;
   dataDir?: string;
 }
@@ -60,17 +68,20 @@ export interface Ran extends Prepared {
 
 export function prepare(
   inventory: Inventory,
-  { layers }: Permit,
+  permit: Permit,
   chosen: Chosen,
   scratch: string,
 ): Prepared {
   const { event, handler, set } = chosen.hook;
+  const layers = layersForHooks(inventory.session, permit.layers);
   const isPlugin = set.scope === "plugin";
   // A hook in a plugin's skill gets the plugin's root, but neither its data nor its options.
   const id = isPlugin ? set.plugin?.id : undefined;
-  const plugin = id === undefined
-    ? undefined
-    : { data: pluginDataDir(pluginsDirOf(inventory), id), options: pluginOptions(layers, id) };
+  const secrets = id === undefined ? {} : pluginSecrets(inventory.session, id);
+  const plugin = id === undefined ? undefined : {
+    data: pluginDataDir(pluginsDirOf(inventory), id),
+    options: { ...pluginOptions(layers, id), ...secrets },
+  };
   const owner = { root: set.root, plugin };
   const session = {
     cwd: inventory.session.cwd,
@@ -96,6 +107,7 @@ export function prepare(
     },
     startup: startupOf(handler, owner, variables, shells, layers),
     variables,
+    secrets: Object.values(secrets).map(variableText),
     searchPath,
     dataDir: plugin?.data,
   };
@@ -146,7 +158,9 @@ const FLOOD: FullProblem = {
 
 /** The last spelling of a name replaces the others. */
 function environmentWith(host: Host, variables: Record<string, string>): Record<string, string> {
-  const entries = [host.variables(), variables].flatMap((some) => Object.entries(some));
+  const entries = [host.variables(), variables].flatMap((some) => Object.entries(some)).filter((
+    [name],
+  ) => !isWithheld(name));
   return Object.fromEntries(
     new Map(entries.map((entry) => [variableKey(host, entry[0]), entry])).values(),
   );

@@ -25,7 +25,10 @@ function isOurs(name: string): boolean {
 
 /** Hides the secrets among the variables that these hooks are given. */
 export function concealerFor(hooks: readonly Prepared[]): Concealer {
-  const given = hooks.flatMap(({ variables }) => Object.entries(variables));
+  const given = hooks.flatMap(({ variables, secrets }) => [
+    ...Object.entries(variables),
+    ...secrets.map((secret) => ["SECRET", secret] as const),
+  ]);
   return concealerOf(given.filter(([name]) => !isOurs(name) && !ROOT_VARIABLES.includes(name)));
 }
 

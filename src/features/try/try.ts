@@ -14,6 +14,7 @@ import { withFlaws } from "./flaws.ts";
 import { notesOn } from "./notes.ts";
 import { trialOf } from "./occurrence.ts";
 import { isRace } from "./race.ts";
+import { mayReply, questionAfter, withoutAskRules, withReply } from "./reply.ts";
 import type { TryReport, TryRequest } from "./report.ts";
 import { rulingOn } from "./rules.ts";
 import { prepare, runAll } from "./run.ts";
@@ -60,9 +61,9 @@ export async function tryOnce(
   const { dryRun = false, signal } = request;
   const { session } = inventory;
   const named = await hooksAskedFor(inventory, request);
-  const trial = trialOf(session, named, request, scratch);
+  const trial = trialOf(inventory, named, request, scratch);
   const { event, value, payload, call } = trial;
-  const ruling = await rulingOn(inventory, event, call);
+  const ruling = await rulingOn(inventory, trial);
   const { skipsHooks } = ruling;
   const matching = resolveHooks(inventory, inventory.sets, { event, value });
   const { chosen, notTried } = await choose({ matching, named, call, skipsHooks, permit });
@@ -99,9 +100,19 @@ export async function tryOnce(
   const ran = await withFlaws(inventory, finished);
   const results = ran.filter(({ counts }) => counts).toSorted((a, b) => a.finish - b.finish)
     .map(({ result }) => result);
-  const effectOf = (order: readonly Result[]) => combine(event, payload, order, ruling.ruleFor);
-  const effect = skipsHooks ? refusedEarly(event) : effectOf(results);
-  const unknown = unknownIn({ ...grounds, hooks: ran, effect, isRace: isRace(results, effectOf) });
+  const isOpen = mayReply(inventory, trial, request);
+  const judge = isOpen ? withoutAskRules(ruling) : ruling;
+  const effectOf = (order: readonly Result[]) => combine(event, payload, order, judge);
+  const own = skipsHooks ? refusedEarly(event) : effectOf(results);
+  const question = isOpen && questionAfter(own, trial, ruling, request);
+  const reply = question ? await tryOnce(inventory, permit, question, scratch) : undefined;
+  const effect = withReply(own, reply?.effect);
+  const causes = unknownIn({ ...grounds, hooks: ran, effect, isRace: isRace(results, effectOf) });
+  const unknown = [
+    ...new Map([...causes, ...reply?.report.unknown ?? []].map((one) => [one.message, one]))
+      .values(),
+  ];
+  notTried.push(...reply?.report.notTried ?? []);
   const sentence = sentenceOn(event, value, effect);
   const isKnown = unknown.length === 0;
   const found: Found = {
@@ -112,8 +123,8 @@ export async function tryOnce(
       : "No hook was run, so what the client would do is not known.",
     answer: isKnown ? verdictOf(effect) : "unknown",
     unknown,
-    effect: maskedEffect(effect, conceal),
-    runs: ran.map((run) => runReport(run, conceal)),
+    effect: maskedEffect(withReply(own, reply?.report.effect), conceal),
+    runs: [...ran.map((run) => runReport(run, conceal)), ...reply?.report.runs ?? []],
   };
   return { report: report(found, effect), effect };
 }

@@ -2,12 +2,14 @@
 
 import type { Effect } from "../../client/protocol/effect.ts";
 import { resultRule } from "../../client/protocol/event_rules.ts";
+import { refusedFields } from "../../client/protocol/tool_calls.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import type { Hook, SettingsFile } from "../../inventory/model.ts";
 import type { Chosen } from "./choose.ts";
 import type { Trial } from "./occurrence.ts";
 import type { Cause, UntriedHook } from "./report.ts";
 import type { Ruling } from "./rules.ts";
+import { shown } from "./shown.ts";
 import type { Permit } from "./trust.ts";
 
 /** What the causes draw on. A dry run has no effect. */
@@ -70,10 +72,15 @@ const CAUSES: Readonly<Record<string, (grounds: Grounds) => string | false | und
     (event === "PermissionRequest"
       ? "Hooks race with different answers: the first to finish wins."
       : "Hooks race with different rewrites: the last to finish wins, and the others are lost."),
+  "invalid-input": ({ call }) => {
+    const refused = call && shown(refusedFields(call.tool, call.input).join(", "), 200);
+    return refused &&
+      `The client would refuse the call before any hook sees it. In tool_input, the tool does not take, or takes another type for: ${refused}.`;
+  },
   "rule-undecided": ({ event, call, effect, ruling }) =>
     !!resultRule(event).action && call && effect?.blocked === false &&
     ruling.isInDoubt(effect.updatedInput ?? call.input) &&
-    "A deny rule in the settings could not be decided for this input, so the client may refuse the call.",
+    "A deny or ask rule in the settings could not be decided for this input, so the client may refuse the call.",
 };
 
 export function unknownIn(grounds: Grounds): Cause[] {

@@ -6,12 +6,12 @@ import { CLIENT_VERSION } from "../../../src/client/events.ts";
 import { rooted } from "../../../scripts/lib/tree.ts";
 import { EFFECTS_DIR, readCase, savedCases } from "../../../scripts/recorder/case.ts";
 import { tokensIn } from "../../../scripts/recorder/effect.ts";
-import { canLayOut, finished, isPosix, program, sandbox } from "../../support/sandbox.ts";
+import { canLayOut, finished, flagsOf, isPosix, program, sandbox } from "../../support/sandbox.ts";
 import { shellTest, WITH_SHELL } from "../../support/shells.ts";
 
 /** Asks the binary if there is one, and otherwise the library, which starts faster than the source. */
-async function tried(box, { try: { event, match, input }, args: [flag, value] = [], invoked }) {
-  const flags = { pluginDirs: flag === "--plugin-dir" ? [value] : [] };
+async function tried(box, { try: { event, match, input }, args, invoked }) {
+  const flags = flagsOf({ args });
   const ids = !invoked ? [] : (await inventory({ ...box.options, flags })).hooks
     .filter(({ source }) => invoked.includes(source.name)).map(({ id }) => id);
   if (!program.isCompiled) {
@@ -20,7 +20,7 @@ async function tried(box, { try: { event, match, input }, args: [flag, value] = 
   const child = box.spawn([
     ...["try", ...ids, "--json", "--trust", "--event", event, "--input", JSON.stringify(input)],
     ...match ? ["--match", match] : [],
-    ...flags.pluginDirs.flatMap((folder) => [flag, folder]),
+    ...Object.keys(flags).length > 0 ? args : [],
   ]);
   return JSON.parse(finished(await child.output()).stdout);
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { EVENTS } from "../../../src/client/events.ts";
-import { samplePayload, subjectOf } from "../../../src/client/protocol/payloads.ts";
+import { NOWHERE, samplePayload, subjectOf } from "../../../src/client/protocol/payloads.ts";
 import { COMMANDS } from "../../../src/cli/commands.ts";
 import {
   command,
@@ -200,7 +200,7 @@ shellTest("a dry run shows the command, folder, variables and payload, and runs 
 shellTest("every event has a payload, which names no file of the user's", () => {
   using box = withHooks({});
   for (const event of EVENTS.keys()) {
-    const scene = { cwd: "/cwd", scratch: "/scratch", absolutePath: (path) => path };
+    const scene = { ...NOWHERE, cwd: "/cwd", scratch: "/scratch" };
     const { cwd, ...payload } = samplePayload(event, subjectOf(event)?.[1] ?? "", {}, scene);
     assert.deepEqual([cwd, payload.hook_event_name], ["/cwd", event]);
     assert.equal(!!subjectOf(event), !!EVENTS.get(event).subject, event);

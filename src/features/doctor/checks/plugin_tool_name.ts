@@ -7,8 +7,9 @@ import { isToolEvent } from "../../../client/events.ts";
 import { ruleOf } from "../../../client/handlers.ts";
 import { readJsonFile, valueOf } from "../../../client/json_file.ts";
 import { matches, parseMatcher } from "../../../client/matchers.ts";
+import { inToolName } from "../../../client/mcp_servers.ts";
 import { MANIFEST_FILE } from "../../../client/plugin_rules.ts";
-import { readProjectsFile } from "../../../client/projects.ts";
+import { projectsFileValue } from "../../../client/projects.ts";
 import type { Session } from "../../../client/session.ts";
 import type { Inventory } from "../../../inventory/inventory.ts";
 import { pluginItems } from "../../../inventory/runnables/plugins.ts";
@@ -29,16 +30,11 @@ const ABOUT: About = {
 
 const SERVER_IN_NAME = /mcp__(?!plugin_)([\w-]+?)__/g;
 
-function inToolName(name: string): string {
-  return name.replace(/[^\w-]/g, "_");
-}
-
 /** The servers that no plugin brings, in any folder that the client has opened. */
 function otherServers(session: Session): Set<string> {
   const { host, cwd, managedDir } = session;
   const read = (file: string) => asObject(valueOf(readJsonFile(host, file, LIMITS.largeFileBytes)));
-  const record = readProjectsFile(session);
-  const state = asObject(record.state === "read" && record.json().value);
+  const state = projectsFileValue(session);
   const projects = asObject(state.projects);
   const holders = [
     state,

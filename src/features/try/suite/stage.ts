@@ -7,7 +7,7 @@ import { maskText } from "../../../text/mask.ts";
 import { namedEvent } from "../../../client/events.ts";
 import { INLINE } from "../../../client/plugin_rules.ts";
 import { ALL_TRUSTED } from "../../../client/projects.ts";
-import { fromCwd, type Session } from "../../../client/session.ts";
+import { fromCwd, placesIn, type Session } from "../../../client/session.ts";
 import { type Inventory, takeInventory } from "../../../inventory/inventory.ts";
 import type { HookSet } from "../../../inventory/model.ts";
 import { slipsIn } from "../notes.ts";
@@ -102,8 +102,8 @@ export function play(stage: Stage, one: Omit<SuiteCase, "expect">): Promise<Play
   const shared = ids ? stage.nameable : stage.usual;
   assertLoaded(stage.usual);
   return withScratchFolder(async (scratch) => {
-    // A plugin's data folder is below this, so that no case sees what another left there.
-    const session = { ...shared.session, configDir: child(scratch, "claude") };
+    // So no case gets the user's variables and secrets, or sees the plugin data that another left.
+    const session = { ...shared.session, ...placesIn(scratch) };
     const places = { ...placesOf(session), FILES: child(scratch, "files") };
     writeFiles(session, places.FILES, files);
     const request = { ...stage.options, event, match, ids, input: withFolders(one.input, places) };

@@ -1,0 +1,50 @@
+/** An ask rule puts its question to the PermissionRequest hooks, whose reply decides the call. */
+
+import type { CallJudge, Effect } from "../../client/protocol/effect.ts";
+import type { Inventory } from "../../inventory/inventory.ts";
+import { isLive } from "../../inventory/model.ts";
+import { resolveHooks } from "../../inventory/resolve.ts";
+import type { Trial } from "./occurrence.ts";
+import type { TryRequest } from "./report.ts";
+
+/** Whether hooks would reply. None is run beside those that were asked for by name. */
+export function mayReply(
+  inventory: Inventory,
+  { event, value, payload }: Trial,
+  { ids = [] }: TryRequest,
+): boolean {
+  return event === "PreToolUse" && ids.length === 0 && payload.permission_mode !== "dontAsk" &&
+    resolveHooks(inventory, inventory.sets, { event: "PermissionRequest", value }).some(isLive);
+}
+
+export function withoutAskRules({ accepted, ruleFor }: CallJudge): CallJudge {
+  return { accepted, ruleFor: (input) => ruleFor(input) === "deny" ? "deny" : undefined };
+}
+
+/** The occurrence that follows PreToolUse's effect, if an ask rule holds for the call then. */
+export function questionAfter(
+  { blocked, updatedInput }: Effect,
+  { call }: Trial,
+  judge: CallJudge,
+  request: TryRequest,
+): TryRequest | undefined {
+  if (blocked || !call) return undefined;
+  const tool_input = updatedInput ?? call.input;
+  if (judge.ruleFor(tool_input) !== "ask") return undefined;
+  const event = "PermissionRequest";
+  const input = { ...request.input, hook_event_name: event, tool_input };
+  return { ...request, event, match: call.tool, input };
+}
+
+export function withReply(asked: Effect, reply: Effect | undefined): Effect {
+  if (!reply) return asked;
+  const endsTurn = asked.endsTurn || reply.endsTurn;
+  return {
+    ...reply,
+    blockedBy: reply.blockedBy === "no-answer" ? "ask-rule" : reply.blockedBy,
+    updatedInput: reply.blocked ? undefined : reply.updatedInput ?? asked.updatedInput,
+    toModel: endsTurn ? [] : [...asked.toModel, ...reply.toModel],
+    toUser: [...asked.toUser, ...reply.toUser],
+    endsTurn,
+  };
+}
