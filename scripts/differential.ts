@@ -8,18 +8,16 @@
  * miss to tests/misses. Needs a build, and what `record` needs.
  */
 
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { parseArgs } from "node:util";
 import * as fc from "fast-check";
-import { shortHash } from "../src/text/hash.ts";
 import { JSON_SPELLINGS } from "./differential/json_spellings.ts";
+import { seededRun } from "./differential/options.ts";
 import { PAGE_SPELLINGS } from "./differential/page_spellings.ts";
+import { recordingOf } from "./differential/recording.ts";
 import { caseOf, PLACEMENTS } from "./differential/repository.ts";
 import { capture, inTempFolder, main, PROJECT, say } from "./lib/process.ts";
 import { environmentOf, layOut } from "./lib/tree.ts";
 import { type Case, readCase } from "./recorder/case.ts";
-import { clientBinary, observe } from "./recorder/observe.ts";
 
 /** Every spelling once as it is, so that no placement hides it; then random pairs of the two. */
 async function generate(seed: number, count: number): Promise<Case[]> {
@@ -35,19 +33,6 @@ async function generate(seed: number, count: number): Promise<Case[]> {
   ].slice(0, count);
 }
 
-async function recorded(generated: Case, folder: string, name: string): Promise<Case> {
-  const path = `${folder}/${name}`;
-  if (existsSync(path) && readCase(path).fired) return readCase(path);
-  // Not `writeInto`, which would replace the placeholder for the root.
-  const save = (value: Case) => Deno.writeTextFile(path, `${JSON.stringify(value, null, 2)}\n`);
-  await save(generated);
-  await save({
-    ...generated,
-    ...await inTempFolder((root) => observe(path, root, clientBinary())),
-  });
-  return readCase(path);
-}
-
 function auditCode(generated: Case): Promise<number> {
   return inTempFolder(async (root) => {
     layOut(generated, root);
@@ -59,25 +44,16 @@ function auditCode(generated: Case): Promise<number> {
 }
 
 await main(async () => {
-  const { values, positionals: [given] } = parseArgs({
-    args: Deno.args,
-    options: { seed: { type: "string", default: "1" }, count: { type: "string", default: "300" } },
-    allowPositionals: true,
-  });
-  if (!given || !/^\d+ [1-9]\d*$/.test(`${values.seed} ${values.count}`)) {
-    throw new Error("Usage: deno task differential [--seed N] [--count N] FOLDER");
-  }
-  await Deno.mkdir(given, { recursive: true });
-  const cases = await generate(Number(values.seed), Number(values.count));
+  const { seed, count, folder } = seededRun("differential", 300);
+  const cases = await generate(seed, count);
   let [ran, missed] = [0, 0];
   for (const generated of cases) {
-    const name = `${shortHash(JSON.stringify(generated))}.json`;
-    const { fired } = await recorded(generated, resolve(given), name);
-    if (!fired?.length) continue;
+    const path = await recordingOf(generated, folder);
+    if (!readCase(path).fired?.length) continue;
     ran++;
     if (await auditCode(generated) === 1) continue;
     missed++;
-    say(`${name}: missed ${generated.about}`);
+    say(`${path}: missed ${generated.about}`);
   }
   say(`${cases.length} generated, the client ran something in ${ran}, audit missed ${missed}`);
   if (missed > 0) Deno.exit(1);
