@@ -30,7 +30,9 @@ export interface Ended {
 
 const GRACE_MS = 1500;
 const POLL_MS = 20;
-const END_OF_OUTPUT_MS = 1000;
+/** As in the client, output that outlives its program is read until it goes quiet, within a limit. */
+const QUIET_MS = 500;
+const LATE_OUTPUT_MS = 10_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 function systemProgram(name: string): string | undefined {
@@ -90,17 +92,31 @@ async function endTree(root: number): Promise<void> {
 function collect(stream: ReadableStream<Uint8Array>, onFlood: () => void) {
   const reader = stream.getReader();
   const decoder = new TextDecoder();
-  let [text, size] = ["", 0];
+  let [text, size, heardAt] = ["", 0, 0];
   const read = async () => {
     for (let chunk; (chunk = (await reader.read()).value);) {
       if ((size += chunk.length) > LIMITS.hookOutputBytes) return onFlood();
+      heardAt = performance.now();
       text += decoder.decode(chunk, { stream: true });
     }
   };
   return {
     ended: read().then(() => true, () => true),
+    heardAt: () => heardAt,
     close: () => reader.cancel().catch(() => {}).then(() => text),
   };
+}
+
+/** Whether the streams of a program that has just exited come to an end in time. */
+async function haveEnded(streams: ReturnType<typeof collect>[]): Promise<boolean> {
+  const exitedAt = performance.now();
+  const all = Promise.all(streams.map(({ ended }) => ended));
+  for (let left = QUIET_MS; left > 0;) {
+    if (await withinTime(left, all)) return true;
+    const quietSince = Math.max(exitedAt, ...streams.map(({ heardAt }) => heardAt()));
+    left = Math.min(quietSince + QUIET_MS, exitedAt + LATE_OUTPUT_MS) - performance.now();
+  }
+  return false;
 }
 
 /** Starts a program in a session of its own, so that it has no terminal and its group can be ended. */
@@ -144,9 +160,7 @@ export async function runProcess(spec: ProcessSpec): Promise<Ended> {
   const { code, signal } = await child.status;
   const durationMs = Math.round(performance.now() - started);
   cancelTimeout();
-  const closed = await Promise.all(
-    [stdout, stderr].map(({ ended }) => withinTime(END_OF_OUTPUT_MS, ended)),
-  );
+  const isHeldOpen = !await haveEnded([stdout, stderr]);
   spec.signal?.removeEventListener("abort", interrupt);
   await ending;
   return {
@@ -154,7 +168,7 @@ export async function runProcess(spec: ProcessSpec): Promise<Ended> {
     exitCode: signal ? undefined : code,
     stdout: await stdout.close(),
     stderr: await stderr.close(),
-    isHeldOpen: !closed.every(Boolean),
+    isHeldOpen,
     durationMs,
   };
 }
