@@ -1,8 +1,9 @@
 import { asObject, asText, canonical, isObject, type JsonObject } from "../../text/json.ts";
 import type { NamedEvent } from "../events.ts";
 import { isStopEvent, resultRule } from "./event_rules.ts";
+import { shortContext, shortReason } from "./long_texts.ts";
 import type { Decision, Result } from "./result.ts";
-import { replacementIn, textOfResponse } from "./tool_calls.ts";
+import { isSecondStage, lastRewrite, replacedResponse } from "./stages.ts";
 
 /** What a headless session makes of the results of one occurrence's hooks. */
 export interface Effect {
@@ -30,30 +31,13 @@ export interface CallJudge {
   ruleFor(input: JsonObject): "deny" | "ask" | undefined;
 }
 
-const MAX_INLINE_CHARS = 10_000;
-const PREVIEW_CHARS = 2000;
-
-export function isSavedToFile(text: string): boolean {
-  return text.length > MAX_INLINE_CHARS;
-}
-
-/** Of a long context, the model gets the start and the path of a file. */
-function preview(text: string): string {
-  if (!isSavedToFile(text)) return text;
-  const start = text.slice(0, PREVIEW_CHARS);
-  const lineEnd = start.lastIndexOf("\n");
-  return `${
-    lineEnd > PREVIEW_CHARS / 2 ? start.slice(0, lineEnd) : start
-  }\n[the rest is saved to a file]`;
-}
-
-const MAX_REASON_CHARS = 50_000;
-
-function shortened(reason: string): string {
-  const half = MAX_REASON_CHARS / 2;
-  return reason.length > MAX_REASON_CHARS
-    ? `${reason.slice(0, half)}\n[the middle is cut]\n${reason.slice(-half)}`
-    : reason;
+/** What the results come to, before their texts are gathered. */
+interface Resolution extends Partial<Effect> {
+  blocked: boolean;
+  reasons?: unknown[];
+  dropsContext?: boolean;
+  /** `"continue": false` has no effect. */
+  staysInTurn?: boolean;
 }
 
 const PRECEDENCE: readonly Decision[] = ["deny", "defer", "ask", "allow"];
@@ -83,18 +67,28 @@ export function refusedEarly(event: NamedEvent): Effect {
 
 function beforeTool(payload: JsonObject, results: readonly Result[], judge: CallJudge) {
   const decision = PRECEDENCE.find((one) => results.some((result) => result.decision === one));
-  const reasons = results.filter((result) => result.decision === decision).map(({ reason }) =>
-    reason
-  );
+  const deciders = results.filter((result) => result.decision === decision);
   if (decision === "deny" || decision === "defer") {
-    return { blocked: true, decision, reasons: reasons.slice(-1), endsTurn: decision === "defer" };
+    const { reason, isManaged } = deciders.at(-1) ?? {};
+    return {
+      blocked: true,
+      decision,
+      reasons: [reason],
+      endsTurn: decision === "defer",
+      dropsContext: isManaged,
+    };
   }
-  const rewritten = results.findLast(({ specific }) => specific.updatedInput)?.specific
-    .updatedInput;
-  const call = judgeCall(payload, rewritten, judge);
-  return decision === "ask" && (!call.blocked || call.blockedBy === "ask-rule")
-    ? { blocked: true, decision, reasons: reasons.slice(0, 1) }
-    : { ...call, decision };
+  const call = judgeCall(payload, lastRewrite(results), judge);
+  if (decision === "ask" && (!call.blocked || call.blockedBy === "ask-rule")) {
+    const asker = deciders.find(({ isManaged }) => !isManaged) ?? deciders[0];
+    return { blocked: true, decision, reasons: [asker?.reason], staysInTurn: true };
+  }
+  return {
+    ...call,
+    decision,
+    staysInTurn: call.blocked,
+    dropsContext: call.blockedBy === "invalid-input",
+  };
 }
 
 function onPermissionRequest(payload: JsonObject, results: readonly Result[], judge: CallJudge) {
@@ -110,12 +104,6 @@ function onPermissionRequest(payload: JsonObject, results: readonly Result[], ju
     ...isRewritten ? judgeCall(payload, updatedInput, judge) : { blocked: false },
     decision,
   };
-}
-
-/** The last replacement of a tool's response counts, even one that is then rejected. */
-function replacedResponse(tool: string, results: readonly Result[]): string | undefined {
-  const last = results.findLast(({ specific }) => replacementIn(tool, specific) !== undefined);
-  return last && textOfResponse(tool, last.specific);
 }
 
 function onOtherEvents(
@@ -141,35 +129,36 @@ function onOtherEvents(
 export function combine(
   event: NamedEvent,
   payload: JsonObject,
-  results: readonly Result[],
+  finished: readonly Result[],
   judge: CallJudge = { accepted: (rewritten) => rewritten, ruleFor: () => undefined },
 ): Effect {
   const rule = resultRule(event);
+  const stage = ({ isManaged }: Result) => Number(isSecondStage(event, isManaged));
+  const results = finished.toSorted((a, b) => stage(a) - stage(b));
   const context = present(results.flatMap(({ plain, specific }) => [
     rule.takesPlain && plain,
     rule.takesContext && specific.additionalContext,
-  ])).map(preview);
-  const enders = rule.canEndTurn ? results.filter(({ fields }) => fields.continue === false) : [];
-  const { reasons = [], ...verdict }: Partial<Effect> & { blocked: boolean; reasons?: unknown[] } =
-    event === "PreToolUse"
-      ? beforeTool(payload, results, judge)
-      : event === "PermissionRequest"
-      ? onPermissionRequest(payload, results, judge)
-      : onOtherEvents(event, results, context.length > 0, enders.length > 0);
+  ])).map((text) => shortContext(event, text));
+  const stoppers = rule.canEndTurn ? results.filter(({ fields }) => fields.continue === false) : [];
+  const { reasons = [], dropsContext, staysInTurn, ...verdict }: Resolution = event === "PreToolUse"
+    ? beforeTool(payload, results, judge)
+    : event === "PermissionRequest"
+    ? onPermissionRequest(payload, results, judge)
+    : onOtherEvents(event, results, context.length > 0, stoppers.length > 0);
+  const enders = staysInTurn ? [] : stoppers;
   const endsTurn = !!verdict.endsTurn || enders.length > 0;
-  const replaced = event === "PostToolUse" && replacedResponse(String(payload.tool_name), results);
+  const replaced = event === "PostToolUse" &&
+    replacedResponse(String(payload.tool_name), results)?.text;
   const openings = event === "SessionStart"
     ? results.map(({ specific }) => specific.initialUserMessage)
     : [];
   const isForUser = rule.reasonTo === "user";
+  const told = verdict.decision === "ask" ? reasons : present(reasons).map(shortReason);
   return {
     ...verdict,
-    toModel: endsTurn || (isForUser && verdict.blocked) ? [] : present([
-      ...isForUser ? [] : present(reasons).map(shortened),
-      replaced,
-      ...context,
-      ...openings,
-    ]),
+    toModel: endsTurn || (isForUser && verdict.blocked)
+      ? []
+      : present([...isForUser ? [] : told, replaced, ...dropsContext ? [] : context, ...openings]),
     toUser: present([
       ...isForUser ? reasons : [],
       ...results.map(({ fields }) => fields.systemMessage),

@@ -20,6 +20,7 @@ export interface Speaker {
   event: NamedEvent;
   handler: JsonObject;
   isPlugin?: boolean;
+  isManaged?: boolean;
   /** How long the end of a session waits, where the environment says. */
   endWaitSeconds?: number;
 }
@@ -49,6 +50,10 @@ export interface Result {
   isBackground: boolean;
   /** It asked for a block that its event does not take, which makes it a failed run. */
   isBlockIgnored: boolean;
+  /** It counts as a block, whether or not its event takes one. */
+  objects: boolean;
+  /** The hook is in managed settings, which gives it a stage of its own. */
+  isManaged: boolean;
   /** A block is `deny`. */
   decision?: Decision;
   reason?: string;
@@ -181,7 +186,7 @@ export function outcomeOfDenial(event: NamedEvent): Outcome {
 }
 
 export function readResult(speaker: Speaker, finished: Finished): Result {
-  const { event, handler } = speaker;
+  const { event, handler, isManaged = false } = speaker;
   const { cutShort, exitCode, stdout } = finished;
   const output = readOutput(event, cutShort ? "" : stdout);
   const stopped = cutShort === "unstarted" ? undefined : cutShort;
@@ -194,19 +199,23 @@ export function readResult(speaker: Speaker, finished: Finished): Result {
       isFailure,
       isBackground: true,
       isBlockIgnored: false,
+      objects: false,
+      isManaged,
       fields: {},
       specific: {},
     };
   }
   const blocksOnFailure = handler.onFailure === "block" && !isStopEvent(event);
-  let reading = isDistrusted(speaker, finished, output)
+  const isDropped = isDistrusted(speaker, finished, output);
+  let reading = isDropped
     ? readHeldOpen(speaker, finished)
     : readExit(speaker, finished, output, blocksOnFailure);
   if (reading.isFailure && blocksOnFailure && !reading.decision && cutShort !== "cancelled") {
     reading = { ...reading, decision: "deny", reason: failureReason(finished, output) };
   }
   const { decision, reason, isFailure, fields } = reading;
-  const isBlockIgnored = asksForBlock(finished, output) &&
+  const isAsking = asksForBlock(finished, output);
+  const isBlockIgnored = isAsking &&
     (event === "PermissionRequest" ? !decision : !heedsDenial(event));
   const usual = isFailure || hasOddExit || isBlockIgnored ? "failed" : "ok";
   const isText = output.kind === "plain" || (output.kind === "valid" && event === "PreCompact");
@@ -216,6 +225,8 @@ export function readResult(speaker: Speaker, finished: Finished): Result {
     isFailure,
     isBackground: false,
     isBlockIgnored,
+    objects: decision === "deny" || (event === "PermissionRequest" && (isAsking || isDropped)),
+    isManaged,
     decision,
     reason,
     fields,

@@ -42,14 +42,14 @@ function wouldFire(hook: Hook): boolean {
 }
 
 /** What decides which hooks run. */
-interface Circumstances {
+export interface Circumstances {
   /** The hooks that the occurrence can trigger. */
   matching: readonly Hook[];
   /** Those that were asked for by id, if any. */
   named: readonly Hook[];
   call?: ToolUse;
-  /** A deny rule refuses the call before any hook starts. */
-  skipsHooks: boolean;
+  /** Why no hook starts, if none does. */
+  forestalled?: string;
   permit: Permit;
 }
 
@@ -58,12 +58,12 @@ type Omission = Pick<UntriedHook, "code" | "message">;
 async function judge(
   hook: Hook,
   isMatching: boolean,
-  { named, call, skipsHooks, permit }: Circumstances,
+  { named, call, forestalled, permit }: Circumstances,
 ): Promise<Chosen | Omission> {
   const isOff = hook.status === "off" && !wouldFire(hook);
   const untriggered = (message: string) => ({ code: "not-triggered", message }) as const;
   if (!isMatching && !isOff) return untriggered('Its matcher or "if" does not fit this call.');
-  if (skipsHooks) return untriggered("A deny rule refuses the call before this hook would start.");
+  if (forestalled) return untriggered(forestalled);
   const holds = await conditionHolds(hook, call);
   if (holds === false) {
     return untriggered('Its "if" does not hold for this input. --input sets another.');

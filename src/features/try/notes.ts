@@ -62,12 +62,10 @@ function loopAdvice(payload: JsonObject): string {
 /** What bears on the whole answer. A dry run has no effect. */
 export function notesOn(findings: Findings, effect?: Effect): string[] {
   const { inventory, request, event, value, payload, isEmpty } = findings;
-  const { action, isUnrecorded } = resultRule(event);
+  const { action } = resultRule(event);
   return [
     ...slipsIn(event, value, request.input),
     isEmpty && whereTheyAre(inventory, event),
-    isUnrecorded &&
-    `What the client does with a result on ${event} is from its documentation, not a recording.`,
     request.expect === "block" && !action &&
     `Nothing can be prevented on ${event}, so --expect block never holds.`,
     isStopEvent(event) && effect?.blocked && loopAdvice(payload),

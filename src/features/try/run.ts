@@ -103,6 +103,7 @@ export function prepare(
       event,
       handler,
       isPlugin,
+      isManaged: set.scope === "managed",
       endWaitSeconds: endWaitMs > 0 ? endWaitMs / 1000 : undefined,
     },
     startup: startupOf(handler, owner, variables, shells, layers),

@@ -1,5 +1,6 @@
 import { Failure } from "../../host/errors.ts";
 import { withScratchFolder } from "../../host/processes.ts";
+import type { JsonObject } from "../../text/json.ts";
 import { counted } from "../../text/words.ts";
 import { combine, type Effect, refusedEarly } from "../../client/protocol/effect.ts";
 import type { Result } from "../../client/protocol/result.ts";
@@ -9,7 +10,7 @@ import { type Hook, isLive } from "../../inventory/model.ts";
 import { occurrenceOf } from "../../inventory/occurrence.ts";
 import { resolveHooks } from "../../inventory/resolve.ts";
 import { answer, type Operation } from "../../change/operation.ts";
-import { choose } from "./choose.ts";
+import { choose, type Circumstances } from "./choose.ts";
 import { withFlaws } from "./flaws.ts";
 import { notesOn } from "./notes.ts";
 import { trialOf } from "./occurrence.ts";
@@ -17,8 +18,9 @@ import { isRace } from "./race.ts";
 import { mayReply, questionAfter, withoutAskRules, withReply } from "./reply.ts";
 import type { TryReport, TryRequest } from "./report.ts";
 import { rulingOn } from "./rules.ts";
-import { prepare, runAll } from "./run.ts";
+import { prepare, type Prepared, runAll } from "./run.ts";
 import { concealerFor, maskedEffect, maskedPayload, plannedRun, runReport } from "./shown.ts";
+import { type Plan, resultsOf, runInStages } from "./stages.ts";
 import { type Permit, permitFor } from "./trust.ts";
 import { unknownIn } from "./unknown.ts";
 import { breaksIn, sentenceOn, shortfallsOf, verdictOf } from "./verdict.ts";
@@ -26,7 +28,12 @@ import { breaksIn, sentenceOn, shortfallsOf, verdictOf } from "./verdict.ts";
 /** Stands for the temporary folder in a dry run, which makes none. */
 const NO_SCRATCH = "/TEMPORARY";
 
-type Found = Pick<TryReport, "verdict" | "answer" | "unknown" | "effect" | "runs" | "planned">;
+const REFUSED_EARLY = "A deny rule refuses the call before this hook would start.";
+
+type Found = Pick<
+  TryReport,
+  "verdict" | "answer" | "unknown" | "effect" | "runs" | "planned" | "notTried"
+>;
 
 function isPassed(found: Found, { expect }: TryRequest): boolean {
   if (expect) return shortfallsOf(found, expect).length === 0;
@@ -66,19 +73,22 @@ export async function tryOnce(
   const ruling = await rulingOn(inventory, trial);
   const { skipsHooks } = ruling;
   const matching = resolveHooks(inventory, inventory.sets, { event, value });
-  const { chosen, notTried } = await choose({ matching, named, call, skipsHooks, permit });
-  const hooks = chosen.map((one) => prepare(inventory, permit, one, scratch));
-  const conceal = concealerFor(hooks);
+  const forestalled = skipsHooks ? REFUSED_EARLY : undefined;
+  async function planFor(changes: Partial<Circumstances>): Promise<Plan> {
+    const circumstances = { matching, named, call, forestalled, permit, ...changes };
+    const { chosen, notTried } = await choose(circumstances);
+    return { hooks: chosen.map((one) => prepare(inventory, permit, one, scratch)), notTried };
+  }
+  const plan = await planFor({});
   const candidates = named.length > 0 ? named : matching;
-  const grounds = { ...trial, inventory, permit, ruling, candidates, hooks, notTried };
-  const isEmpty = hooks.length + notTried.length === 0;
+  const grounds = { ...trial, inventory, permit, ruling, candidates };
+  const isEmpty = plan.hooks.length + plan.notTried.length === 0;
   const report = (found: Found, effect?: Effect): TryReport => ({
     schema: 1,
     dryRun,
     event,
     match: value,
     ...found,
-    notTried,
     // Masking it costs as much as judging the hook, and most callers never look.
     get payload() {
       return maskedPayload(payload);
@@ -87,32 +97,42 @@ export async function tryOnce(
     passed: isPassed(found, request),
   });
   if (dryRun) {
+    const { hooks, notTried } = plan;
+    const conceal = concealerFor(hooks);
     const planned = hooks.map((hook) => plannedRun(session.cwd, hook, conceal));
     const count = planned.filter(({ refusal }) => !refusal).length;
     const verdict = `${counted(count, "hook")} would run.`;
-    return { report: report({ verdict, unknown: unknownIn(grounds), runs: [], planned }) };
+    const unknown = unknownIn({ ...grounds, ...plan });
+    return { report: report({ verdict, unknown, runs: [], planned, notTried }) };
   }
 
-  const finished = await runAll(session, hooks, payload, scratch, signal);
-  if (signal?.aborted) {
-    throw new Failure("Interrupted. The hooks were ended");
-  }
-  const ran = await withFlaws(inventory, finished);
-  const results = ran.filter(({ counts }) => counts).toSorted((a, b) => a.finish - b.finish)
-    .map(({ result }) => result);
+  const run = async (hooks: Prepared[], input: JsonObject) => {
+    const finished = await runAll(session, hooks, input, scratch, signal);
+    if (signal?.aborted) throw new Failure("Interrupted. The hooks were ended");
+    return finished;
+  };
   const isOpen = mayReply(inventory, trial, request);
   const judge = isOpen ? withoutAskRules(ruling) : ruling;
   const effectOf = (order: readonly Result[]) => combine(event, payload, order, judge);
+  const { finished, notTried } = await runInStages(trial, plan, { planFor, run, effectOf });
+  const ran = await withFlaws(inventory, finished);
+  const conceal = concealerFor([...plan.hooks, ...ran]);
+  const results = resultsOf(ran);
   const own = skipsHooks ? refusedEarly(event) : effectOf(results);
   const question = isOpen && questionAfter(own, trial, ruling, request);
   const reply = question ? await tryOnce(inventory, permit, question, scratch) : undefined;
   const effect = withReply(own, reply?.effect);
-  const causes = unknownIn({ ...grounds, hooks: ran, effect, isRace: isRace(results, effectOf) });
+  const causes = unknownIn({
+    ...grounds,
+    hooks: ran,
+    notTried,
+    effect,
+    isRace: isRace(results, effectOf),
+  });
   const unknown = [
     ...new Map([...causes, ...reply?.report.unknown ?? []].map((one) => [one.message, one]))
       .values(),
   ];
-  notTried.push(...reply?.report.notTried ?? []);
   const sentence = sentenceOn(event, value, effect);
   const isKnown = unknown.length === 0;
   const found: Found = {
@@ -124,7 +144,8 @@ export async function tryOnce(
     answer: isKnown ? verdictOf(effect) : "unknown",
     unknown,
     effect: maskedEffect(withReply(own, reply?.report.effect), conceal),
-    runs: [...ran.map((run) => runReport(run, conceal)), ...reply?.report.runs ?? []],
+    runs: [...ran.map((one) => runReport(one, conceal)), ...reply?.report.runs ?? []],
+    notTried: [...notTried, ...reply?.report.notTried ?? []],
   };
   return { report: report(found, effect), effect };
 }

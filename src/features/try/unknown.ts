@@ -67,6 +67,9 @@ const CAUSES: Readonly<Record<string, (grounds: Grounds) => string | false | und
   "env-not-applied": ({ permit, inventory }) =>
     withEnv(permit.layers) < withEnv(inventory.layers) &&
     "This folder is not trusted, so its env was not applied.",
+  "unrecorded-event": ({ event, hooks }) =>
+    resultRule(event).isUnrecorded && hooks.length > 0 &&
+    `What the client does with a result on ${event} is from its documentation, not a recording.`,
   "race": ({ isRace, event }) =>
     isRace &&
     (event === "PermissionRequest"
