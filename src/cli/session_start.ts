@@ -4,7 +4,7 @@ import { isTerminal, readJsonInput, write } from "../host/terminal.ts";
 import { errorLine } from "../text/escape.ts";
 import { asObject, asText } from "../text/json.ts";
 import { Machine } from "../inventory/machine.ts";
-import { isQuietEnd, isQuietStart } from "../features/session_gates.ts";
+import { isQuietEnd } from "../features/session_gates.ts";
 import type { WritingFlags } from "./common.ts";
 
 /** The client sends its one line at once. This only bounds the wait on a stdin that stays silent. */
@@ -24,9 +24,7 @@ function warnOf(error: unknown): void {
 export async function runSessionStart(flags: WritingFlags = {}): Promise<number> {
   try {
     const machine = await Machine.open(denoHost, flags.folder ?? await startFolder());
-    if (flags.dryRun || flags.json || !isQuietStart(machine.session)) {
-      await (await import("./session_steps.ts")).runStartSteps(machine, flags);
-    }
+    await (await import("./session_steps.ts")).runStartSteps(machine, flags);
   } catch (error) {
     warnOf(error);
   }

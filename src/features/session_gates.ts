@@ -2,14 +2,7 @@
 
 import { attempt } from "../host/errors.ts";
 import type { Session } from "../client/session.ts";
-import { cleanupConcern } from "./amplihack/gate.ts";
 import { changedPlugins } from "./switches/held.ts";
-import { watchConcern } from "./watch/gate.ts";
-
-export function isQuietStart(session: Session): boolean {
-  return attempt(() => !cleanupConcern(session) && isQuietEnd(session) && !watchConcern(session)) ??
-    false;
-}
 
 export function isQuietEnd(session: Session): boolean {
   return attempt(() => changedPlugins(session))?.length === 0;

@@ -1,7 +1,7 @@
 import type { Trust } from "../client/projects.ts";
 import type { Session } from "../client/session.ts";
 import type { Plugin } from "./plugins/plugin.ts";
-import { type PluginReader, pluginsDirOf, readPlugins } from "./plugins/plugins.ts";
+import { pluginsDirOf, readPlugins } from "./plugins/plugins.ts";
 import { brokenRecords } from "./plugins/records.ts";
 import { type AgentPage, findAgents, readAgentHooks } from "./agents.ts";
 import { doubtsAbout } from "./doubts.ts";
@@ -25,17 +25,15 @@ export interface InventoryOptions {
   occurrence?: Occurrence;
   /** Replaces what the client has recorded. */
   trust?: Trust;
-  pluginAt?: PluginReader;
 }
 
 /** The plugins, skills and agents with their hooks. Only the pages for which `isWanted` holds are parsed. */
 export async function readExtensions(
   reading: Reading,
   isWanted: (path: string) => boolean = () => true,
-  pluginAt?: PluginReader,
 ): Promise<Pick<Inventory, "plugins" | "skills" | "agents" | "sets">> {
   const roots = rootsOf(reading, "skills").filter(({ folder }) => isWanted(folder));
-  const plugins = readPlugins(reading, roots, pluginAt);
+  const plugins = readPlugins(reading, roots);
   const skills = findSkills(reading, roots, plugins).filter(({ file }) => isWanted(file));
   const agents = findAgents(reading, plugins).filter(({ file }) => isWanted(file));
   const sets = [
@@ -49,14 +47,10 @@ export async function readExtensions(
 /** Reads every source of hooks once, and resolves them. */
 export async function takeInventory(
   session: Session,
-  { occurrence, trust, pluginAt }: InventoryOptions = {},
+  { occurrence, trust }: InventoryOptions = {},
 ): Promise<Inventory> {
   const reading = startReading(session, trust);
-  const { plugins, skills, agents, sets: extensionSets } = await readExtensions(
-    reading,
-    undefined,
-    pluginAt,
-  );
+  const { plugins, skills, agents, sets: extensionSets } = await readExtensions(reading);
   const sets = [
     ...reading.files,
     ...brokenRecords(session.host, pluginsDirOf(reading)),

@@ -37,11 +37,6 @@ export function readPage(host: Host, page: Page): Page[] {
   return found ? [{ ...page, ...found }] : [];
 }
 
-/** From now on, these files count as pages with no frontmatter on this cached host. */
-export function leaveUnread(host: Host, files: Iterable<string>): void {
-  for (const file of files) once(host, `page ${file}`, () => ({}));
-}
-
 /** Reads every `.md` file below a folder. Each is named by its path, with `:` between the parts. */
 export function readPageTree(host: Host, top: Omit<Page, "name">, prefix = ""): Page[] {
   const pages: Page[] = [];

@@ -1,12 +1,9 @@
 /** The watch's record: the hooks that the session hook last saw in each source. */
 
-import { child } from "../host/paths.ts";
-import { fingerprint } from "../text/hash.ts";
 import type { JsonObject } from "../text/json.ts";
 import type { Session } from "../client/session.ts";
 import type { Traits } from "../inventory/succession.ts";
 import type { Differences } from "./differences.ts";
-import { stateDir } from "./places.ts";
 import type { Store } from "./store.ts";
 import { hasFields } from "./stored.ts";
 
@@ -46,7 +43,7 @@ export interface WatchedSource {
 export interface WatchedView {
   /** The key in {@linkcode WATCHED} for each source. */
   sources: Record<string, string>;
-  /** When the session hook last looked at them. */
+  /** When the session hook last found them changed. */
   time: number;
   /** What the session hook last reported. */
   latest?: Differences & { time: number; folder: string };
@@ -85,13 +82,4 @@ export interface ViewKeys {
 export function viewKeys({ configDir, managedDir, cwd }: Session): ViewKeys {
   const shared = JSON.stringify([configDir, managedDir]);
   return { shared, own: shared + cwd };
-}
-
-/** Holds, for each folder, the evidence that lets a session start without reading any hook. */
-export function evidenceDir(session: Session): string {
-  return child(stateDir(session), "watch");
-}
-
-export function evidenceFile(session: Session): string {
-  return child(evidenceDir(session), `${fingerprint(viewKeys(session).own)}.json`);
 }

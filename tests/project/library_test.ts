@@ -145,10 +145,7 @@ function portable(box, value) {
   const text = JSON.stringify(value).replaceAll(box.root, "@ROOT@")
     .replaceAll(box.root.replaceAll("/", "\\\\"), "@ROOT@")
     .replace(/[^"]*hookwarden-\w+(?=[\\/]+transcript)/g, "@SCRATCH@")
-    .replaceAll(fingerprint(box.options.folder), "@FOLDER@").replace(
-      /watch\/[\w-]+\.json/g,
-      "watch/@FOLDER@",
-    );
+    .replaceAll(fingerprint(box.options.folder), "@FOLDER@");
   return JSON.parse(text, (key, field) => key === "time" ? typeof field : field);
 }
 

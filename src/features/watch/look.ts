@@ -1,35 +1,21 @@
-/** The watch's slow path: reads what has changed, and brings the record up to date. */
+/** Reads every hook, and brings the watch's record up to date. */
 
-import { cached, uncached } from "../../host/cached.ts";
-import { attempt } from "../../host/errors.ts";
-import { gatheringEvidence } from "../../host/evidence.ts";
 import type { Machine } from "../../inventory/machine.ts";
-import { evidenceFile, viewKeys, VIEWS, WATCHED } from "../../state/watch.ts";
+import { viewKeys } from "../../state/watch.ts";
 import type { Plan } from "../../change/operation.ts";
 import { announce, announceFailure, type Announcement } from "../step.ts";
-import { evidenceOf } from "./evidence.ts";
-import type { LastLook, StoredEvidence } from "./last_look.ts";
 import { isOutdated, meetings } from "./meetings.ts";
-import { changesTo, droppedEvidence, expire, readRecord } from "./record.ts";
+import { changesTo, expire, readRecord } from "./record.ts";
 import { type IsExempt, type See, sightOf } from "./sources.ts";
-import { NOTHING_KNOWN, unchangedSince } from "./unchanged.ts";
 
-export async function look(
-  machine: Machine,
-  isExempt: IsExempt,
-  last: LastLook | undefined,
-): Promise<Plan<Announcement>> {
+/** With nothing new it plans no change, since only a start that writes nothing can be cached. */
+export async function look(machine: Machine, isExempt: IsExempt): Promise<Plan<Announcement>> {
   const { session } = machine;
   const time = session.host.now();
   const record = readRecord(session);
-  const isFirst = record.views.size === 0;
   const keys = viewKeys(session);
-  const hasViews = record.views.has(keys.shared) && record.views.has(keys.own);
-  const unchanged = (last && hasViews && attempt(() => unchangedSince(session, last, record))) ||
-    NOTHING_KNOWN;
-  const see: See = (one) => sightOf(one, isExempt, unchanged);
-  const gathering = gatheringEvidence(uncached(session.host));
-  const sight = await see({ ...session, host: cached(gathering.host) });
+  const see: See = (one) => sightOf(one, isExempt);
+  const sight = await see(session);
   const met = meetings(sight, record, keys);
   const outdated = met.filter((meeting) => isOutdated(meeting, record));
   const news = outdated.length > 0
@@ -45,30 +31,16 @@ export async function look(
       if (home === key) sources[identity] = now.key;
       else if (key === keys.own) delete sources[identity];
     }
+    if (!news && JSON.stringify(sources) === JSON.stringify(view?.sources)) continue;
     const latest = news?.views.includes(key)
       ? { ...news.differences, time, folder: session.cwd }
       : view?.latest;
     record.views.set(key, { sources, time, latest });
   }
 
-  const evidence: StoredEvidence = {
-    ...evidenceOf(
-      gathering,
-      sight,
-      unchanged,
-      unchanged === NOTHING_KNOWN ? undefined : last?.evidence,
-    ),
-    time,
-    until: expire(record, time),
-    stores: record.sources.size > 0 ? 2 : 1,
-  };
-  const outputs = new Map<string, string | null>(
-    droppedEvidence(session, isFirst ? 0 : VIEWS.most - 2),
-  );
-  outputs.set(evidenceFile(session), JSON.stringify({ version: WATCHED.version, ...evidence }));
+  expire(record, time);
   return {
     changes: changesTo(session, record),
-    outputs,
     report: () => announce(news?.lines),
     // A change that cannot be recorded would be told in every session.
     failed: announceFailure,

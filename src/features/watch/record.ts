@@ -1,11 +1,9 @@
 /** Keeps the watch's record within its bounds. */
 
-import { oldestIn } from "../../host/folders.ts";
+import { statOf } from "../../host/files.ts";
 import type { Session } from "../../client/session.ts";
 import { readStore, storeFile } from "../../state/store.ts";
 import {
-  evidenceDir,
-  evidenceFile,
   KEPT_MS,
   VIEWS,
   WATCHED,
@@ -31,14 +29,9 @@ export function readRecord(session: Session): WatchRecord {
   };
 }
 
-/** Forgets what is past its time, and says when the next thing will be. */
-export function expire({ sources, views }: WatchRecord, now: number): number {
-  let oldest = now;
-  const isKept = ({ time }: { time: number }) => {
-    if (now - time >= KEPT_MS) return false;
-    oldest = Math.min(oldest, time);
-    return true;
-  };
+/** Forgets what is past its time. */
+export function expire({ sources, views }: WatchRecord, now: number): void {
+  const isKept = ({ time }: { time: number }) => now - time < KEPT_MS;
   for (const [key, source] of sources) {
     const vanished = source.vanished.filter(isKept).slice(-MOST_VANISHED);
     if (vanished.length < source.vanished.length) sources.set(key, { ...source, vanished });
@@ -46,7 +39,6 @@ export function expire({ sources, views }: WatchRecord, now: number): number {
   for (const [key, { latest, ...view }] of views) {
     if (latest && !isKept(latest)) views.set(key, view);
   }
-  return oldest + KEPT_MS;
 }
 
 export function changesTo(session: Session, { sources, views }: WatchRecord): Remember[] {
@@ -59,18 +51,9 @@ export function changesTo(session: Session, { sources, views }: WatchRecord): Re
   ];
 }
 
-/** Deletes other folders' evidence, all but the newest `kept`. */
-export function droppedEvidence(session: Session, kept: number): [string, null][] {
-  return oldestIn(session.host, evidenceDir(session), kept, evidenceFile(session)).map((
-    path,
-  ) => [path, null]);
-}
-
 export function forgetAll(session: Session): Plan<Announcement> {
-  const own = [evidenceFile(session), storeFile(session, WATCHED), storeFile(session, VIEWS)];
-  const outputs = new Map([
-    ...droppedEvidence(session, 0),
-    ...own.map((path) => [path, null] as const),
-  ]);
+  const files = [storeFile(session, WATCHED), storeFile(session, VIEWS)]
+    .filter((path) => statOf(session.host, path));
+  const outputs = files.length > 0 ? new Map(files.map((path) => [path, null])) : undefined;
   return { changes: [], outputs, report: () => announce() };
 }

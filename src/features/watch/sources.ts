@@ -3,11 +3,11 @@
 import { statOf } from "../../host/files.ts";
 import { asText } from "../../text/json.ts";
 import type { Entry } from "../../client/hook_map.ts";
+import { ALL_TRUSTED } from "../../client/projects.ts";
 import type { Session } from "../../client/session.ts";
-import type { Inventory } from "../../inventory/inventory.ts";
+import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
 import { type Hook, type HookSet, isUnread } from "../../inventory/model.ts";
 import { readChoices } from "../../inventory/plugins/enablement.ts";
-import { inventoryWithout, type PartialInventory, type Unchanged } from "./unchanged.ts";
 
 /** Hooks that another part of hookwarden answers for. */
 export type IsExempt = (entry: Entry) => boolean;
@@ -23,7 +23,8 @@ export interface SightedSource {
   hooks: Hook[];
 }
 
-export interface Sight extends PartialInventory {
+export interface Sight {
+  inventory: Inventory;
   /** By what stays the same from one session to the next: a file's path, or a plugin's id. */
   sources: Map<string, SightedSource>;
   /** Whether a source may be halfway through a write. */
@@ -44,7 +45,7 @@ function identityOf({ plugin, document }: HookSet): string {
   return plugin ? pluginIdentity(plugin.id) : document.file;
 }
 
-function fluxIn({ inventory, skipped }: PartialInventory): Sight["isInFlux"] {
+function fluxIn(inventory: Inventory): Sight["isInFlux"] {
   const { session: { host }, sets, files, plugins } = inventory;
   const isEmpty = ({ document }: HookSet) => statOf(host, document.file)?.size === 0;
   const torn = sets.filter((set) => isUnread(set) || isEmpty(set));
@@ -52,7 +53,7 @@ function fluxIn({ inventory, skipped }: PartialInventory): Sight["isInFlux"] {
   // Settings and the client's records decide which plugins there are.
   const arePluginsUnknown = files.some(({ off }) => off?.code === "dropped") ||
     torn.some(({ scope, plugin }) => !plugin && scope !== "skill" && scope !== "agent");
-  const found = new Set([...plugins, ...skipped].map(({ id }) => id));
+  const found = new Set(plugins.map(({ id }) => id));
   for (const [id, { isOn }] of readChoices(inventory)) {
     if (isOn && !found.has(id)) identities.add(pluginIdentity(id));
   }
@@ -72,13 +73,9 @@ function pluginSources(inventory: Inventory): [string, SightedSource][] {
   });
 }
 
-export async function sightOf(
-  session: Session,
-  isExempt: IsExempt,
-  unchanged: Unchanged,
-): Promise<Sight> {
-  const partial = await inventoryWithout(session, unchanged);
-  const { inventory, skipped } = partial;
+export async function sightOf(session: Session, isExempt: IsExempt): Promise<Sight> {
+  // Trust is left out of it: the file that records it changes in every session.
+  const inventory = await takeInventory(session, { trust: ALL_TRUSTED });
   const sources = new Map(pluginSources(inventory));
   for (const hook of inventory.hooks) {
     const { set, entry } = hook;
@@ -99,16 +96,14 @@ export async function sightOf(
     }
     sources.get(identity)?.hooks.push(hook);
   }
-  const isInFlux = fluxIn(partial);
-  // A page with no frontmatter was left unread, or is still being written.
-  const unread = new Set([
-    ...skipped.map(({ id }) => pluginIdentity(id)),
-    ...[...inventory.skills, ...inventory.agents].filter(({ frontmatter }) => !frontmatter).map((
-      { file },
-    ) => file),
-  ]);
+  const isInFlux = fluxIn(inventory);
+  // A page with no frontmatter may still be being written.
+  const unread = new Set(
+    [...inventory.skills, ...inventory.agents].filter(({ frontmatter }) => !frontmatter)
+      .map(({ file }) => file),
+  );
   return {
-    ...partial,
+    inventory,
     sources,
     isInFlux,
     isUnknown: (identity) => unread.has(identity) || isInFlux(identity),

@@ -1,22 +1,24 @@
+import { asObject } from "../../text/json.ts";
+import { readJsonFile, valueOf } from "../../client/json_file.ts";
 import { configFile } from "../../state/places.ts";
 import { answer } from "../../change/operation.ts";
 import { announce, type Step } from "../step.ts";
-import { watchConcern } from "./gate.ts";
 import type { IsExempt } from "./sources.ts";
 
 /** Says what has changed since the last session. */
 export function watchStep(loadExemption: () => Promise<IsExempt>): Step {
   return async (machine) => {
     const { session } = machine;
-    const concern = watchConcern(session);
-    if (!concern) return answer(announce());
+    const config = readJsonFile(session.host, configFile(session));
     // What cannot be read may turn the watch off, or may not, so it neither records nor forgets.
-    if (concern === "unreadable-config") {
+    if (config.state === "invalid" || config.state === "unreadable") {
       return answer(
         announce([], [`hookwarden: Cannot read ${configFile(session)}, so hooks are not watched`]),
       );
     }
-    if (concern === "turned-off") return (await import("./record.ts")).forgetAll(session);
-    return await (await import("./look.ts")).look(machine, await loadExemption(), concern.last);
+    if (asObject(valueOf(config)).watch === false) {
+      return (await import("./record.ts")).forgetAll(session);
+    }
+    return await (await import("./look.ts")).look(machine, await loadExemption());
   };
 }

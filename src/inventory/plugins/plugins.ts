@@ -8,7 +8,7 @@ import type { Root } from "../roots.ts";
 import { readPlugin } from "./contents.ts";
 import { type Choices, readChoices, whyDisabled } from "./enablement.ts";
 import { locateInstalled } from "./installed.ts";
-import { type Location, type Plugin, stop } from "./plugin.ts";
+import { type Plugin, stop } from "./plugin.ts";
 import { locateInline, locateInSkills } from "./uninstalled.ts";
 
 export function pluginsDirOf({ session, layers }: Settings): string {
@@ -116,22 +116,15 @@ function noteUnlisted({ session, layers, notes }: Reading, pluginsDir: string): 
   }
 }
 
-/** Reads a plugin, or gives nothing for one that the caller has no use for. */
-export type PluginReader = (location: Location, choices: Choices) => Plugin | undefined;
-
 /** Reads every plugin that the session can see, and decides which of them load. */
-export function readPlugins(
-  reading: Reading,
-  skillRoots: readonly Root[],
-  pluginAt: PluginReader = (location) => readPlugin(reading.session.host, location),
-): Plugin[] {
+export function readPlugins(reading: Reading, skillRoots: readonly Root[]): Plugin[] {
   const pluginsDir = pluginsDirOf(reading);
   const choices = readChoices(reading);
   const [inline = [], installed = [], inSkills = []] = [
     locateInline(reading),
     locateInstalled(reading, pluginsDir, choices),
     locateInSkills(reading, skillRoots),
-  ].map((locations) => locations.flatMap((location) => pluginAt(location, choices) ?? []));
+  ].map((locations) => locations.map((location) => readPlugin(reading.session.host, location)));
   for (const plugin of [...inline, ...inSkills]) applyChoice(plugin, choices);
   settleSources(inline, installed, inSkills, choices);
   const plugins = [...inline, ...installed, ...inSkills];

@@ -251,10 +251,9 @@ Deno.test("turning the watch off deletes its record, and it starts afresh when t
   box.write(USER, {});
   assert.equal(box.start(), "");
   assert.deepEqual(
-    box.names(STATE).filter((name) => name.startsWith("watch") && name !== "watch"),
+    box.names(STATE).filter((name) => name.startsWith("watch")),
     [],
   );
-  assert.deepEqual(box.names(`${STATE}/watch`), []);
   box.remove(CONFIG);
   assert.equal(box.start(), "");
 });
@@ -285,23 +284,6 @@ Deno.test("a damaged record is named, and deleting it starts the watch afresh in
   box.write(PROJECT_FILE, {});
   box.write(USER, SETTINGS);
   assert.match(box.start(), /2 new hooks/);
-});
-
-Deno.test("with nothing changed, no plugin or skill file is read, whatever else is written", async () => {
-  using box = watched();
-  box.write("home/.claude.json", { numStartups: 2 });
-  box.write("home/.claude/history.jsonl", "{}");
-  box.write("project/new.txt", "");
-  const touched = [];
-  const noting = (call) => (path) => (touched.push(path), call(path));
-  const files = {
-    ...denoHost.files,
-    read: noting(denoHost.files.read),
-    list: noting(denoHost.files.list),
-  };
-  await startSession(await box.machine({ ...denoHost, files }), {});
-  assert.ok(touched.length > 0);
-  assert.deepEqual(touched.filter((path) => /plugins|skills|\.claude\.json/.test(path)), []);
 });
 
 Deno.test("diff heads a plugin with its versions, pairs its hooks, and names each field", () => {
