@@ -64,6 +64,7 @@ import {
   takeSnapshot,
 } from "./src/features/diff/snapshot.ts";
 import type { DiagnoseRequest, DoctorReport } from "./src/features/doctor/diagnose.ts";
+import type { AfterEditReport, AfterEditRequest } from "./src/features/doctor/edit/review.ts";
 import type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
 import type { InstallReport, InstallRequest } from "./src/features/install/report.ts";
 import { list } from "./src/features/list/list.ts";
@@ -115,6 +116,7 @@ export type { DiagnoseRequest, DoctorReport } from "./src/features/doctor/diagno
 export type { FindingReport as Finding } from "./src/features/doctor/findings.ts";
 export type { GapReport } from "./src/features/doctor/unexamined.ts";
 export type { Safety } from "./src/features/check.ts";
+export type { AfterEditReport, AfterEditRequest } from "./src/features/doctor/edit/review.ts";
 export type { ExplainReport, ExplainRequest } from "./src/features/doctor/explain.ts";
 export type { InstallReport, InstallRequest } from "./src/features/install/report.ts";
 export type { ListView } from "./src/features/list/view.ts";
@@ -315,7 +317,12 @@ export async function sessionEnd(options: Options & SessionRequest = {}): Promis
   return endSession(await Machine.open(hostOf(options), options.folder), options);
 }
 
-/** Registers the binary in `options.binary` as the client's two session hooks. */
+/** Does what the `after-edit` hook does: it gives doctor's findings about one file and its hooks. */
+export function afterEdit(options: Options & AfterEditRequest): Promise<AfterEditReport> {
+  return call(doctor.reviewEdit, options);
+}
+
+/** Registers the binary in `options.binary` as hookwarden's three hooks. */
 export function install(options: Options & InstallRequest = {}): Promise<InstallReport> {
   return call(installing.install, options);
 }

@@ -64,8 +64,8 @@ try {
 
 Write-Output "Installed $target"
 if (($env:PATH -split ';') -contains $BinDir) {
-  Write-Output 'To register its session hooks: hookwarden install'
+  Write-Output 'To register its hooks: hookwarden install'
 } else {
   $quoted = $target -replace "'", "''"
-  Write-Output "That folder is not on PATH. To register its session hooks: & '$quoted' install"
+  Write-Output "That folder is not on PATH. To register its hooks: & '$quoted' install"
 }

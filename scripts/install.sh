@@ -69,6 +69,6 @@ mv -f "$work/hookwarden" "$bin/hookwarden"
 
 printf 'Installed %s in %s\n' "$version" "$bin"
 case :$PATH: in
-  *:"$bin":*) echo 'To register its session hooks: hookwarden install' ;;
-  *) printf 'That folder is not on PATH. To register its session hooks: "%s/hookwarden" install\n' "$bin" ;;
+  *:"$bin":*) echo 'To register its hooks: hookwarden install' ;;
+  *) printf 'That folder is not on PATH. To register its hooks: "%s/hookwarden" install\n' "$bin" ;;
 esac

@@ -20,5 +20,5 @@ await main(async () => {
   // A session that starts meanwhile finds the old binary or the new one, never half of either.
   await Deno.copyFile(BINARY, `${target}.new`);
   await Deno.rename(`${target}.new`, target);
-  say(`Installed ${target}\nTo register its session hooks: "${target}" install`);
+  say(`Installed ${target}\nTo register its hooks: "${target}" install`);
 });

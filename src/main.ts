@@ -6,14 +6,18 @@ import {
   reportPermissions,
   setUpStackTraces,
 } from "./host/terminal.ts";
+import { runAfterEdit } from "./cli/after_edit.ts";
 import { runSessionEnd, runSessionStart } from "./cli/session_start.ts";
 
 setUpStackTraces();
 const command = commandLine[commandLine[0] === "-C" ? 2 : 0];
 if (command !== "try" && command !== "test") forbidPrograms();
 reportPermissions();
-const hook = new Map([["session-start", runSessionStart], ["session-end", runSessionEnd]])
-  .get(commandLine[0] ?? "");
+const hook = new Map([
+  ["session-start", runSessionStart],
+  ["session-end", runSessionEnd],
+  ["after-edit", runAfterEdit],
+]).get(commandLine[0] ?? "");
 if (!hook) failWhenStalled();
 
 // The hooks run in every session, so they go ahead of the argument parser and every library.

@@ -15,6 +15,7 @@ import {
   writing,
 } from "./definitions/parts.ts";
 import {
+  afterEditCommand,
   installCommand,
   sessionEndCommand,
   sessionStartCommand,
@@ -101,6 +102,7 @@ export const COMMANDS = {
   "uninstall": uninstallCommand,
   "session-start": sessionStartCommand,
   "session-end": sessionEndCommand,
+  "after-edit": afterEditCommand,
   "completions": define<Record<never, never>, [Shell]>({
     brief: "Print the completion script for bash, zsh or fish",
     usage: "bash|zsh|fish",

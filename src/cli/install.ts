@@ -30,8 +30,8 @@ export async function runInstall(flags: InstallFlags): Promise<number> {
     install,
     flags,
     drawWith(
-      "Registered the session-start and session-end hooks in",
-      "The session hooks are already registered in",
+      "Registered the session-start, session-end and after-edit hooks in",
+      "hookwarden's hooks are already registered in",
       ...cautions,
     ),
   );
@@ -42,7 +42,7 @@ export async function runUninstall(flags: InstallFlags): Promise<number> {
   await present(
     uninstall,
     flags,
-    drawWith("Removed the session hooks from", "The session hooks are not registered in"),
+    drawWith("Removed hookwarden's hooks from", "hookwarden's hooks are not registered in"),
   );
   return EXIT.fine;
 }

@@ -16,7 +16,7 @@ async function startFolder(): Promise<string | undefined> {
   return asText(asObject(await readJsonInput(INPUT_TIMEOUT_MS)).cwd) || undefined;
 }
 
-function warnOf(error: unknown): void {
+export function warnOf(error: unknown): void {
   attempt(() => write("stderr", `${errorLine(error)}\n`));
 }
 

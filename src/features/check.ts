@@ -75,6 +75,8 @@ export interface About {
 export interface Check<Result = Finding[] | Promise<Finding[]>> extends About {
   /** `earlier` has what the checks before it have found. It starts again if it needs a parser. */
   run(examination: Examination, earlier: readonly CheckedFinding[]): Result;
+  /** The files in which it may find a fault, other than sources of hooks and their code. */
+  otherFiles?(inventory: Inventory): string[];
 }
 
 /** The line of one of a handler's fields, or with `inGroup`, of one of its group's. */

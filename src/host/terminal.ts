@@ -3,7 +3,8 @@ import { attempt, errorCode, listenForBugs } from "./errors.ts";
 
 export type Stream = "stdout" | "stderr";
 
-const MAX_INPUT_CHARS = 1024 * 1024;
+/** After an edit, the input holds the text of the file, before and after. */
+const MAX_INPUT_CHARS = 128 * 1024 * 1024;
 
 const isDebugging = Deno.env.get("HOOKWARDEN_DEBUG") === "1";
 
@@ -80,7 +81,7 @@ export function readInput(): Promise<string> {
   return new Response(Deno.stdin.readable).text();
 }
 
-/** Reads one JSON value from stdin. Gives undefined for input that is empty, broken or late. */
+/** Reads one JSON object from stdin. Gives undefined for input that is empty, broken or late. */
 export function readJsonInput(timeoutMs: number): Promise<unknown> {
   const read = async () => {
     const decoder = new TextDecoder();
@@ -88,7 +89,9 @@ export function readJsonInput(timeoutMs: number): Promise<unknown> {
     for (let text = ""; text.length < MAX_INPUT_CHARS;) {
       const count = await Deno.stdin.read(buffer);
       if (count === null) return undefined;
-      text += decoder.decode(buffer.subarray(0, count), { stream: true });
+      const part = decoder.decode(buffer.subarray(0, count), { stream: true });
+      text += part;
+      if (!part.trimEnd().endsWith("}")) continue;
       const value = attempt<unknown>(() => JSON.parse(text));
       if (value !== undefined) return value;
     }

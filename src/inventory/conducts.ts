@@ -6,6 +6,7 @@ import { contextFor } from "../shell/conduct/command.ts";
 import { conductOf } from "../shell/conduct/conduct.ts";
 import type { Conduct } from "../shell/conduct/model.ts";
 import type { ShellContext } from "../shell/model.ts";
+import { fileOf } from "../shell/targets.ts";
 import { perCommand } from "./commands.ts";
 import type { Hook, Settings } from "./model.ts";
 
@@ -41,4 +42,13 @@ function sharedConduct(
  */
 export function conductOfHook(settings: Settings, hook: Hook): Conduct | undefined {
   return kept(readers, settings, () => perCommand(settings, sharedConduct))(hook);
+}
+
+/** The programs, scripts and modules that a hook starts or loads. Call it inside `whenLoaded`. */
+export function filesRunBy(settings: Settings, hook: Hook): Set<string> {
+  const { codes = [], invocations = [] } = conductOfHook(settings, hook) ?? {};
+  return new Set([
+    ...codes.flatMap(({ file }) => file ?? []),
+    ...invocations.flatMap(({ targets }) => targets).flatMap((target) => fileOf(target) ?? []),
+  ]);
 }

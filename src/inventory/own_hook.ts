@@ -14,7 +14,7 @@ export function readOwnCommand(handler: JsonObject, session: Session): Conduct |
   return commandAsWritten(handler, shellContextOf({ session, layers: [] }));
 }
 
-/** The program that this hook starts, if it is one of hookwarden's own session hooks. */
+/** The program that this hook starts, if it is one of hookwarden's own hooks. */
 export function ownProgram(settings: Settings, hook: Hook): Target | undefined {
   if (!mayBeOwnCommand(hook.event, actionText(hook.handler))) return undefined;
   const { session } = settings;

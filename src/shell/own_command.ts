@@ -7,6 +7,7 @@ import { quoted } from "../text/quote.ts";
 export const OWN_HOOKS: ReadonlyMap<NamedEvent, string> = new Map([
   ["SessionStart", "session-start"],
   ["SessionEnd", "session-end"],
+  ["PostToolUse", "after-edit"],
 ]);
 
 /** The command that runs our hook in a POSIX shell. */

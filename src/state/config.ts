@@ -18,7 +18,7 @@ function isIgnored(entry: unknown): entry is Ignored {
   return isObject(entry) && typeof entry.check === "string" && typeof entry.hook === "string";
 }
 
-const KEYS = ["skip", "ignore", "watch"];
+const KEYS = ["skip", "ignore", "watch", "afterEdit"];
 
 export interface Config {
   /** The ids of doctor checks to leave out. */
@@ -41,7 +41,7 @@ export function readConfig(session: Session): Config {
     const meant = meantBy(key, KEYS);
     if (meant && meant !== key) throw refuse(`the key "${meant}" is misspelt`);
   }
-  const { skip = [], ignore = [], watch = true } = file.value;
+  const { skip = [], ignore = [], watch = true, afterEdit = true } = file.value;
   if (!Array.isArray(skip) || !skip.every((id) => typeof id === "string")) {
     throw refuse('"skip" is not a list of check ids');
   }
@@ -53,5 +53,6 @@ export function readConfig(session: Session): Config {
     throw refuse('a "hook" in "ignore" is not a whole id or name, as `hookwarden list` shows it');
   }
   if (typeof watch !== "boolean") throw refuse('"watch" is not true or false');
+  if (typeof afterEdit !== "boolean") throw refuse('"afterEdit" is not true or false');
   return { skip, ignore };
 }

@@ -106,6 +106,10 @@ const READING = [
   [["doctor", "--strict", "--skip", "own-hook"], "diagnose", { strict: true, skip: ["own-hook"] }],
   [["log", "--file", LOG], "log", { file: LOG }],
   [["log", "--file", LOG, "--stats"], "log", { file: LOG, stats: true }],
+  [["after-edit", "../home/.claude/settings.json", "--dry-run"], "afterEdit", {
+    file: "../home/.claude/settings.json",
+    dryRun: true,
+  }],
   [["audit"], "audit", {}],
   [["audit", "--baseline", "base.json"], "audit", { baseline: "base.json" }, editedSinceSnapshots],
   [["diff"], "diff", {}, editedSinceSnapshots],
@@ -190,7 +194,7 @@ Deno.test("every command has a row, and among the writing ones if it takes --dry
   // A completion script is the command line's own, and no report.
   assert.deepEqual(distinct([...commandsIn(ROWS), "completions"]), Object.keys(COMMANDS).sort());
   // With `test`, the flag holds back the hooks, since it writes nothing itself.
-  assert.deepEqual(distinct([...commandsIn(WRITING), "test"]), withFlag("dryRun"));
+  assert.deepEqual(distinct([...commandsIn(WRITING), "test", "after-edit"]), withFlag("dryRun"));
 });
 
 Deno.test("every function that matches a command has a row, and every export is in the docs", () => {

@@ -1,8 +1,9 @@
 import { SETTING_SOURCES } from "../../client/session.ts";
+import { runAfterEdit } from "../after_edit.ts";
 import type { WritingFlags } from "../common.ts";
 import type { InstallFlags } from "../install.ts";
 import { runSessionEnd, runSessionStart } from "../session_start.ts";
-import { aliases, define, value, writing } from "./parts.ts";
+import { aliases, define, optional, value, writing } from "./parts.ts";
 
 const registration = {
   aliases,
@@ -19,7 +20,7 @@ const registration = {
 } as const;
 
 export const installCommand = define<InstallFlags>({
-  brief: "Register the session-start and session-end hooks",
+  brief: "Register hookwarden's three hooks",
   usage: "[--scope user|project|local]",
   example: "install --scope local",
   parameters: registration,
@@ -27,7 +28,7 @@ export const installCommand = define<InstallFlags>({
 });
 
 export const uninstallCommand = define<InstallFlags>({
-  brief: "Remove the session-start and session-end hooks",
+  brief: "Remove hookwarden's three hooks",
   usage: "[--scope user|project|local]",
   example: "uninstall --scope local",
   parameters: registration,
@@ -48,4 +49,16 @@ export const sessionEndCommand = define<WritingFlags>({
   example: "session-end --dry-run",
   parameters: { aliases, flags: writing },
   run: runSessionEnd,
+});
+
+export const afterEditCommand = define<WritingFlags, [string?]>({
+  brief: "The hook: tell the model when its edit has broken a hook",
+  usage: "[FILE]",
+  example: "after-edit .claude/settings.json",
+  parameters: {
+    aliases,
+    flags: writing,
+    positional: optional("FILE", "The edited file, in place of the client's input"),
+  },
+  run: runAfterEdit,
 });

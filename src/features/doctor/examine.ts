@@ -1,4 +1,4 @@
-import { Failure, UsageError } from "../../host/errors.ts";
+import { attempt, Failure, UsageError } from "../../host/errors.ts";
 import { whenLoaded } from "../../host/lazy.ts";
 import { isWithin } from "../../host/paths.ts";
 import { didYouMean } from "../../text/suggest.ts";
@@ -71,6 +71,11 @@ export function select(
     ignore,
     filter,
   };
+}
+
+/** For an answer that a faulty configuration file must not keep back. */
+export function selectOrAll(session: Session, checks: readonly Check[]): Selection {
+  return attempt(() => select(session, checks)) ?? { checks, ignore: [], filter: {} };
 }
 
 export function ignoredKey({ check, hook }: Ignored): string {

@@ -1,11 +1,10 @@
-import { attempt } from "../../host/errors.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import { hooksNamed } from "../../inventory/lookup.ts";
 import { type ListRequest, occurrenceOf } from "../../inventory/occurrence.ts";
 import { type ListReport, listReport } from "../../inventory/report.ts";
 import { answer, type Operation } from "../../change/operation.ts";
 import type { Check, Finding } from "../check.ts";
-import { examine, select } from "./examine.ts";
+import { examine, selectOrAll } from "./examine.ts";
 import { type FindingReport, findingReport } from "./findings.ts";
 
 /** Options of `list ID`. */
@@ -25,8 +24,7 @@ export function explainWith(all: readonly Check[]): Operation<ExplainRequest, Ex
     const { session } = machine;
     const inventory = await takeInventory(session, { occurrence: await occurrenceOf(request) });
     const hooks = await hooksNamed(inventory.hooks, request.id);
-    const selection = attempt(() => select(session, all)) ??
-      { checks: all, ignore: [], filter: {} };
+    const selection = selectOrAll(session, all);
     const isAboutIt = ({ hook, at }: Finding) =>
       hook?.id === hooks[0].id ||
       hooks.some(({ reason }) =>

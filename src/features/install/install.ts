@@ -17,6 +17,8 @@ import { type InstallReport, type InstallRequest, reportOn, settingsFileOf } fro
 /** It also lifts the 1.5 seconds that the client gives a `SessionEnd` hook by default. */
 const TIMEOUT_SECONDS = 10;
 
+const EDITING_TOOLS = "Edit|Write";
+
 /** On Windows the shell may be Git Bash or PowerShell, and no quoting serves both. */
 function startingFields(
   { host }: Session,
@@ -57,16 +59,13 @@ async function registration(session: Session, file: string, binary: string): Pro
     if (stale) return [setFields(file, stale, fields)];
     const handler = { type: "command", ...fields, timeout: TIMEOUT_SECONDS };
     const index = [asList(valueAt(value, ["hooks", event])).length, 0] as const;
-    return [{
-      kind: "add",
-      file,
-      at: { map: ["hooks"], event, group: { hooks: [] }, handler, index },
-    }];
+    const group = { ...event === "PostToolUse" && { matcher: EDITING_TOOLS }, hooks: [] };
+    return [{ kind: "add", file, at: { map: ["hooks"], event, group, handler, index } }];
   });
 }
 
 /**
- * Registers each of our session hooks that is missing, and points the others at the binary's new
+ * Registers each of our hooks that is missing, and points the others at the binary's new
  * place. `objection` says why a path must not be registered, if so.
  */
 export async function planInstall(

@@ -49,7 +49,7 @@ Deno.test("a healthy setup gives a few calm lines", () => {
   );
   box.run(["install", "--binary", "../bin/hookwarden"]);
   const stdout =
-    `${FOUND}\n✓ hookwarden's session-start hook is registered\n\n10 hooks checked: no problems.\n`;
+    `${FOUND}\n✓ hookwarden's session-start hook is registered\n\n11 hooks checked: no problems.\n`;
   const result = box.run(["doctor", "--strict"]);
   assert.deepEqual(result, { code: 0, stdout, stderr: "" });
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import {
   command,
+  CONFIG,
   group,
   isPosix,
   LOCAL,
@@ -27,7 +28,11 @@ const ours = (box, subcommand = "session-start") => ({
       : command(`${box.root}/${BINARY}`, { args: [subcommand], timeout: 10 }),
   ],
 });
-const both = (box) => ({ SessionStart: [ours(box)], SessionEnd: [ours(box, "session-end")] });
+const all = (box) => ({
+  SessionStart: [ours(box)],
+  SessionEnd: [ours(box, "session-end")],
+  PostToolUse: [{ matcher: "Edit|Write", ...ours(box, "after-edit") }],
+});
 
 const EARLIER = {
   "no file": undefined,
@@ -117,7 +122,7 @@ Deno.test("doctor notices a moved binary, and install points the entry at the ne
   box.remove("old");
   assert.deepEqual(findings(), ["own-hook error"]);
   box.run(INSTALL);
-  assert.deepEqual(box.value(USER).hooks, both(box));
+  assert.deepEqual(box.value(USER).hooks, all(box));
   assert.deepEqual(findings(), []);
 });
 
@@ -127,9 +132,20 @@ Deno.test("doctor notices a registration without session-end, and install comple
   box.write(USER, { model: "opus", hooks: { SessionStart: [ours(box)] } });
   assert.match(findings()[0].message, /older one, with no session-end hook/);
   box.run(INSTALL);
-  assert.deepEqual([box.value(USER).hooks, findings()], [both(box), []]);
+  assert.deepEqual([box.value(USER).hooks, findings()], [all(box), []]);
   box.run(["uninstall"]);
   assert.deepEqual(box.value(USER), { model: "opus" });
+});
+
+Deno.test("doctor notices a registration without after-edit, unless that is turned off", () => {
+  using box = sandbox(withBinary());
+  const findings = () => box.json(["doctor", "--skip", "hooks-installed"]).findings;
+  box.write(USER, { hooks: { ...all(box), PostToolUse: undefined } });
+  assert.match(findings()[0].message, /older one, with no after-edit hook/);
+  box.write(CONFIG, { afterEdit: false });
+  assert.deepEqual(findings(), []);
+  box.run(INSTALL);
+  assert.deepEqual(box.value(USER).hooks, all(box));
 });
 
 Deno.test("install refuses a file that it cannot extend, and says when the hook would not run", () => {
@@ -161,7 +177,7 @@ Deno.test("install and uninstall work on the file that the user file moves the s
   using box = sandbox(withBinary({ [USER]: { env: { CLAUDE_CONFIG_DIR: "@ROOT@/config" } } }));
   const before = box.text(USER);
   box.run(INSTALL);
-  assert.deepEqual(box.value("config/settings.json"), { hooks: both(box) });
+  assert.deepEqual(box.value("config/settings.json"), { hooks: all(box) });
   assert.equal(box.text(USER), before);
   box.run(["uninstall"]);
   assert.equal(box.exists("config/settings.json"), false);

@@ -13,6 +13,7 @@ import { readHookMap } from "../../../client/hook_map.ts";
 import { type JsonFile, readJsonFile } from "../../../client/json_file.ts";
 import { openedProjects, projectsFileOf, readProjectsFile } from "../../../client/projects.ts";
 import type { Session } from "../../../client/session.ts";
+import type { Inventory } from "../../../inventory/inventory.ts";
 import type { Plugin } from "../../../inventory/plugins/plugin.ts";
 import { asSource, passes } from "../../../inventory/source_filter.ts";
 import type { About, Check, Finding } from "../../check.ts";
@@ -89,7 +90,6 @@ function placesInProjectsFile(session: Session): Suspect[] {
 function usersFiles(session: Session): Suspect[] {
   const { home, configDir } = session;
   return [
-    ...placesInProjectsFile(session),
     {
       file: child(configDir, "settings.local.json"),
       isReadElsewhere() {
@@ -132,26 +132,37 @@ function heldIn(host: Host, suspect: Suspect) {
   return first && { entries, at: placeIn(jsonDocument(file, json.text), first.path) };
 }
 
+function strayFiles({ session, plugins }: Inventory): Suspect[] {
+  return [
+    ...usersFiles(session),
+    ...projectsFiles(session),
+    ...plugins.filter(({ off }) => !off).flatMap((plugin) => pluginsFiles(session.host, plugin)),
+  ];
+}
+
 export const misplacedFile: Check = {
   ...ABOUT,
+  otherFiles: (inventory) => [
+    projectsFileOf(inventory.session),
+    ...strayFiles(inventory).map(({ file }) => file),
+  ],
   run(examination) {
-    const { session, plugins } = examination.inventory;
+    const { session } = examination.inventory;
     const { host } = session;
-    return [
-      ...usersFiles(session),
-      ...projectsFiles(session),
-      ...plugins.filter(({ off }) => !off).flatMap((plugin) => pluginsFiles(host, plugin)),
-    ].filter(({ source }) => passes(examination.filter, source)).flatMap((suspect) => {
-      const held = heldIn(host, suspect);
-      if (!held || isInUse(examination, suspect, held.entries)) return [];
-      const { message = "The client reads no hooks from this file" } = suspect;
-      return {
-        severity: suspect.isReadElsewhere?.() ? "note" : "warning",
-        message: `${message}: ${counted(held.entries.length, "hook")} will not run.`,
-        remedy: suspect.remedy,
-        at: held.at,
-        sources: [suspect.source],
-      };
-    });
+    const suspects = [...placesInProjectsFile(session), ...strayFiles(examination.inventory)];
+    return suspects.filter(({ source }) => passes(examination.filter, source)).flatMap(
+      (suspect) => {
+        const held = heldIn(host, suspect);
+        if (!held || isInUse(examination, suspect, held.entries)) return [];
+        const { message = "The client reads no hooks from this file" } = suspect;
+        return {
+          severity: suspect.isReadElsewhere?.() ? "note" : "warning",
+          message: `${message}: ${counted(held.entries.length, "hook")} will not run.`,
+          remedy: suspect.remedy,
+          at: held.at,
+          sources: [suspect.source],
+        };
+      },
+    );
   },
 };

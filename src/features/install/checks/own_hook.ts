@@ -1,3 +1,4 @@
+import type { NamedEvent } from "../../../client/events.ts";
 import { findGitBash, shellFault } from "../../../client/hook_shell.ts";
 import { SETTING_SOURCES } from "../../../client/session.ts";
 import { OWN_HOOKS } from "../../../shell/own_command.ts";
@@ -6,13 +7,15 @@ import { commandOfHook } from "../../../inventory/commands.ts";
 import { type Hook, isLive } from "../../../inventory/model.ts";
 import { ownProgram } from "../../../inventory/own_hook.ts";
 import { refusalFor } from "../../../inventory/switchable.ts";
+import { isTurnedOn } from "../../../state/turned_on.ts";
 import { type About, type Check, type Examination, fieldPlace, type Finding } from "../../check.ts";
 
 const ABOUT: About = {
   id: "own-hook",
   group: "installation",
   severities: ["note", "error"],
-  finds: "One of hookwarden's two hooks is not registered or is off; an error when it cannot start",
+  finds:
+    "One of hookwarden's three hooks is not registered or is off; an error when it cannot start",
 };
 
 function failureOf(hook: Hook, { inventory }: Examination): string | undefined {
@@ -63,17 +66,20 @@ const UNREGISTERED: Finding = {
   remedy: "Run `hookwarden install`.",
 };
 
-function lacksEnd(start: Hook): Finding {
+function isOlder(start: Hook, lacking: NamedEvent): Finding {
+  const subcommand = OWN_HOOKS.get(lacking);
+  const effect = lacking === "SessionEnd"
+    ? "a disabled plugin hook runs for one session after each update"
+    : "nobody is told when an edit breaks a hook";
   return {
     severity: "note",
-    message: "hookwarden's registration is an older one, with no session-end hook, so a disabled " +
-      "plugin hook runs for one session after each update.",
-    remedy: reinstall(start, "Add the same hook on SessionEnd, with the argument session-end."),
+    message: `hookwarden's registration is an older one, with no ${subcommand} hook, so ${effect}.`,
+    remedy: reinstall(start, `Add the same hook on ${lacking}, with the argument ${subcommand}.`),
     at: start.place,
   };
 }
 
-/** The two hooks mostly fail together and have one remedy, so only the first in trouble is told. */
+/** The hooks mostly fail together and have one remedy, so only the first in trouble is told. */
 export const ownHook: Check = {
   ...ABOUT,
   run(examination) {
@@ -82,7 +88,11 @@ export const ownHook: Check = {
     const start = own.find((hook) => hook.event === "SessionStart" && isLive(hook));
     for (const event of OWN_HOOKS.keys()) {
       const hooks = own.filter((hook) => hook.event === event);
-      if (!hooks[0]) return [start ? lacksEnd(start) : UNREGISTERED];
+      if (
+        event === "PostToolUse" && !hooks.some(isLive) &&
+        !isTurnedOn(inventory.session, "afterEdit")
+      ) continue;
+      if (!hooks[0]) return [start ? isOlder(start, event) : UNREGISTERED];
       if (!hooks.some(isLive)) return [isOff(hooks[0])];
       const failures = hooks.filter(isLive).flatMap((hook) => failing(hook, examination));
       if (failures.length > 0) return failures;

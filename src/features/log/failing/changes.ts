@@ -4,8 +4,8 @@ import { parent } from "../../../host/paths.ts";
 import { variableForHooks } from "../../../client/hook_shell.ts";
 import { timeoutOf } from "../../../client/protocol/start.ts";
 import { RUNTIME_VARIABLES } from "../../../client/variables.ts";
-import { fileOf, obstacleTo } from "../../../shell/targets.ts";
-import { conductOfHook } from "../../../inventory/conducts.ts";
+import { obstacleTo } from "../../../shell/targets.ts";
+import { conductOfHook, filesRunBy } from "../../../inventory/conducts.ts";
 import type { Inventory } from "../../../inventory/inventory.ts";
 import type { Hook } from "../../../inventory/model.ts";
 import { shellContextOf } from "../../../inventory/shell_context.ts";
@@ -20,12 +20,7 @@ export function installedAt({ session }: Inventory, { set }: Hook): number {
 
 /** When its scripts or programs last changed. Nothing earlier is about the hook as it is. */
 export function codeChangedAt(inventory: Inventory, hook: Hook): number {
-  const { codes = [], invocations = [] } = conductOfHook(inventory, hook) ?? {};
-  const files = [
-    ...codes.map(({ file }) => file),
-    ...invocations.flatMap(({ targets }) => targets.map(fileOf)),
-  ];
-  return modifiedOf(inventory.session.host, ...new Set(files));
+  return modifiedOf(inventory.session.host, ...filesRunBy(inventory, hook));
 }
 
 /**
