@@ -121,9 +121,12 @@ function occasion(traits: Traits): Part {
 export function caseOf(traits: Traits): Case {
   const { event, tool, hooks } = traits;
   const sources = hooks.map(({ source }) => source);
+  // The question that a rule or the first hook raises is put to the last.
+  const isAsked = event === "PreToolUse" &&
+    (traits.rule.startsWith("ask") || hooks[0]?.answer === "ask");
   const placed = hooks.map((hook, at): Placed => ({
     ...hook,
-    event,
+    event: isAsked && at > 0 && at === hooks.length - 1 ? "PermissionRequest" : event,
     tool,
     letter: LETTERS.charAt(at),
     delaySeconds: ORDERED.includes(event) ? at * GAP_MS / 1000 : 0,

@@ -1,6 +1,6 @@
 import { asObject, asText, type JsonObject } from "../../text/json.ts";
 import { parseJson } from "../../text/json_text.ts";
-import type { NamedEvent } from "../events.ts";
+import { type NamedEvent, namedEvent } from "../events.ts";
 import { valueOf } from "../json_file.ts";
 import { heedsDenial, isStopEvent, resultRule } from "./event_rules.ts";
 import { type Output, readOutput, specificFields } from "./output.ts";
@@ -136,33 +136,46 @@ function readExit(
   return exitCode === 0 && output.kind === "plain" ? { isFailure: false, fields: {} } : failure;
 }
 
+/** The fields of `hookSpecificOutput` that are harmless unless they allow. */
+const HARMLESS = [
+  "permissionDecision",
+  "permissionDecisionReason",
+  "decision",
+  "suppressOriginalPrompt",
+];
+
 /** Whether output grants, rewrites or injects something, or is an unreadable object that might. */
-function isSuspect(event: NamedEvent, output: Output): boolean {
-  if (output.kind === "plain") return output.text.startsWith("{") && !output.text.endsWith("}");
-  if (output.kind !== "valid") return true;
-  const injectsReason = output.fields.decision === "block" && event !== "PreToolUse" &&
-    resultRule(event).reasonTo === "model";
-  const specific = asObject(output.fields.hookSpecificOutput);
-  return injectsReason || output.fields.decision === "approve" ||
-    specific.permissionDecision === "allow" ||
-    asObject(specific.decision).behavior === "allow" ||
-    ["additionalContext", "updatedInput", "updatedToolOutput", "updatedMCPToolOutput"]
-      .some((name) => specific[name]);
+function isSuspect(event: NamedEvent, output: Output, exitCode?: number): boolean {
+  if (output.kind === "plain" || output.kind === "invalid") return output.text.startsWith("{");
+  const { reasonTo, takesPlain, takesContext } = resultRule(event);
+  const { decision, hookSpecificOutput } = output.fields;
+  const specific = asObject(hookSpecificOutput);
+  const known = specificFields(namedEvent(asText(specific.hookEventName) ?? ""));
+  // Where plain text would reach the model all the same, context that came with exit 0 is let by.
+  const isContextHarmless = exitCode === 0 && takesPlain && takesContext;
+  const harmless = [...HARMLESS, isContextHarmless && "additionalContext"];
+  const isRisky = ([name, value]: [string, unknown]) =>
+    !harmless.includes(name) || (name === "permissionDecision" && value === "allow") ||
+    asObject(value).behavior === "allow";
+  const injectsReason = decision === "block" && event !== "PreToolUse" && reasonTo === "model";
+  return injectsReason || decision === "approve" ||
+    Object.entries(specific).filter(([name]) => known?.has(name)).some(isRisky);
 }
 
 /** The client cannot be sure that output which is still open is whole, so it drops what is suspect. */
 export function isDistrusted(
   { event }: Speaker,
-  { isHeldOpen }: Finished,
+  { isHeldOpen, exitCode }: Finished,
   output: Output,
 ): boolean {
-  return !!isHeldOpen && !resultRule(event).takesPlain && isSuspect(event, output);
+  return !!isHeldOpen && isSuspect(event, output, exitCode);
 }
 
 function readHeldOpen({ event }: Speaker, { exitCode, stderr }: Finished): Reading {
+  const failsClosed = event === "PreToolUse" || resultRule(event).reasonTo === "user";
   return exitCode === 2 && event !== "PermissionRequest"
     ? { isFailure: false, fields: {}, decision: "deny", reason: stderr.trim() }
-    : { isFailure: true, fields: {}, decision: event === "PreToolUse" ? "deny" : undefined };
+    : { isFailure: true, fields: {}, decision: failsClosed ? "deny" : undefined };
 }
 
 /** What the model is told of a failure that `onFailure` turns into a block. */
