@@ -103,6 +103,19 @@ export function isSpecificField(name: string): boolean {
   return Object.values(SPECIFIC_FIELDS).some((table) => table.has(name));
 }
 
+/** Valid or misnamed output as the client keeps it: without the keys that it does not know. */
+export function withKnownKeys(output: JsonObject): JsonObject {
+  const kept = (object: JsonObject, table?: Fields) =>
+    Object.fromEntries(Object.entries(object).filter(([name]) => table?.has(name)));
+  const specific = asObject(output.hookSpecificOutput);
+  const { hookEventName } = specific;
+  const table = specificFields(namedEvent(asText(hookEventName) ?? ""));
+  return {
+    ...kept(output, TOP_LEVEL_FIELDS),
+    ...table && { hookSpecificOutput: { hookEventName, ...kept(specific, table) } },
+  };
+}
+
 /** The path of the first field that makes the client reject the whole object. */
 function faultIn(output: JsonObject): JsonPath | undefined {
   const [wrong] = checkFields(output, TOP_LEVEL_FIELDS).wrong;

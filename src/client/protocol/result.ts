@@ -1,9 +1,9 @@
 import { asObject, asText, type JsonObject } from "../../text/json.ts";
 import { parseJson } from "../../text/json_text.ts";
-import { type NamedEvent, namedEvent } from "../events.ts";
+import type { NamedEvent } from "../events.ts";
 import { valueOf } from "../json_file.ts";
 import { heedsDenial, isStopEvent, resultRule } from "./event_rules.ts";
-import { type Output, readOutput, specificFields } from "./output.ts";
+import { type Output, readOutput, specificFields, withKnownKeys } from "./output.ts";
 
 /** How a run of a hook ended. */
 export type Outcome =
@@ -138,6 +138,7 @@ function readExit(
 
 /** The fields of `hookSpecificOutput` that are harmless unless they allow. */
 const HARMLESS = [
+  "hookEventName",
   "permissionDecision",
   "permissionDecisionReason",
   "decision",
@@ -148,9 +149,7 @@ const HARMLESS = [
 function isSuspect(event: NamedEvent, output: Output, exitCode?: number): boolean {
   if (output.kind === "plain" || output.kind === "invalid") return output.text.startsWith("{");
   const { reasonTo, takesPlain, takesContext } = resultRule(event);
-  const { decision, hookSpecificOutput } = output.fields;
-  const specific = asObject(hookSpecificOutput);
-  const known = specificFields(namedEvent(asText(specific.hookEventName) ?? ""));
+  const { decision, hookSpecificOutput } = withKnownKeys(output.fields);
   // Where plain text would reach the model all the same, context that came with exit 0 is let by.
   const isContextHarmless = exitCode === 0 && takesPlain && takesContext;
   const harmless = [...HARMLESS, isContextHarmless && "additionalContext"];
@@ -159,7 +158,7 @@ function isSuspect(event: NamedEvent, output: Output, exitCode?: number): boolea
     asObject(value).behavior === "allow";
   const injectsReason = decision === "block" && event !== "PreToolUse" && reasonTo === "model";
   return injectsReason || decision === "approve" ||
-    Object.entries(specific).filter(([name]) => known?.has(name)).some(isRisky);
+    Object.entries(asObject(hookSpecificOutput)).some(isRisky);
 }
 
 /** The client cannot be sure that output which is still open is whole, so it drops what is suspect. */
@@ -184,7 +183,9 @@ function failureReason(
   output: Output,
 ): string | undefined {
   if (cutShort) return undefined;
-  if (output.kind === "misnamed" && (exitCode === 0 || exitCode === 2)) return output.text;
+  if (output.kind === "misnamed" && (exitCode === 0 || exitCode === 2)) {
+    return JSON.stringify(withKnownKeys(output.fields), null, 2);
+  }
   const rejected = output.kind === "invalid" && output.fields && output.text;
   return [rejected, exitCode !== 0 && stderr.trim()].filter(Boolean).join("\n");
 }
