@@ -1,12 +1,13 @@
 /**
  * Times hookwarden beside an empty program and cclint, as the binary and as the bundle.
- * Usage: deno task bench [ROUNDS] [--only binary|bundle]
+ * Usage: deno task bench [ROUNDS] [--only binary|bundle] [--idle]
  */
 
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { capture, inTempFolder, main, mustRun, PROJECT, say } from "./lib/process.ts";
 import { measureCodeHooks } from "./bench/code_hooks.ts";
+import { idleReport } from "./bench/idle.ts";
 import { reportOf } from "./bench/report.ts";
 import { SIZES } from "./bench/setups.ts";
 import { type Subject, SUBJECTS, TOOLS } from "./bench/subjects.ts";
@@ -54,10 +55,18 @@ await main(async () => {
   const { values, positionals: [rounds = "11"] } = parseArgs({
     args: Deno.args,
     allowPositionals: true,
-    options: { only: { type: "string" }, prepared: { type: "boolean" } },
+    options: { only: { type: "string" }, idle: { type: "boolean" }, prepared: { type: "boolean" } },
   });
   const subjects = SUBJECTS.filter(({ name }) => name === (values.only ?? name));
   if (subjects.length === 0) throw new Error("--only takes binary or bundle");
+  if (values.idle) {
+    await Deno.mkdir(TOOLS, { recursive: true });
+    for (const subject of subjects) {
+      await subject.build();
+      say(await idleReport(subject, Number(rounds)));
+    }
+    return;
+  }
   if (!values.prepared) {
     await prepare(subjects);
     const probe = await capture("unshare", { args: [...OFFLINE, "true"] }).catch(() => undefined);

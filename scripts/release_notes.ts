@@ -1,6 +1,6 @@
 /** Prints this version's section of the changelog. */
 
-import { VERSION } from "../src/cli/version.ts";
+import { VERSION } from "../src/state/version.ts";
 import { sectionOf } from "./lib/changelog.ts";
 import { main, PROJECT, say } from "./lib/process.ts";
 

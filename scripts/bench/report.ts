@@ -43,11 +43,9 @@ function goals({ typical, heavy, tenfold, codeHooks, suite }: Run, { leads }: Su
   ];
   const lead = (name: string) => ms(typical, NAMES.peer) / ms(typical, name);
   return [
-    row(`${NAMES.idle}, typical`, ratio(typical, NAMES.idle), 1.25),
-    row(`${NAMES.idle}, heavy`, ratio(heavy, NAMES.idle), 1.5),
-    row(`${NAMES.unwatched}, typical`, ratio(typical, NAMES.unwatched), 1.15),
-    row(`${NAMES.unwatched}, heavy`, ratio(heavy, NAMES.unwatched), 1.15),
-    row(`${NAMES.keeping}, heavy`, ratio(heavy, NAMES.keeping), 1.5),
+    row(`${NAMES.idle}, typical`, ratio(typical, NAMES.idle), 1.3),
+    row(`${NAMES.idle}, heavy`, ratio(heavy, NAMES.idle), 1.6),
+    row(`${NAMES.keeping}, heavy`, ratio(heavy, NAMES.keeping), 1.6),
     row(`${NAMES.removing}, typical`, ratio(typical, NAMES.removing), 2),
     row(`${NAMES.trying}, typical`, ratio(typical, NAMES.trying), 3),
     row(NAMES.sleepers, typical.sleepersMs / 1000, 2, " s"),

@@ -6,7 +6,7 @@ import { mustRun, PROJECT } from "./process.ts";
  * has taken. Left to itself, the bundler would cut the hook alone into thirty.
  */
 const CHUNKS: Readonly<Record<string, readonly string[]>> = {
-  hook: ["main.ts", "change/operation.ts"],
+  hook: ["main.ts"],
   steps: ["cli/session_steps.ts"],
   settings: ["inventory/settings.ts", "inventory/resolve.ts", "client/projects.ts"],
   inventory: ["inventory/inventory.ts", "inventory/defects.ts"],

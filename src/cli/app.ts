@@ -11,7 +11,7 @@ import { printable } from "../text/escape.ts";
 import type { Context } from "./definitions/parts.ts";
 import { COMMANDS } from "./commands.ts";
 import { EXIT } from "./common.ts";
-import { VERSION } from "./version.ts";
+import { VERSION } from "../state/version.ts";
 
 /** The parser would suggest a flag by its name in the code. */
 function parserComplaint(error: unknown, hasColour: boolean): string {

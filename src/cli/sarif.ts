@@ -8,7 +8,7 @@ import { decode } from "../client/json_file.ts";
 import { findRepository } from "../client/repository.ts";
 import type { Session } from "../client/session.ts";
 import { showJson } from "./screen.ts";
-import { VERSION } from "./version.ts";
+import { VERSION } from "../state/version.ts";
 
 /** A kind of result. GitHub's code scanning requires all three texts. */
 export interface SarifRule {

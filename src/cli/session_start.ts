@@ -4,7 +4,7 @@ import { isTerminal, readJsonInput, write } from "../host/terminal.ts";
 import { errorLine } from "../text/escape.ts";
 import { asObject, asText } from "../text/json.ts";
 import { Machine } from "../inventory/machine.ts";
-import { isQuietEnd } from "../features/session_gates.ts";
+import { isQuiet } from "../features/session_gates.ts";
 import type { WritingFlags } from "./common.ts";
 
 /** The client sends its one line at once. This only bounds the wait on a stdin that stays silent. */
@@ -24,7 +24,9 @@ export function warnOf(error: unknown): void {
 export async function runSessionStart(flags: WritingFlags = {}): Promise<number> {
   try {
     const machine = await Machine.open(denoHost, flags.folder ?? await startFolder());
-    await (await import("./session_steps.ts")).runStartSteps(machine, flags);
+    if (flags.dryRun || flags.json || !isQuiet(machine.session, "session-start")) {
+      await (await import("./session_steps.ts")).runStartSteps(machine, flags);
+    }
   } catch (error) {
     warnOf(error);
   }
@@ -38,7 +40,7 @@ export async function runSessionEnd(flags: WritingFlags = {}): Promise<number> {
     // It serves every folder, and the session's own may be gone by now, as a worktree's is.
     const machine = await Machine.open(denoHost, flags.folder)
       .catch(() => Machine.open(denoHost, flags.folder ?? "/"));
-    if (isByHand || !isQuietEnd(machine.session)) {
+    if (isByHand || !isQuiet(machine.session, "session-end")) {
       await (await import("./session_steps.ts")).runEndSteps(machine, flags);
     }
   } catch (error) {

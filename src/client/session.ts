@@ -130,11 +130,6 @@ export function userFile(session: Session): string {
   return child(session.configDir, "settings.json");
 }
 
-/** The settings files that every session in this folder looks for. */
-export function ownSettingsFiles(session: Session): string[] {
-  return [userFile(session), projectFile(session.cwd), localFile(session.cwd)];
-}
-
 export function projectFile(folder: string): string {
   return child(folder, ".claude/settings.json");
 }

@@ -1,9 +1,10 @@
-/** Tells, without loading the hooks' steps, that none has work. A fault is left for them to word. */
+/** Tells, without loading a hook's steps, that they would do and say nothing. */
 
-import { attempt } from "../host/errors.ts";
 import type { Session } from "../client/session.ts";
-import { changedPlugins } from "./switches/held.ts";
+import { cachedAnswer } from "../state/cache.ts";
 
-export function isQuietEnd(session: Session): boolean {
-  return attempt(() => changedPlugins(session))?.length === 0;
+export type SessionHook = "session-start" | "session-end";
+
+export function isQuiet(session: Session, hook: SessionHook): boolean {
+  return cachedAnswer(session, hook) === true;
 }

@@ -69,15 +69,6 @@ export function isFolder(host: Host, path: string): boolean {
   return statOf(host, path)?.isDirectory ?? false;
 }
 
-/** Changes whenever the file at `path` is written, replaced, removed or given another mode. */
-export function stampOf(host: Host, path: string): string {
-  return stampFrom(statOf(host, path));
-}
-
-export function stampFrom(info: FileInfo | undefined): string {
-  return info ? `${info.size} ${info.mtime?.getTime()} ${info.ino} ${info.mode}` : "";
-}
-
 /** True only when the system says that nothing is there, not when it cannot be asked. */
 export function isMissing(host: Host, path: string): boolean {
   try {

@@ -8,6 +8,8 @@ export interface FileInfo {
   isSymlink: boolean;
   size: number;
   mtime: Date | null;
+  /** When the file or its metadata last changed. No program can set it back. Deno 1 lacks it. */
+  ctime?: Date | null;
   mode: number | null;
   uid: number | null;
   gid: number | null;

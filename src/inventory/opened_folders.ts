@@ -1,6 +1,6 @@
 import { uncached } from "../host/cached.ts";
 import { attempt, causeOf, isAbsent } from "../host/errors.ts";
-import { isMissing, realOrGiven, statOf } from "../host/files.ts";
+import { isMissing, realOrGiven } from "../host/files.ts";
 import { isAbsolute } from "../host/paths.ts";
 import { type Listed, listFolder } from "../host/folders.ts";
 import type { Host } from "../host/host.ts";
@@ -20,7 +20,6 @@ import { followRedirect } from "./settings.ts";
 export interface OpenedFolder {
   folder: string;
   evidence: string;
-  evidenceSize: number;
 }
 
 /** A record that cannot be read, and so might name any folder. */
@@ -34,15 +33,10 @@ function unread(path: string, cause: string): UnreadRecord {
   return { unread: `${path} cannot be read (${cause})` };
 }
 
-function namedBy(host: Host, evidence: string, folder: string): OpenedFolder {
-  return { folder, evidence, evidenceSize: statOf(host, evidence)?.size ?? 0 };
-}
-
 function* recordedFolders(session: Session): Records {
-  const { host } = session;
   const projects = openedProjects(session);
   if (!(projects instanceof Map)) return yield unread(projects.file, projects.cause);
-  for (const folder of projects.keys()) yield namedBy(host, projects.file, folder);
+  for (const folder of projects.keys()) yield { folder, evidence: projects.file };
 }
 
 /** A session that ended before its first prompt leaves whole lines, none of which names a folder. */
@@ -67,7 +61,7 @@ function* transcriptFolders(host: Host, project: Listed, known: Set<string>): Re
     try {
       const folder = sessionStart(host, path)?.cwd;
       isNamed ||= !!folder;
-      if (folder) yield namedBy(host, path, folder);
+      if (folder) yield { folder, evidence: path };
       else if (isOnlyBookkeeping(host, path)) nameless = path;
       else yield unread(path, "it is empty or damaged");
     } catch (error) {

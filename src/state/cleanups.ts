@@ -1,5 +1,4 @@
 import { asList, asObject } from "../text/json.ts";
-import type { OpenedFolder } from "../inventory/opened_folders.ts";
 import { keyStore, type Store } from "./store.ts";
 import { hasFields } from "./stored.ts";
 
@@ -12,16 +11,6 @@ export interface Removal {
   hooks: string[];
   /** The other folders that had copies, as the `shortHash` of each with a space between. */
   others?: string;
-}
-
-/** Why the cleanup has nothing to do or say in a folder, for as long as none of this changes. */
-export interface Settled {
-  /** A fingerprint of the settings files. */
-  files: string;
-  /** The files that the project's copies start, each with its stamp. */
-  programs: [path: string, stamp: string][];
-  /** A folder that relies on the global hooks. */
-  dependant?: OpenedFolder;
 }
 
 /** The key under which the memory of format 1 had the removal that this change made. */
@@ -45,15 +34,3 @@ export const RESTORED = keyStore(
   { name: "restored", version: 1, most: 50_000, holds: "which hooks undo brought back" },
   "restored",
 );
-
-/** By folder. It only saves time. */
-export const SETTLED: Store<Settled> = {
-  name: "settled",
-  version: 1,
-  most: 100,
-  holds: "which folders need no cleanup",
-  isEntry: (value): value is Settled =>
-    hasFields(value, { files: "string", programs: "list" }) &&
-    asList(value.programs).every(Array.isArray) &&
-    (!value.dependant || hasFields(value.dependant, { folder: "string", evidence: "string" })),
-};

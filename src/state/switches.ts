@@ -51,21 +51,3 @@ export const LINEUPS: Store<Traits[]> = {
       isObject(traits.fields)
     ),
 };
-
-/** How a plugin stood when its switches were last found to hold. */
-export interface Held {
-  files: string[];
-  /** A fingerprint of those files' stamps, the plugin's install records and its switches. */
-  stamp: string;
-}
-
-/** By plugin and records file. It only saves time. */
-export const HELD: Store<Held> = {
-  name: "held",
-  version: 1,
-  most: 500,
-  holds: "which plugins were found unchanged",
-  isEntry: (value): value is Held =>
-    hasFields(value, { stamp: "string", files: "list" }) &&
-    asList(value.files).every((file) => typeof file === "string"),
-};

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { COMMANDS } from "../../src/cli/commands.ts";
-import { VERSION } from "../../src/cli/version.ts";
+import { VERSION } from "../../src/state/version.ts";
 import { quoted } from "../../src/text/quote.ts";
 import { ALL, machine } from "../support/amplihack.ts";
 import {

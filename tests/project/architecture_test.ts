@@ -55,5 +55,5 @@ Deno.test("the hook's quick path loads no parser", () => {
     if (!sources.has(file)) continue;
     for (const name of importsOf(file, /^import (?!type )[^;]*from "([^"]+)"/gm)) loaded.add(name);
   }
-  assert.deepEqual([...loaded].filter((name) => !sources.has(name)), ["pathe"]);
+  assert.deepEqual([...loaded].filter((name) => !sources.has(name)), ["pathe", "../deno.json"]);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { LIMITS } from "../../src/host/limits.ts";
 import { CLIENT_VERSION } from "../../src/client/events.ts";
-import { VERSION } from "../../src/cli/version.ts";
+import { VERSION } from "../../src/state/version.ts";
 import { capture, PROJECT } from "../../scripts/lib/process.ts";
 import { savedCases } from "../../scripts/recorder/case.ts";
 import { ALL, machine } from "../support/amplihack.ts";

@@ -1,17 +1,15 @@
 import { causeOf } from "../../host/errors.ts";
-import { stampOf } from "../../host/files.ts";
 import { boundedError, printable } from "../../text/escape.ts";
 import { counted } from "../../text/words.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import { readSettings } from "../../inventory/settings.ts";
-import { RESTORED, SETTLED } from "../../state/cleanups.ts";
+import { RESTORED } from "../../state/cleanups.ts";
 import { noticeKey, NOTICES_GIVEN } from "../../state/notices.ts";
 import { readStore } from "../../state/store.ts";
 import { remember } from "../../change/change.ts";
 import type { Plan } from "../../change/operation.ts";
 import { Unconfirmed } from "../../change/write.ts";
 import { announce, type Announcement } from "../step.ts";
-import { settingsPrint } from "./gate.ts";
 import { judgeGlobalHooks } from "./judge.ts";
 import { lostCopies, strandedLine } from "./losses.ts";
 import { NOTICES } from "./notices.ts";
@@ -32,9 +30,6 @@ const NEXT_STEPS: Partial<Record<KeepReason, string>> = {
   "folders-unknown": OVERRIDE,
 };
 
-/** The reasons that hold for as long as the settings files stay as they are. */
-const LASTING: readonly KeepReason[] = ["same-file", "project-has-none"];
-
 function keptLines(rulings: readonly HookRuling[]): Map<string, string> {
   const kept = rulings.filter((ruling) => ruling.action === "keep");
   const lines = new Map<string, string>();
@@ -53,19 +48,19 @@ export async function cleanUpAutomatically(
   strandedBy: string | undefined,
 ): Promise<Plan<Announcement & { cleanup?: CleanupReport }>> {
   const { session } = machine;
-  const { host, cwd } = session;
+  const { cwd } = session;
   const settings = readSettings(session);
   const judgement = await judgeGlobalHooks(machine, settings, {
     restored: readStore(session, RESTORED),
     stopsEarly: true,
   });
-  const { rulings, dependants: [dependant] } = judgement;
+  const { rulings } = judgement;
   const lost = await lostCopies(
     settings,
     rulings.filter(({ action }) => action === "remove").map(({ hook }) => hook),
   );
   const lines = keptLines(rulings);
-  if (lost.line) lines.set(LOST, lost.line);
+  if (lost) lines.set(LOST, lost);
   if (strandedBy) lines.set(STRANDED, await strandedLine(session, strandedBy));
   const given = readStore(session, NOTICES_GIVEN);
   const fresh = [...lines].filter(([reason]) => !given.has(noticeKey(reason, cwd)));
@@ -75,16 +70,8 @@ export async function cleanUpAutomatically(
   const changes = removal.concat(
     fresh.map(([reason]) => remember(NOTICES_GIVEN, noticeKey(reason, cwd), true)),
   );
-  if (!lost.line && given.has(noticeKey(LOST, cwd))) {
+  if (!lost && given.has(noticeKey(LOST, cwd))) {
     changes.push(remember(NOTICES_GIVEN, noticeKey(LOST, cwd), null));
-  }
-  const isLasting = rulings.every((one) => one.action === "keep" && LASTING.includes(one.reason));
-  if (removal.length === 0 && !strandedBy && (dependant || isLasting)) {
-    changes.push(remember(SETTLED, cwd, {
-      files: settingsPrint(session),
-      programs: lost.programs.map((path): [string, string] => [path, stampOf(host, path)]),
-      dependant: dependant?.opened,
-    }));
   }
   return {
     changes,

@@ -70,9 +70,4 @@ export class CopyFinder {
     }
     return { lack: lack ?? "the project has no copy", runsTwice };
   }
-
-  /** The files whose state has had a say in the answers so far. */
-  programs(): string[] {
-    return this.#equivalence?.programs() ?? [];
-  }
 }

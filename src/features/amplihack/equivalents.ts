@@ -11,7 +11,7 @@ import {
 } from "../../shell/conduct/model.ts";
 import { nameOf, spelled } from "../../shell/launch.ts";
 import type { Obstacle } from "../../shell/obstacles.ts";
-import { fileOf, obstacleTo } from "../../shell/targets.ts";
+import { obstacleTo } from "../../shell/targets.ts";
 import { commandOfHook, perCommand } from "../../inventory/commands.ts";
 import type { Hook, Settings } from "../../inventory/model.ts";
 
@@ -105,8 +105,6 @@ export interface Equivalence {
   shortfall(hook: Hook, global: Hook): string | undefined;
   /** False only when the command is sure to fail. */
   mayStart(hook: Hook): boolean;
-  /** The files that the project's hooks start. */
-  programs(): string[];
 }
 
 export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equivalence {
@@ -124,7 +122,6 @@ export function equivalenceIn(settings: Settings, project: readonly Hook[]): Equ
     mayStart: (hook) =>
       !faultOf(hook) &&
       targetsOf(hook).every((one) => (obstacleTo(one) ?? "unknown") === "unknown"),
-    programs: () => [...new Set(project.flatMap(targetsOf).flatMap((one) => fileOf(one) ?? []))],
     sameHookAs(global, most) {
       // A global command that does more than start the hook has no equal but itself.
       const identity = commandOf(global)?.isSimple && identitiesOf(global)[0];

@@ -61,18 +61,18 @@ function asIfOn(hook: Hook): Hook {
 }
 
 /**
- * Checks that the copies which replaced global hooks are still here. Gives the notice if not, and
- * the files on which the answer rests. A copy has just been found for each of `redundant`.
+ * Checks that the copies which replaced global hooks are still here. Gives the notice if not.
+ * A copy has just been found for each of `redundant`.
  */
 export async function lostCopies(
   settings: Settings,
   redundant: readonly Hook[],
-): Promise<{ line?: string; programs: string[] }> {
+): Promise<string | undefined> {
   const { session, files, restrictions } = settings;
   const copied = new Set(redundant.map(actionDigest));
   const digests = digestsOf(removalsFor(session)).filter((digest) => !copied.has(digest));
   // Under a restriction the global hooks would not run either.
-  if (digests.length === 0 || restrictions.length > 0) return { programs: [] };
+  if (digests.length === 0 || restrictions.length > 0) return undefined;
   const removed = await removedHooks(session, digests);
   const present = resolveHooks(settings, files).filter(isAmplihackHook).map(asIfOn);
   const finder = new CopyFinder(settings, present);
@@ -95,5 +95,5 @@ export async function lostCopies(
   const line =
     `⚠️ This project no longer has a working copy of ${amount} that a cleanup removed. ` +
     adviceFor(lost);
-  return { line: isLost ? line : undefined, programs: finder.programs() };
+  return isLost ? line : undefined;
 }

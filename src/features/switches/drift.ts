@@ -1,22 +1,15 @@
-import { child, parent } from "../../host/paths.ts";
-import { KNOWN_MARKETPLACES_FILE, recordedPath } from "../../client/install_records.ts";
-import { recordsOf } from "../../client/plugin_records.ts";
-import { HOOKS_FILE, MANIFEST_FILE } from "../../client/plugin_rules.ts";
-import type { Session } from "../../client/session.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import type { Hook } from "../../inventory/model.ts";
-import { pathsIn } from "../../inventory/plugins/contents.ts";
 import type { Plugin } from "../../inventory/plugins/plugin.ts";
-import { installedVersions, recordsFileOf, skillsOf } from "../../inventory/plugins/versions.ts";
+import { installedVersions } from "../../inventory/plugins/versions.ts";
 import { readSettings } from "../../inventory/settings.ts";
-import { driftedIn, follow, type Followed, isOfProfile } from "../../state/following.ts";
+import { follow, type Followed, isOfProfile } from "../../state/following.ts";
 import { NOTICES_GIVEN } from "../../state/notices.ts";
 import { readStore } from "../../state/store.ts";
-import { HELD, type PluginSwitch, SWITCHES } from "../../state/switches.ts";
+import { type PluginSwitch, SWITCHES } from "../../state/switches.ts";
 import { remember } from "../../change/change.ts";
 import { perform, type Plan, type Receipt } from "../../change/operation.ts";
 import { announce, announceFailure, type Announcement } from "../step.ts";
-import { heldKey, heldNow, type Switched } from "./held.ts";
 import { Ledger } from "./ledger.ts";
 import { markingMost } from "./marks.ts";
 import { noticesOn, offAgainNotice } from "./notices.ts";
@@ -75,55 +68,15 @@ async function switchOffAgain(machine: Machine, ids: readonly string[]): Promise
   };
 }
 
-/** The files whose change could bring a hook back, those that are not there yet included. */
-function filesOf({ host }: Session, switched: Switched, versions: readonly Followed[]): string[] {
-  const { plugin, recordsFile } = switched;
-  const roots = recordsOf(host, recordsFile, plugin)
-    .map(({ installPath }) => recordedPath(host, parent(recordsFile), installPath))
-    .concat(versions.map(({ version }) => version.plugin.root));
-  const files = versions.flatMap(({ version: { plugin, settings, sets } }) => [
-    ...sets.map(({ document }) => document.file),
-    ...pathsIn(host, plugin.root, [plugin.manifest.hooks, plugin.manifest.skills].flat()),
-    // A cached skill changes only with its whole plugin.
-    ...plugin.isCached ? [] : skillsOf(settings, plugin).map(({ file }) => file),
-  ]);
-  const usual = roots.flatMap((root) =>
-    [MANIFEST_FILE, HOOKS_FILE, "skills"].map((name) => child(root, name))
+/** Says what is still amiss once the marks are made, and notes that it was said. */
+async function conclude(machine: Machine, ids: readonly string[]): Promise<Plan<Announcement>> {
+  const given = readStore(machine.session, NOTICES_GIVEN);
+  const looks = await Promise.all(
+    ids.map(async (id) => noticesOn(id, await followPlugin(machine, id), (key) => !given.has(key))),
   );
-  // Until the client's catalogues can be read, a plugin that loads in place is not found.
-  const catalogues = versions.length === 0
-    ? [child(parent(recordsFile), KNOWN_MARKETPLACES_FILE)]
-    : [];
-  return [...new Set([...usual, ...files, ...catalogues])].filter((file) => file !== recordsFile);
-}
-
-/** What a fresh look at a plugin shows to be amiss, and what to note of it. */
-async function lookAt(machine: Machine, switched: Switched, isHeard: boolean) {
-  const { session } = machine;
-  const versions = await followPlugin(machine, switched.plugin);
-  const given = readStore(session, NOTICES_GIVEN);
-  const { notices, keys } = noticesOn(switched.plugin, versions, (key) => !given.has(key));
-  // What could not be written is tried again at every session.
-  const isSettled = versions.every((followed) => driftedIn(followed).length === 0) &&
-    (isHeard || keys.length === 0);
-  const held = heldNow(session, switched, filesOf(session, switched, versions));
-  const changes = [
-    ...isHeard ? keys.map((key) => remember(NOTICES_GIVEN, key, true)) : [],
-    ...isSettled ? [remember(HELD, heldKey(switched), held)] : [],
-  ];
-  return { notices, changes };
-}
-
-/** It follows the marking as a plan of its own, since only then are the files' stamps known. */
-async function conclude(
-  machine: Machine,
-  plugins: readonly Switched[],
-  isHeard: boolean,
-): Promise<Plan<Announcement>> {
-  const looks = await Promise.all(plugins.map((switched) => lookAt(machine, switched, isHeard)));
   const notices = looks.flatMap(({ notices }) => notices);
   return {
-    changes: looks.flatMap(({ changes }) => changes),
+    changes: looks.flatMap(({ keys }) => keys).map((key) => remember(NOTICES_GIVEN, key, true)),
     report: () => announce(notices),
     failed: (error) => announceFailure(error, ...notices),
   };
@@ -143,20 +96,21 @@ async function attemptAll(machine: Machine, ids: readonly string[], dryRun: bool
 /** Switches off again what updates have brought back, and says once what is amiss. */
 export async function keepOff(
   machine: Machine,
-  changed: readonly PluginSwitch[],
   { dryRun, isHeard }: Manner,
 ): Promise<Announcement> {
   const settings = readSettings(machine.session);
-  const own = changed.filter((entry) => isOfProfile(settings, entry));
+  const own = [...readStore(machine.session, SWITCHES).values()].filter((entry) =>
+    isOfProfile(settings, entry)
+  );
   const ids = [...new Set(own.map(({ plugin }) => plugin))];
   const attempts = await attemptAll(machine, ids, dryRun);
-  const plugins = ids.map((plugin) => ({ plugin, recordsFile: recordsFileOf(settings) }));
   const after = attempts.at(-1)?.after ?? machine;
   const said = [
     announce(offAgainNotice(attempts.flatMap(({ marked }) => marked))),
     ...attempts.flatMap(({ error }) => error ? announceFailure(error) : []),
-    await perform(after, (now) => conclude(now, plugins, isHeard), { dryRun })
-      .catch(announceFailure),
+    isHeard
+      ? await perform(after, (now) => conclude(now, ids), { dryRun }).catch(announceFailure)
+      : announce(),
   ];
   return {
     notices: said.flatMap(({ notices }) => notices),

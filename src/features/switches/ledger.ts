@@ -60,7 +60,9 @@ export class Ledger {
    */
   set(key: string, entry: PluginSwitch, setsMarks = false): void {
     this.#switches.set(key, entry);
-    this.#changes.set(key, remember(SWITCHES, key, entry, setsMarks ? null : undefined));
+    const stored = readStore(this.#session, SWITCHES).get(key);
+    if (!setsMarks && stored && canonical(stored) === canonical(entry)) this.#changes.delete(key);
+    else this.#changes.set(key, remember(SWITCHES, key, entry, setsMarks ? null : undefined));
   }
 
   drop(key: string): void {

@@ -88,13 +88,3 @@ Deno.test("with the journal gone, the notice advises no undo", () => {
   box.remove(PROJECT_FILE);
   assert.match(box.start(), /no longer has a working copy .*: amplihack install$/);
 });
-
-Deno.test("a granted permission does not make the hook judge the copies again", () => {
-  using box = sandbox(machine(ALL, ALL));
-  assert.deepEqual([box.start(), box.start()], [REMOVED, ""]);
-  const isJudged = () => "cleanup" in box.json(["session-start", "--dry-run"]);
-  box.write(LOCAL, { permissions: { allow: ["Bash(ls)"] }, model: "opus" });
-  assert.equal(isJudged(), false);
-  box.write(LOCAL, { permissions: { allow: ["Bash(ls)"], defaultMode: "plan" } });
-  assert.equal(isJudged(), true);
-});

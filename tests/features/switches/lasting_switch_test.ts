@@ -257,26 +257,6 @@ Deno.test("nor does a plugin whose folder refuses the write", async () => {
   assert.deepEqual([await box.off(), warnings.length], [["b"], 1]);
 });
 
-Deno.test("the step reads no file of a plugin that has not changed", async () => {
-  using box = withPlugin(stop("a"), { q: stop("b") });
-  await box.call("disable", { plugin: "p" });
-  await box.disable("b");
-  await box.told();
-  const pluginsRead = async () => {
-    const names = new Set();
-    const read = (path) => {
-      names.add(/\/cache\/acme\/(\w+)/.exec(path)?.[1]);
-      return denoHost.files.read(path);
-    };
-    const machine = await box.machine({ ...denoHost, files: { ...denoHost.files, read } });
-    await perform(machine, keepOffStep, {});
-    return [...names].filter(Boolean);
-  };
-  assert.deepEqual(await pluginsRead(), []);
-  box.write(hooksFile("1.0.0"), on("Stop", "a", "c"));
-  assert.deepEqual([await pluginsRead(), await pluginsRead()], [["p"], []]);
-});
-
 Deno.test("a switch that 0.1.0 stored is followed by way of the older cached version", async () => {
   using box = withPlugin(stop("sh a.sh", "sh b.sh"));
   const entry = {
