@@ -4,6 +4,7 @@ import { shortHash } from "../text/hash.ts";
 import { canonical } from "../text/json.ts";
 import { earlierRule } from "../client/conditions.ts";
 import { actionKey } from "../client/handlers.ts";
+import { SCRIPT_ENDING } from "../shell/known_programs.ts";
 import { annotationOf, scriptOf } from "./names.ts";
 import type { Hook } from "./model.ts";
 
@@ -21,6 +22,8 @@ export interface Traits {
   description?: string;
   /** The script that it starts. */
   script?: string;
+  /** That script without its ending. Release 0.2.0 stored none. */
+  stem?: string;
   /** The matcher, and each field of the handler. */
   fields: Record<string, string>;
 }
@@ -30,13 +33,15 @@ export function traitsOf({ id, entry }: Pick<Hook, "id" | "entry">): Traits {
   const hashed = (text: string | undefined) => text && shortHash(text);
   const fields = Object.entries({ ...handler, matcher, if: earlierRule(handler.if) })
     .filter(([, value]) => value !== undefined);
+  const script = scriptOf(handler);
   return {
     id,
     event,
     action: shortHash(actionKey(handler)),
     author: hashed(annotationOf(entry, "id")),
     description: hashed(annotationOf(entry, "description")),
-    script: hashed(scriptOf(handler)),
+    script: hashed(script),
+    stem: hashed(script?.replace(/^\S+/, (name) => name.replace(SCRIPT_ENDING, ""))),
     fields: Object.fromEntries(fields.map(([name, value]) => [name, shortHash(canonical(value))])),
   };
 }
@@ -66,6 +71,11 @@ const LIKENESSES: readonly Likeness[] = [
   },
   { keyOf: ({ event, fields, script }) => [event, fields.matcher ?? "", script], isWeak: true },
   { keyOf: ({ event, script }) => [event, script], isWeak: true },
+  {
+    keyOf: ({ event, fields, stem }) => [event, fields.matcher ?? "", fields.if ?? "", stem],
+    isWeak: true,
+  },
+  { keyOf: ({ event, stem }) => [event, stem], isWeak: true },
   { keyOf: ({ event, description }) => [event, description], isWeak: true },
   { keyOf: ({ event, fields }) => [event, fields.statusMessage], isWeak: true },
   { keyOf: ({ author }) => [author], isWeak: true },

@@ -27,6 +27,8 @@ export interface Trail {
   suspects: Hook[];
   /** Its source cannot be read in full, as in the middle of an update. */
   isPartial: boolean;
+  /** Its plugin has dropped the hook: nothing in this version, read or unread, could be it. */
+  isDropped?: boolean;
 }
 
 /** How a version of a plugin stands to the switches. */
@@ -106,8 +108,16 @@ function cachedLineup({ settings, plugin }: Version, { hook, roots }: PluginSwit
 
 function mightBe(old: Traits | undefined, hook: Hook): boolean {
   if (!old || old.event === hook.entry.event) return true;
-  const { action, script } = traitsOf(hook);
-  return action === old.action || (!!script && script === old.script);
+  const { action, script, stem } = traitsOf(hook);
+  return action === old.action || (!!script && script === old.script) ||
+    (!!stem && stem === old.stem);
+}
+
+/** A sibling's heir, or a hook in another of the plugin's sources, may do what a lost hook did. */
+function workNewSince(earlier: readonly Traits[], hooks: readonly Hook[]): Set<string> {
+  const known = new Set(earlier.map(({ id }) => id));
+  const running = hooks.filter((hook) => !isMarked(hook) && !known.has(hook.id));
+  return new Set(running.map(traitsOf).map(({ event, action }) => event + action));
 }
 
 function trailsIn(version: Version, switches: readonly Keyed[]): Trail[] {
@@ -120,6 +130,7 @@ function trailsIn(version: Version, switches: readonly Keyed[]): Trail[] {
     const skill = members[0]?.[1].skill;
     const heirsOf = byPredecessor(earlier, sources.get(skill) ?? []);
     const isPartial = isHalfWritten(version, skill);
+    let newWork: Set<string> | undefined;
     return members.map(([key, entry]) => {
       const kin = heirsOf.get(entry.hook) ?? [];
       // With some hooks unread, a weak likeness could pass for the best one.
@@ -128,7 +139,10 @@ function trailsIn(version: Version, switches: readonly Keyed[]): Trail[] {
       const old = earlier.find(({ id }) => id === entry.hook);
       const suspects = [...kin, ...heirsOf.get(undefined) ?? []]
         .filter((hook) => !isMarked(hook) && mightBe(old, hook));
-      return { key, entry, heirs, suspects, isPartial };
+      newWork ??= workNewSince(earlier, [...byId.values()].flat());
+      const isDropped = suspects.length === 0 && !(old && newWork.has(old.event + old.action)) &&
+        unknownIn(version).length === 0;
+      return { key, entry, heirs, suspects, isPartial, isDropped };
     });
   });
 }

@@ -51,7 +51,8 @@ export function noticesOn(
 ): { notices: string[]; keys: string[] } {
   const running = versions.flatMap(({ unmarked }) => unmarked)
     .filter((hook) => isNews(stillOnKey(hook)));
-  const lost = versions.flatMap(({ lost }) => lost).filter((trail) => isNews(lostKey(trail)));
+  const lost = versions.flatMap(({ lost }) => lost)
+    .filter((trail) => (trail.entry.isOn || !trail.isDropped) && isNews(lostKey(trail)));
   const unknown = versions.flatMap(({ unknown }) => unknown).map(unknownKey).filter(isNews);
   const { off = [], on = [] } = Object.groupBy(lost, ({ entry }) => entry.isOn ? "on" : "off");
   const named = (trails: readonly Trail[]) => hooksNamed(trails.map(({ entry }) => entry.hook));

@@ -20,6 +20,7 @@ import {
 import { hidingRecord } from "../../change/overlap.ts";
 import { stage } from "../../change/stage.ts";
 import { filesOf, isChange } from "./changes.ts";
+import { movedSwitch } from "./moved_switch.ts";
 
 /** Options of `undo`. */
 export interface UndoRequest {
@@ -103,6 +104,13 @@ function survey(session: Session, { id, rewrites }: JournalRecord, undos: Journa
 export const undo: Operation<UndoRequest, UndoReport> = async ({ session }, { change }) => {
   const { record, later } = await chosenRecord(session, change);
   const { id, command, time, rewrites } = record;
+  const moved = movedSwitch(session, record, later);
+  if (moved) {
+    throw new Failure(
+      `Cannot undo change ${id}: the switch has followed a plugin update since. ` +
+        `To switch it on: hookwarden enable ${moved.hook ?? `--plugin ${moved.plugin}`}`,
+    );
+  }
   const undos = later.filter(({ undoes }) => undoes === id);
   const { exact, asBefore, undone } = survey(session, record, undos);
   const outside = (files: ReadonlySet<string>) => (one: Change) =>

@@ -85,6 +85,7 @@ const SNAPSHOT = v.object({
         author: v.optional(text),
         description: v.optional(text),
         script: v.optional(text),
+        stem: v.optional(text),
         fields: texts,
       }),
     ),

@@ -121,6 +121,53 @@ Deno.test("a switch does not jump to the heir of a sibling", async () => {
   assert.deepEqual([await box.off(), (await box.findings())[0].severity], [[], "note"]);
 });
 
+Deno.test("a switch follows its script through a change of ending", async () => {
+  using box = withPlugin(stop("node a.cjs stop", "node b.cjs stop"));
+  await box.disable("node a.cjs stop");
+  box.update("2.0.0", stop("node b.mjs stop", "node a.mjs stop"));
+  assert.match(await box.told(), OFF_AGAIN);
+  assert.deepEqual(await box.off(), ["node a.mjs stop"]);
+});
+
+Deno.test("a disabled hook that its plugin drops is no warning, and is off if it returns", async () => {
+  using box = withPlugin(stop("sh a.sh", "sh b.sh"));
+  await box.disable("sh a.sh");
+  box.update("2.0.0", { ...stop("sh b.sh"), ...on("PreCompact", "sh c.sh").hooks });
+  assert.equal(await box.told(), "");
+  assert.deepEqual((await box.findings()).map(({ severity }) => severity), ["note"]);
+  box.update("3.0.0", stop("sh a.sh", "sh b.sh"));
+  assert.match(await box.told(), OFF_AGAIN);
+});
+
+const UPDATES = {
+  "a new version": ["2.0.0", stop("a")],
+  "a change in place": ["1.0.0", stop(command("a", { timeout: 5 }))],
+};
+
+for (const [what, update] of Object.entries(UPDATES)) {
+  for (const plugin of [undefined, "p"]) {
+    const subject = plugin ? "a plugin" : "a hook";
+    Deno.test(`undo refuses once the switch on ${subject} has followed ${what}`, async () => {
+      using box = withPlugin(stop("a"));
+      const { change } = await (plugin ? box.call("disable", { plugin }) : box.disable("a"));
+      box.update(...update);
+      await box.call("sessionEnd");
+      const { code, stderr } = box.run(["undo", String(change)]);
+      assert.deepEqual([code, await box.off()], [1, ["a"]]);
+      box.run(/hookwarden (enable .*)/.exec(unwrapped(stderr).trim())[1].split(" "));
+      assert.deepEqual([await box.told(), await box.off()], ["", []]);
+    });
+  }
+}
+
+Deno.test("undo works after an update that the switch has not followed yet", async () => {
+  using box = withPlugin(stop("a"));
+  const { change } = await box.disable("a");
+  box.update("2.0.0", stop("a"));
+  await box.call("undoChange", { change });
+  assert.deepEqual([await box.told(), await box.off()], ["", []]);
+});
+
 Deno.test("a switch that cannot be followed is told once, and holds if its hook returns", async () => {
   using box = withPlugin(stop("a", "b"));
   const { hook: { id } } = await box.disable("a");
