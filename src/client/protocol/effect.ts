@@ -29,6 +29,8 @@ export interface CallJudge {
   accepted(rewritten: JsonObject): JsonObject | undefined;
   /** Which of the permission rules holds for it, if any. */
   ruleFor(input: JsonObject): "deny" | "ask" | undefined;
+  /** Whether a deny rule names its file. That is judged right after the managed hooks. */
+  isFileDenied?(input: JsonObject): boolean;
 }
 
 /** What the results come to, before their texts are gathered. */
@@ -66,6 +68,16 @@ export function refusedEarly(event: NamedEvent): Effect {
 }
 
 function beforeTool(payload: JsonObject, results: readonly Result[], judge: CallJudge) {
+  const managed = results.filter(({ isManaged }) => isManaged);
+  const input = asObject(lastRewrite(managed) ?? payload.tool_input);
+  if (managed.every(({ decision }) => decision !== "deny") && judge.isFileDenied?.(input)) {
+    return {
+      blocked: true,
+      blockedBy: "deny-rule",
+      dropsContext: true,
+      staysInTurn: true,
+    } as const;
+  }
   const decision = PRECEDENCE.find((one) => results.some((result) => result.decision === one));
   const deciders = results.filter((result) => result.decision === decision);
   if (decision === "deny" || decision === "defer") {

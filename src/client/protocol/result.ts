@@ -99,6 +99,11 @@ function isMissingScript({ event, isPlugin }: Speaker, { stdout, stderr }: Finis
 
 type Reading = Pick<Result, "isFailure" | "decision" | "reason" | "fields">;
 
+/** A failure that still blocks keeps its wish to end the turn. */
+function failureWith({ continue: goesOn, stopReason }: JsonObject): Reading {
+  return { isFailure: true, fields: goesOn === false ? { continue: goesOn, stopReason } : {} };
+}
+
 function readExit(
   speaker: Speaker,
   finished: Finished,
@@ -115,9 +120,13 @@ function readExit(
   if (output.kind === "misnamed") {
     const { decision, reason } = output.fields;
     if (decision === "block") {
-      return { ...failure, ...block.decision && { ...block, reason: asText(reason) } };
+      return {
+        ...failureWith(output.fields),
+        ...block.decision && { ...block, reason: asText(reason) },
+      };
     }
-    return exitCode === 2 && event === "PreToolUse" ? { ...failure, decision: "deny" } : failure;
+    if (exitCode === 2) return event === "PreToolUse" ? { ...failure, decision: "deny" } : failure;
+    return exitCode !== 0 && blocksOnFailure ? failureWith(output.fields) : failure;
   }
   if (output.kind === "valid") {
     const reading = {
@@ -127,8 +136,7 @@ function readExit(
     };
     if (exitCode === 2) return reading.decision === "deny" ? reading : { ...reading, ...block };
     if (exitCode === 0 || !blocksOnFailure || reading.decision === "deny") return reading;
-    const { continue: goesOn, stopReason } = output.fields;
-    return goesOn === false ? { ...failure, fields: { continue: goesOn, stopReason } } : failure;
+    return failureWith(output.fields);
   }
   if (exitCode === 2 && !isMissingScript(speaker, finished)) {
     return { isFailure: false, fields: {}, ...block };

@@ -4,6 +4,7 @@ import type { FullProblem } from "../../client/protocol/problems.ts";
 import type { ToolUse } from "../../shell/permission_rules.ts";
 import { type Hook, isLive } from "../../inventory/model.ts";
 import type { UntriedHook } from "./report.ts";
+import type { Ruling } from "./rules.ts";
 import { triedHook } from "./shown.ts";
 import type { Permit } from "./trust.ts";
 
@@ -48,8 +49,9 @@ export interface Circumstances {
   /** Those that were asked for by id, if any. */
   named: readonly Hook[];
   call?: ToolUse;
-  /** Why no hook starts, if none does. */
-  forestalled?: string;
+  ruling: Ruling;
+  /** A managed hook has kept the others from starting. */
+  isHalted?: boolean;
   permit: Permit;
 }
 
@@ -58,12 +60,17 @@ type Omission = Pick<UntriedHook, "code" | "message">;
 async function judge(
   hook: Hook,
   isMatching: boolean,
-  { named, call, forestalled, permit }: Circumstances,
+  { named, call, ruling, isHalted, permit }: Circumstances,
 ): Promise<Chosen | Omission> {
   const isOff = hook.status === "off" && !wouldFire(hook);
   const untriggered = (message: string) => ({ code: "not-triggered", message }) as const;
   if (!isMatching && !isOff) return untriggered('Its matcher or "if" does not fit this call.');
-  if (forestalled) return untriggered(forestalled);
+  if (isHalted) return untriggered("The result of a managed hook keeps this one from starting.");
+  if (
+    ruling.skipsHooks || (hook.set.scope !== "managed" && call && ruling.isFileDenied?.(call.input))
+  ) {
+    return untriggered("A deny rule refuses the call before this hook would start.");
+  }
   const holds = await conditionHolds(hook, call);
   if (holds === false) {
     return untriggered('Its "if" does not hold for this input. --input sets another.');

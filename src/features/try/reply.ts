@@ -17,8 +17,8 @@ export function mayReply(
     resolveHooks(inventory, inventory.sets, { event: "PermissionRequest", value }).some(isLive);
 }
 
-export function withoutAskRules({ accepted, ruleFor }: CallJudge): CallJudge {
-  return { accepted, ruleFor: (input) => ruleFor(input) === "deny" ? "deny" : undefined };
+export function withoutAskRules({ ruleFor, ...judge }: CallJudge): CallJudge {
+  return { ...judge, ruleFor: (input) => ruleFor(input) === "deny" ? "deny" : undefined };
 }
 
 /** The occurrence that follows PreToolUse's effect, if an ask rule holds for the call then. */

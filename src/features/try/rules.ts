@@ -1,4 +1,5 @@
 import { asList, asText, type JsonObject, valueAt } from "../../text/json.ts";
+import { parseCondition } from "../../client/conditions.ts";
 import { type EventName, isAmong } from "../../client/events.ts";
 import type { CallJudge } from "../../client/protocol/effect.ts";
 import { acceptedInput } from "../../client/protocol/tool_calls.ts";
@@ -46,9 +47,12 @@ export async function rulingOn(inventory: Inventory, trial: Trial): Promise<Ruli
   const answers = (rules: typeof deny, input: JsonObject) =>
     rules.map(({ rule, list }) => ruleHolds(rule, { ...call, input }, list));
   const early = deny.filter(({ rule }) => isPast || precedesHooks(rule, call.tool));
+  const isOnFile = ({ rule }: typeof deny[number]) =>
+    !isPast && parseCondition(rule)?.input !== undefined;
   return {
     accepted,
-    skipsHooks: answers(early, call.input).includes(true),
+    skipsHooks: answers(early.filter((one) => !isOnFile(one)), call.input).includes(true),
+    isFileDenied: (input) => answers(early.filter(isOnFile), input).includes(true),
     ruleFor(input) {
       if (answers(deny, input).includes(true)) return "deny";
       return answers(ask, input).includes(true) ? "ask" : undefined;

@@ -23,8 +23,6 @@ interface Steps {
   effectOf(results: readonly Result[]): Effect;
 }
 
-const HALTED = "The result of a managed hook keeps this one from starting.";
-
 /** The results that a session would have, in the order of finishing. */
 export function resultsOf(ran: readonly Finisher[]): Result[] {
   return ran.filter(({ counts }) => counts).toSorted((a, b) => a.finish - b.finish)
@@ -52,9 +50,7 @@ export async function runInStages(
   const isRejected = effectOf(results).blockedBy === "invalid-input";
   const next = secondPayload(event, payload, results, isRejected);
   // An `if` is put to the rewritten input, so the hooks are chosen again.
-  const changes = next
-    ? { call: call && { ...call, input: asObject(next.tool_input) } }
-    : { forestalled: HALTED };
+  const changes = { call: call && { ...call, input: asObject(next?.tool_input) }, isHalted: !next };
   const second = partOf(await planFor(changes), true);
   const late = next ? await run(second.hooks, next) : [];
   return {

@@ -28,8 +28,6 @@ import { breaksIn, sentenceOn, shortfallsOf, verdictOf } from "./verdict.ts";
 /** Stands for the temporary folder in a dry run, which makes none. */
 const NO_SCRATCH = "/TEMPORARY";
 
-const REFUSED_EARLY = "A deny rule refuses the call before this hook would start.";
-
 type Found = Pick<
   TryReport,
   "verdict" | "answer" | "unknown" | "effect" | "runs" | "planned" | "notTried"
@@ -71,11 +69,9 @@ export async function tryOnce(
   const trial = trialOf(inventory, named, request, scratch);
   const { event, value, payload, call } = trial;
   const ruling = await rulingOn(inventory, trial);
-  const { skipsHooks } = ruling;
   const matching = resolveHooks(inventory, inventory.sets, { event, value });
-  const forestalled = skipsHooks ? REFUSED_EARLY : undefined;
   async function planFor(changes: Partial<Circumstances>): Promise<Plan> {
-    const circumstances = { matching, named, call, forestalled, permit, ...changes };
+    const circumstances = { matching, named, call, ruling, permit, ...changes };
     const { chosen, notTried } = await choose(circumstances);
     return { hooks: chosen.map((one) => prepare(inventory, permit, one, scratch)), notTried };
   }
@@ -118,7 +114,7 @@ export async function tryOnce(
   const ran = await withFlaws(inventory, finished);
   const conceal = concealerFor([...plan.hooks, ...ran]);
   const results = resultsOf(ran);
-  const own = skipsHooks ? refusedEarly(event) : effectOf(results);
+  const own = ruling.skipsHooks ? refusedEarly(event) : effectOf(results);
   const question = isOpen && questionAfter(own, trial, ruling, request);
   const reply = question ? await tryOnce(inventory, permit, question, scratch) : undefined;
   const effect = withReply(own, reply?.effect);
