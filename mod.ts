@@ -55,6 +55,8 @@ import { type Operation, perform } from "./src/change/operation.ts";
 import type { CleanupRequest } from "./src/features/amplihack/cleanup.ts";
 import type { CleanupReport } from "./src/features/amplihack/report.ts";
 import type { AuditReport } from "./src/features/audit/audit.ts";
+import * as lost from "./src/features/watch/list_lost.ts";
+import type { LostReport } from "./src/features/watch/list_lost.ts";
 import * as restoring from "./src/features/watch/restore.ts";
 import type { RestoreReport, RestoreRequest } from "./src/features/watch/restore.ts";
 import type { DiffReport, DiffRequest } from "./src/features/diff/diff.ts";
@@ -109,6 +111,7 @@ export type {
 export type { AuditReport, ItemReport } from "./src/features/audit/audit.ts";
 export type { Difference, Differences, PluginVersions } from "./src/state/differences.ts";
 export type { Traits } from "./src/inventory/succession.ts";
+export type { LostHookReport, LostReport } from "./src/features/watch/list_lost.ts";
 export type { RestoreReport, RestoreRequest } from "./src/features/watch/restore.ts";
 export type { DiffReport, DiffRequest } from "./src/features/diff/diff.ts";
 export type { SnapshotReport, SnapshotRequest } from "./src/features/diff/snapshot.ts";
@@ -279,6 +282,11 @@ export function audit(options: Options & BaselineRequest = {}): Promise<AuditRep
 /** Records the folder for {@linkcode diff}, or with `output` writes a baseline. */
 export function snapshot(options: Options & SnapshotRequest = {}): Promise<SnapshotReport> {
   return call(takeSnapshot, options);
+}
+
+/** Lists the hooks that `restore` can put back, the latest loss first. */
+export function listLost(options: Options = {}): Promise<LostReport> {
+  return call(lost.listLost, options);
 }
 
 /** Puts back settings hooks that have vanished since the session hook saw them. */

@@ -47,7 +47,8 @@ function draw(screen: Screen, report: DiffReport): void {
   screen.gap();
   drawNotes();
   const date = reported && new Date(reported);
-  const when = date ? `, as reported on ${day(date)} at ${clock(date)}` : " since the snapshot";
+  const since = baseline ? " since the snapshot" : " since the watch last looked";
+  const when = date ? `, as reported on ${day(date)} at ${clock(date)}` : since;
   screen.line(
     `${added.length} added, ${removed.length} removed, ${changed.length} changed${when}.`,
   );

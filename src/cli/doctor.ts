@@ -127,6 +127,10 @@ function checkedText({ hooks, source, plugin, folders }: DoctorReport): string {
 function draw(screen: Screen, report: DoctorReport): void {
   const { checks, findings, folders } = report;
   const missing = findings.find(({ check }) => check === "hooks-installed");
+  // A wipe explains most of what follows, and mending the rest first would hide it.
+  const wiped = findings.filter(({ check }) => check === "lost-hooks");
+  drawFindings(screen, wiped, folders);
+  if (wiped.length > 0) screen.gap();
   if (missing?.severity === "error") {
     screen.line(["red", "✗"], ` ${missing.message}`);
     screen.paragraph("  → ", missing.remedy);
@@ -141,7 +145,9 @@ function draw(screen: Screen, report: DoctorReport): void {
   );
   drawFindings(
     screen,
-    [...error, ...warning, ...note].filter((finding) => finding !== missing),
+    [...error, ...warning, ...note].filter((finding) =>
+      finding !== missing && !wiped.includes(finding)
+    ),
     folders,
   );
   if (report.fixed) drawFixed(screen, report);

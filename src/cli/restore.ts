@@ -1,9 +1,36 @@
+import { UsageError } from "../host/errors.ts";
 import { counted } from "../text/words.ts";
+import { listLost, type LostReport } from "../features/watch/list_lost.ts";
 import { restore, type RestoreReport } from "../features/watch/restore.ts";
 import { EXIT, present, type WritingFlags } from "./common.ts";
 import { drawDryRun } from "./dry_run.ts";
 import { drawHookBriefly } from "./hook_lines.ts";
 import type { Screen } from "./screen.ts";
+import { clock, day } from "./times.ts";
+
+export type RestoreFlags = WritingFlags & { list?: boolean; all?: boolean };
+
+const INDENT = " ".repeat(11);
+
+function drawList(screen: Screen, { hooks }: LostReport): void {
+  if (hooks.length === 0) return screen.line("No hook has been lost here.");
+  const losses = Map.groupBy(hooks, ({ source, went }) => `${went} ${source.file}`);
+  for (const members of losses.values()) {
+    const { source, went } = members[0]!;
+    const date = new Date(went);
+    screen.line(
+      ["bold", `Gone since ${day(date)} at ${clock(date)}`],
+      ["dim", `  ${screen.place({ file: source.file })}`],
+    );
+    for (const { id, event, matcher, action, off } of members) {
+      const occasion = matcher ? `${event} (${matcher})` : event;
+      screen.line("  ", ["cyan", id], `  ${occasion}`, ["dim", off ? "  switched off" : ""]);
+      screen.line(INDENT, screen.rest(INDENT.length, action));
+    }
+    screen.gap();
+  }
+  screen.line("To put back: hookwarden restore ID…, or hookwarden restore --all");
+}
 
 function draw(screen: Screen, { hooks, edits, dryRun, change }: RestoreReport): void {
   const subject = counted(hooks.length, "hook");
@@ -14,7 +41,11 @@ function draw(screen: Screen, { hooks, edits, dryRun, change }: RestoreReport): 
   else if (change) screen.line(`\`hookwarden undo ${change}\` takes that back.`);
 }
 
-export async function run(flags: WritingFlags, ...ids: string[]): Promise<number> {
-  await present(restore, { ...flags, ids }, draw);
+export async function run(flags: RestoreFlags, ...ids: string[]): Promise<number> {
+  if (flags.list && (flags.all || ids.length > 0)) {
+    throw new UsageError("restore --list takes no hook, and no --all");
+  }
+  if (flags.list) await present(listLost, flags, drawList);
+  else await present(restore, { ...flags, ids }, draw);
   return EXIT.fine;
 }

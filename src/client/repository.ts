@@ -40,6 +40,13 @@ export function findRepository(host: Host, folder: string): Repository | undefin
   return undefined;
 }
 
+/** The branch that is checked out, or the commit where there is none. */
+export function branchAt(host: Host, folder: string): string | undefined {
+  const top = findRepository(host, folder)?.top;
+  const head = top === undefined ? undefined : readFile(host, child(gitFolder(host, top), "HEAD"));
+  return head?.state === "read" ? decode(head.bytes).trim() : undefined;
+}
+
 /** Whether git's index has this path from the top. Undefined for an index that hides whole paths. */
 export function isTracked(host: Host, { top }: Repository, path: string): boolean | undefined {
   const index = once(host, `git index ${top}`, () => {

@@ -65,10 +65,12 @@ import { type ExplainReport, type ExplainRequest, explainWith } from "./doctor/e
 import { ownHook } from "./install/checks/own_hook.ts";
 import { keepsFailing } from "./log/checks/keeps_failing.ts";
 import { pluginDrift } from "./switches/checks/plugin_drift.ts";
+import { lostHooksCheck } from "./watch/checks/lost_hooks.ts";
 import type { Check } from "./check.ts";
 
 /** Every check, in the order of the report. */
 export const CHECKS: readonly Check[] = [
+  lostHooksCheck,
   hooksInstalled,
   ownHook,
   globalCopies,

@@ -32,5 +32,6 @@ export function withPending(host: Host, files: ReadonlyMap<string, PendingFile>)
     return { ...info, size: bytes?.length ?? info.size, mode: mode ?? info.mode };
   };
   const read = (path: string) => pendingAt(path).bytes ?? host.files.read(path);
-  return { ...host, files: { ...host.files, stat, read } };
+  const lstat = (path: string) => (pendingAt(path).bytes === null ? stat : host.files.lstat)(path);
+  return { ...host, files: { ...host.files, stat, lstat, read } };
 }

@@ -20,6 +20,8 @@ export interface Difference {
   changes?: string[];
   /** Those of `changes` that are about a file which it reaches. */
   scriptChanges?: string[];
+  /** Why this changed hook no longer runs, in a report of the session hook. */
+  stopped?: string;
   /** `restore` can put this removed hook back. */
   restorable?: boolean;
 }

@@ -3,7 +3,7 @@
 import type { JsonObject } from "../text/json.ts";
 import type { Session } from "../client/session.ts";
 import type { Traits } from "../inventory/succession.ts";
-import type { Differences } from "./differences.ts";
+import type { Difference, Differences } from "./differences.ts";
 import type { Store } from "./store.ts";
 import { hasFields } from "./stored.ts";
 
@@ -20,8 +20,21 @@ export interface WatchedHook {
   matcher?: string;
   if?: string;
   file: string;
+  /** The file name of its script, once that has been seen to exist. */
+  script?: string;
+  /** When it was first seen, and its id then. It keeps both through changes. */
+  origin?: readonly [time: number, id: string];
   /** For a hook in settings, all that it takes to put it back. */
   whole?: { group: JsonObject; handler: JsonObject; index: readonly [number, number] };
+}
+
+/** A settings hook that can be restored. */
+export interface VanishedHook extends WatchedHook {
+  time: number;
+  /** For one in a project's settings, the branch that had it. */
+  branch?: string;
+  /** The `copyKey` of the handlers that it goes back between. */
+  neighbours?: readonly [string | null, string | null];
 }
 
 export interface WatchedSource {
@@ -35,9 +48,11 @@ export interface WatchedSource {
   time: number;
   /** A fingerprint of the change that was last told. */
   told?: string;
-  /** The settings hooks that can be restored. */
-  vanished: (WatchedHook & { time: number })[];
+  vanished: VanishedHook[];
 }
+
+/** By origin, the hooks that are known not to run: for their script's sake, or for their settings'. */
+export type Stopped = Record<string, "script" | "settings">;
 
 /** Which sources one folder has of its own, or which all folders share. */
 export interface WatchedView {
@@ -45,6 +60,12 @@ export interface WatchedView {
   sources: Record<string, string>;
   /** When the session hook last found them changed. */
   time: number;
+  /** Release 0.2.0 did not record it. */
+  stopped?: Stopped;
+  /** What the folder's checkout was on. */
+  branch?: string;
+  /** Fingerprints of the states that the folder's sources have been in. */
+  states?: string[];
   /** What the session hook last reported. */
   latest?: Differences & { time: number; folder: string };
 }
@@ -69,6 +90,7 @@ export const VIEWS: Store<WatchedView> = {
   holds: "the folders that the watch has seen",
   isEntry: (value): value is WatchedView =>
     hasFields(value, { time: "number" }) && hasFields(value.sources, {}) &&
+    hasFields(value.stopped ?? {}, {}) && Array.isArray(value.states ?? []) &&
     (!value.latest ||
       hasFields(value.latest, { added: "list", removed: "list", changed: "list", time: "number" })),
 };
@@ -82,4 +104,16 @@ export interface ViewKeys {
 export function viewKeys({ configDir, managedDir, cwd }: Session): ViewKeys {
   const shared = JSON.stringify([configDir, managedDir]);
   return { shared, own: shared + cwd };
+}
+
+export function byTraits<T extends WatchedHook>(hooks: readonly T[]): Map<T, Traits> {
+  return new Map(hooks.map((hook) => [hook, hook.traits]));
+}
+
+export function differenceOf(
+  { scope, name }: Pick<WatchedSource, "scope" | "name">,
+  { traits: { id, event }, title, matcher, if: rule, action, file }: WatchedHook,
+): Difference {
+  const source = { scope, name, file };
+  return { id, kind: "hook", name: event, title, matcher, if: rule, action, source };
 }

@@ -10,7 +10,7 @@ const SCREEN = ["fast-string-truncated-width", "fast-string-width"];
 const JOBS = {
   "the hook": [[], []],
   "a removal": [["features/amplihack/automatic.ts", "change/apply.ts"], SETTINGS],
-  "the watch": [["features/watch/look.ts", "change/apply.ts"], SETTINGS],
+  "the watch": [["features/watch/look.ts", "change/apply.ts"], [...SETTINGS, "unbash"]],
   "list": [["cli/dispatch.ts", "cli/list.ts"], [...SCREEN, ...SETTINGS]],
 };
 

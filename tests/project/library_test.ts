@@ -116,6 +116,7 @@ const READING = [
   [["diff", "--baseline", "base.json"], "diff", { baseline: "base.json" }, editedSinceSnapshots],
   [["cleanup", "--dry-run"], "planCleanup", {}],
   [["undo", "--list"], "listChanges", {}, changedTwice],
+  [["restore", "--list"], "listLost", {}],
 ];
 
 const WRITING = [

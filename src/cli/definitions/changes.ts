@@ -1,5 +1,5 @@
-import type { WritingFlags } from "../common.ts";
 import type { DiffFlags } from "../diff.ts";
+import type { RestoreFlags } from "../restore.ts";
 import type { SnapshotFlags } from "../snapshot.ts";
 import { aliases, baseline, common, define, toggle, value, writing } from "./parts.ts";
 
@@ -25,16 +25,20 @@ export const diffCommand = define<DiffFlags>({
   run: async (flags) => (await import("../diff.ts")).run(flags),
 });
 
-export const restoreCommand = define<WritingFlags, string[]>({
+export const restoreCommand = define<RestoreFlags, string[]>({
   brief: "Put back a hook that has vanished from settings",
-  usage: "ID…",
+  usage: "ID… | --all | --list",
   example: "restore 3f9a1c2",
   parameters: {
     aliases,
-    flags: writing,
+    flags: {
+      list: toggle("Show the hooks that have vanished"),
+      all: toggle("Put them all back"),
+      ...writing,
+    },
     positional: {
       kind: "array",
-      parameter: { parse: String, placeholder: "ID", brief: "An id or name from `diff --latest`" },
+      parameter: { parse: String, placeholder: "ID", brief: "An id or name from `restore --list`" },
     },
   },
   run: async (...args) => (await import("../restore.ts")).run(...args),

@@ -8,7 +8,8 @@ import { type Difference, type Differences, differs } from "../../state/differen
 import type { BaselineRequest } from "../../state/snapshots/format.ts";
 import { storedSnapshotPath } from "../../state/snapshots/place.ts";
 import { readStore } from "../../state/store.ts";
-import { KEPT_MS, viewKeys, VIEWS } from "../../state/watch.ts";
+import { differenceOf, KEPT_MS, viewKeys, VIEWS } from "../../state/watch.ts";
+import { unreportedLosses } from "../../change/lost_hooks.ts";
 import { answer, type Operation } from "../../change/operation.ts";
 
 /** Options of `diff`. */
@@ -59,6 +60,14 @@ function lastReported(session: Session): Findings | undefined {
   return { ...differences, removed, reported: new Date(time).toISOString(), notes };
 }
 
+/** A wipe can take the session hook too, and then no report comes. */
+async function unreported(session: Session): Promise<Findings | undefined> {
+  const removed = (await unreportedLosses(session))
+    .map((hook) => ({ ...differenceOf(hook, hook), restorable: true }));
+  const notes = ["No session has reported this yet."];
+  return removed.length > 0 ? { added: [], removed, changed: [], plugins: [], notes } : undefined;
+}
+
 async function sinceSnapshot(session: Session, file: string): Promise<Findings> {
   return (await import("./since_snapshot.ts")).sinceSnapshot(session, file);
 }
@@ -70,7 +79,7 @@ async function findingsFor(session: Session, { baseline, latest }: DiffRequest):
   }
   const stored = storedSnapshotPath(session);
   if (!latest && !isMissing(session.host, stored)) return await sinceSnapshot(session, stored);
-  const reported = lastReported(session);
+  const reported = await unreported(session) ?? lastReported(session);
   if (reported) return reported;
   throw new Failure(
     latest

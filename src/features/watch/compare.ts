@@ -8,8 +8,7 @@ import { SETTING_SOURCES } from "../../client/session.ts";
 import type { Hook } from "../../inventory/model.ts";
 import { nameOf } from "../../inventory/names.ts";
 import { fieldChanges, predecessors, traitsOf } from "../../inventory/succession.ts";
-import type { Difference, Differences } from "../../state/differences.ts";
-import type { WatchedHook, WatchedSource } from "../../state/watch.ts";
+import { byTraits, type WatchedHook } from "../../state/watch.ts";
 import { refTo } from "../../change/change.ts";
 import type { OwnChange } from "./own_changes.ts";
 
@@ -33,44 +32,33 @@ export function watched(hook: Hook): WatchedHook {
 /** The remembered hooks, as hookwarden's own changes have left them. */
 export function withOwnChanges(hooks: WatchedHook[], changes: readonly OwnChange[]): WatchedHook[] {
   return changes.reduce((earlier, { added, removed }) => {
-    const gone = Map.groupBy(removed, ({ id }) => id);
+    // What `restore` adds may still be on record, if no session saw it go.
+    const gone = Map.groupBy([...removed, ...added], ({ id }) => id);
     return earlier.filter(({ traits }) => !gone.get(traits.id)?.pop()).concat(added.map(watched));
   }, hooks);
 }
 
-export interface Comparison extends Differences {
-  /** The hooks behind `removed`. */
-  gone: WatchedHook[];
+/** Release 0.2.0 recorded none. */
+export function originOf({ origin, traits }: WatchedHook): readonly [number, string] {
+  return origin ?? [0, traits.id];
 }
 
-export function compareSource(
-  old: Pick<WatchedSource, "hooks" | "version">,
-  { scope, name, version, hooks }: Pick<WatchedSource, "scope" | "name" | "version" | "hooks">,
-): Comparison {
-  const byTraits = (all: WatchedHook[]) => new Map(all.map((hook) => [hook, hook.traits]));
-  const paired = predecessors(byTraits(old.hooks), byTraits(hooks));
-  const differenceOf = (
-    { traits, title, matcher, if: rule, action, file }: WatchedHook,
-  ): Difference => ({
-    id: traits.id,
-    kind: "hook",
-    name: traits.event,
-    title,
-    matcher,
-    if: rule,
-    action,
-    source: { scope, name, file },
-  });
+export interface Comparison {
+  added: WatchedHook[];
+  gone: WatchedHook[];
+  /** With the fields that differ. */
+  changed: Map<WatchedHook, string[]>;
+}
+
+export function compareHooks(old: WatchedHook[], hooks: WatchedHook[]): Comparison {
+  const paired = predecessors(byTraits(old), byTraits(hooks));
   const followed = new Set(paired.values());
-  const gone = old.hooks.filter((hook) => !followed.has(hook));
   return {
-    added: hooks.filter((hook) => !paired.has(hook)).map(differenceOf),
-    removed: gone.map((hook) => ({ ...differenceOf(hook), restorable: !!hook.whole || undefined })),
-    changed: [...paired].flatMap(([now, was]) => {
-      const changes = fieldChanges(was.traits, now.traits);
-      return changes.length > 0 ? { ...differenceOf(now), changes } : [];
-    }),
-    plugins: scope === "plugin" && name ? [{ plugin: name, from: old.version, to: version }] : [],
-    gone,
+    added: hooks.filter((hook) => !paired.has(hook)),
+    gone: old.filter((hook) => !followed.has(hook)),
+    changed: new Map(
+      [...paired].map(([now, was]) => [now, fieldChanges(was.traits, now.traits)] as const)
+        .filter(([, changes]) => changes.length > 0),
+    ),
   };
 }

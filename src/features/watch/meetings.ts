@@ -1,33 +1,81 @@
 /** Puts each source that a look has read beside what the record has for it. */
 
 import { own } from "../../text/json.ts";
-import type { ViewKeys, WatchedSource } from "../../state/watch.ts";
+import { predecessors } from "../../inventory/succession.ts";
+import {
+  byTraits,
+  type ViewKeys,
+  type WatchedHook,
+  type WatchedSource,
+} from "../../state/watch.ts";
+import { originOf, watched } from "./compare.ts";
 import type { WatchRecord } from "./record.ts";
+import { existingScript } from "./scripts.ts";
 import type { Sight, SightedSource } from "./sources.ts";
+import { type Stop, stopOf, suspensionsIn } from "./stops.ts";
 
 /** One source as it is now, beside what this folder last had for it. */
 export interface Meeting {
   identity: string;
   now: SightedSource;
   old?: WatchedSource;
+  /** Its hooks, as the record is to hold them. */
+  hooks: WatchedHook[];
+  /** Those of them that do not run. */
+  stops: Map<WatchedHook, Stop>;
+  /** What keeps it as it was in the record. */
+  suspension?: Stop;
   /** The view that the source belongs in. */
   view: string;
+  /** It is, or was until now, this folder's own. */
+  isOfFolder: boolean;
   /** When that view was last brought up to date. Undefined at the first sight of it. */
   since?: number;
 }
 
-export function meetings(sight: Sight, { sources, views }: WatchRecord, keys: ViewKeys): Meeting[] {
+function hooksOf(
+  { inventory }: Sight,
+  now: SightedSource,
+  old: WatchedSource | undefined,
+  time: number,
+): Pick<Meeting, "hooks" | "stops"> {
+  const present = new Map(now.hooks.map((hook) => [watched(hook), hook]));
+  const paired = predecessors(byTraits(old?.hooks ?? []), byTraits([...present.keys()]));
+  const stops = new Map<WatchedHook, Stop>();
+  for (const [kept, hook] of present) {
+    const was = paired.get(kept);
+    const hasSameScript = was?.traits.script === kept.traits.script;
+    kept.script = existingScript(inventory, hook) ?? (hasSameScript ? was?.script : undefined);
+    kept.origin = was ? originOf(was) : [time, hook.id];
+    const stop = stopOf(inventory, hook);
+    if (stop) stops.set(kept, stop);
+  }
+  return { hooks: [...present.keys()], stops };
+}
+
+export function meetings(
+  sight: Sight,
+  { sources, views }: WatchRecord,
+  keys: ViewKeys,
+  time: number,
+): Meeting[] {
   const [shared, mine] = [views.get(keys.shared), views.get(keys.own)];
   const known = { ...shared?.sources, ...mine?.sources };
-  return [...new Set([...sight.sources.keys(), ...Object.keys(known)])].flatMap((identity) => {
+  const suspensionOf = suspensionsIn(sight.inventory);
+  const identities = new Set([...sight.sources.keys(), ...Object.keys(known)]);
+  return [...identities].flatMap((identity): Meeting | [] => {
     const present = sight.sources.get(identity);
     const key = own(known, identity);
     // Another folder may have recorded a source that this one has not met, such as its git root's.
     const old = sources.get(key ?? present?.key ?? "");
-    const isShared = !own(mine?.sources ?? {}, identity);
-    const now = present ??
-      (key && old ? { key, isShared, scope: old.scope, name: old.name, hooks: [] } : undefined);
-    if (!now || sight.isUnknown(identity) || (!old && now.hooks.length === 0)) return [];
+    const wasShared = !own(mine?.sources ?? {}, identity);
+    const remembered = key && old
+      ? { key, isShared: wasShared, scope: old.scope, name: old.name, hooks: [] }
+      : undefined;
+    const last = remembered ?? present;
+    const suspension = last && suspensionOf(identity, last);
+    const now = suspension ? last : present ?? remembered;
+    if (!now || (!old && (suspension || now.hooks.length === 0))) return [];
     const view = now.isShared ? keys.shared : keys.own;
     // A source that was pushed out of the record is met as if for the first time.
     const isKnown = views.has(view) && (!key || !!old);
@@ -35,7 +83,11 @@ export function meetings(sight: Sight, { sources, views }: WatchRecord, keys: Vi
     const since = isNewHere
       ? undefined
       : old?.time ?? (isKnown ? views.get(view)?.time : undefined);
-    return { identity, now, old, view, since };
+    const hooks = suspension && old
+      ? { hooks: old.hooks, stops: new Map(old.hooks.map((hook) => [hook, suspension])) }
+      : hooksOf(sight, now, old, time);
+    const isOfFolder = !now.isShared || !wasShared;
+    return { identity, now, old, ...hooks, suspension, view, isOfFolder, since };
   });
 }
 
@@ -43,11 +95,13 @@ export function idsOf(hooks: readonly { id: string }[]): string {
   return hooks.map(({ id }) => id).sort().join();
 }
 
-export function hasOtherHooks({ now, old }: Meeting): boolean {
-  return idsOf(now.hooks) !== idsOf(old?.hooks.map(({ traits }) => traits) ?? []);
+export function hasOtherHooks({ hooks, old }: Meeting): boolean {
+  const traitsOf = (all: readonly WatchedHook[]) => all.map(({ traits }) => traits);
+  return idsOf(traitsOf(hooks)) !== idsOf(traitsOf(old?.hooks ?? []));
 }
 
-export function isOutdated(meeting: Meeting, { sources }: WatchRecord): boolean {
-  const { now, old } = meeting;
-  return hasOtherHooks(meeting) || sources.get(now.key) !== old || old?.version !== now.version;
+/** A hook's place and its switch count too, since `restore` brings it back as it last was. */
+export function isOutdated({ now, old, hooks, suspension }: Meeting, record: WatchRecord): boolean {
+  return !suspension && (record.sources.get(now.key) !== old || old?.version !== now.version ||
+    JSON.stringify(hooks) !== JSON.stringify(old?.hooks));
 }

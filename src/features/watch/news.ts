@@ -1,74 +1,87 @@
-/** Enters the sources that have changed in the record, and says what there is to tell of them. */
+/** Enters a source in the record, and says what there is to tell of it. */
 
 import { fingerprint } from "../../text/hash.ts";
-import type { Machine } from "../../inventory/machine.ts";
-import { type Differences, differs } from "../../state/differences.ts";
-import { compareSource, watched, withOwnChanges } from "./compare.ts";
-import { hasOtherHooks, idsOf, type Meeting } from "./meetings.ts";
-import { noticeOf } from "./notice.ts";
-import { type OwnChange, ownChanges } from "./own_changes.ts";
+import type { Differences } from "../../state/differences.ts";
+import { differenceOf, type WatchedHook } from "../../state/watch.ts";
+import type { JournalRecord } from "../../change/journal.ts";
+import { vanishing } from "../../change/lost_hooks.ts";
+import { compareHooks, type Comparison, withOwnChanges } from "./compare.ts";
+import { idsOf, type Meeting } from "./meetings.ts";
+import type { OwnChange } from "./own_changes.ts";
 import type { WatchRecord } from "./record.ts";
-import type { See } from "./sources.ts";
+import type { Stop } from "./stops.ts";
 
-export interface News {
-  /** The views in which something has changed. */
-  views: string[];
-  differences: Differences;
-  lines: string[];
+export interface News extends Comparison {
+  meeting: Meeting;
+  stopped: Map<WatchedHook, Stop>;
+  /** Those of `gone` that `restore` offers. */
+  restorable: WatchedHook[];
+  /** Why they are gone, where more can be said. */
+  cause?: string;
 }
 
-function enter(
-  meeting: Meeting,
-  { sources }: WatchRecord,
-  ours: readonly OwnChange[],
-  time: number,
-): Differences | undefined {
-  const { identity, now: { key, scope, name, version }, old, since } = meeting;
-  const hooks = meeting.now.hooks.map(watched);
+/** What has happened since the last look, other than to the hooks. */
+export interface Meanwhile {
+  time: number;
+  journal: readonly JournalRecord[];
+  ours: readonly OwnChange[];
+  branch: { was?: string; is?: string };
+}
+
+type Entered = Comparison & Pick<News, "restorable">;
+
+export function unchanged(): Entered {
+  return { added: [], gone: [], changed: new Map(), restorable: [] };
+}
+
+export function enter(meeting: Meeting, { sources }: WatchRecord, meanwhile: Meanwhile): Entered {
+  const { identity, now: { key, scope, name, version }, hooks, old, since } = meeting;
+  const { time, journal, ours } = meanwhile;
   const earlier = since === undefined ? hooks : withOwnChanges(
     old?.hooks ?? [],
     ours.filter((change) => change.identity === identity && change.time >= since),
   );
-  const now = { scope, name, version, hooks };
-  const { gone, ...differences } = compareSource({ ...old, hooks: earlier }, now);
-  const ids = [differences.added, differences.removed, differences.changed].map(idsOf);
-  const told = differs(differences)
+  const comparison = compareHooks(earlier, hooks);
+  const { added, gone, changed } = comparison;
+  const ids = [added, gone, [...changed.keys()]].map((all) => idsOf(all.map((one) => one.traits)));
+  const told = ids.some(Boolean)
     ? fingerprint(JSON.stringify([identity, old?.version, version, ...ids]))
     : undefined;
   // A plugin that two files enable is remembered twice, and its update is still one change.
   const isTold = !!old && !!told &&
     [...sources].some(([other, source]) => other !== key && source.told === told);
-  const present = new Set([...hooks, ...gone].map(({ traits }) => traits.id));
-  const vanished = (old?.vanished ?? []).filter(({ traits }) => !present.has(traits.id))
-    .concat(gone.filter(({ whole }) => whole).map((hook) => ({ ...hook, time })));
-  sources.set(key, { ...now, time, told, vanished });
-  return told && !isTold ? differences : undefined;
+  const { was, is } = scope === "project" ? meanwhile.branch : {} as Meanwhile["branch"];
+  const lost = vanishing(gone, earlier, journal, since ?? time)
+    .map((hook) => ({ ...hook, time, branch: was }));
+  const [presentIds, lostIds] = [hooks, lost].map((all) =>
+    new Set(all.map((one) => one.traits.id))
+  );
+  const vanished = (old?.vanished ?? []).filter(({ traits: { id }, branch }) =>
+    !(presentIds?.has(id) && (branch ?? is) === is) &&
+    !(lostIds?.has(id) && (branch ?? was) === was)
+  );
+  sources.set(key, { scope, name, version, hooks, time, told, vanished: [...vanished, ...lost] });
+  const restorable = (was ?? is) === is ? gone.filter(({ whole }) => whole) : [];
+  return isTold ? unchanged() : { ...comparison, restorable };
 }
 
-export async function enterAll(
-  machine: Machine,
-  outdated: readonly Meeting[],
-  record: WatchRecord,
-  see: See,
-  time: number,
-): Promise<News> {
-  const times = outdated.filter(hasOtherHooks).flatMap(({ since }) => since ?? []);
-  const ours = times.length > 0
-    ? await ownChanges(machine, times.reduce((a, b) => Math.min(a, b)), see)
-    : [];
-  const news = outdated.flatMap((meeting) => {
-    const differences = enter(meeting, record, ours, time);
-    return differences ? { view: meeting.view, differences } : [];
-  });
-  const all = news.map(({ differences }) => differences);
-  return {
-    views: news.map(({ view }) => view),
-    differences: {
-      added: all.flatMap(({ added }) => added),
-      removed: all.flatMap(({ removed }) => removed),
-      changed: all.flatMap(({ changed }) => changed),
-      plugins: all.flatMap(({ plugins }) => plugins),
-    },
-    lines: noticeOf(all),
-  };
+/** The report that `diff --latest` shows. A hook that has stopped is among the changed. */
+export function differencesOf(news: readonly News[]): Differences {
+  const all: Differences = { added: [], removed: [], changed: [], plugins: [] };
+  for (const { meeting: { now, old }, added, gone, changed, stopped, restorable } of news) {
+    const offered = new Set(restorable);
+    for (const hook of added) all.added.push(differenceOf(now, hook));
+    for (const hook of gone) {
+      all.removed.push({ ...differenceOf(now, hook), restorable: offered.has(hook) || undefined });
+    }
+    for (const hook of new Set([...stopped.keys(), ...changed.keys()])) {
+      const cause = stopped.get(hook)?.cause;
+      const changes = [...changed.get(hook) ?? [], ...cause ? [`no longer runs: ${cause}`] : []];
+      all.changed.push({ ...differenceOf(now, hook), changes, stopped: cause });
+    }
+    if (now.scope === "plugin" && now.name) {
+      all.plugins.push({ plugin: now.name, from: old?.version, to: now.version });
+    }
+  }
+  return all;
 }

@@ -1,6 +1,6 @@
 import type { Machine } from "../../inventory/machine.ts";
 import type { Hook } from "../../inventory/model.ts";
-import { isReadable, type JournalRecord, readBackup, readJournal } from "../../change/journal.ts";
+import { type JournalRecord, readBackup } from "../../change/journal.ts";
 import { afterEdits, stage } from "../../change/stage.ts";
 import type { See } from "./sources.ts";
 
@@ -40,11 +40,11 @@ async function replay(machine: Machine, record: JournalRecord, see: See) {
 /** hookwarden's changes to these files since a time, the oldest first. */
 export async function ownChanges(
   machine: Machine,
+  journal: readonly JournalRecord[],
   since: number,
   see: See,
 ): Promise<OwnChange[]> {
-  const journal = await readJournal(machine.session).catch(() => undefined) ?? [];
-  const records = journal.filter(isReadable)
+  const records = journal
     .filter(({ time, automatic, command }) =>
       time >= since && !automatic && !KEEP_IDS.includes(command)
     );

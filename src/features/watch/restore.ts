@@ -1,20 +1,19 @@
 import { Failure, UsageError } from "../../host/errors.ts";
-import { valueAt } from "../../text/json.ts";
 import { maskText } from "../../text/mask.ts";
-import { copyKey } from "../../client/handlers.ts";
-import type { Session } from "../../client/session.ts";
 import { takeInventory } from "../../inventory/inventory.ts";
 import { AmbiguousHook, fittingWord } from "../../inventory/lookup.ts";
 import { type HookReport, hookReport } from "../../inventory/report.ts";
-import { readStore } from "../../state/store.ts";
-import { KEPT_MS, viewKeys, VIEWS, WATCHED, type WatchedHook } from "../../state/watch.ts";
+import type { WatchedHook } from "../../state/watch.ts";
 import type { MoveHandler } from "../../change/change.ts";
+import { type LostHook, lostHooks, rememberedSources } from "../../change/lost_hooks.ts";
 import { type EditReport, editReport, type Operation } from "../../change/operation.ts";
 
 /** Options of `restore`. */
 export interface RestoreRequest {
   /** The vanished hooks, each by its id or name. */
-  ids: readonly string[];
+  ids?: readonly string[];
+  /** Every hook that `listLost` gives. */
+  all?: boolean;
   /** Decides and reports as usual, and writes nothing. */
   dryRun?: boolean;
 }
@@ -31,17 +30,6 @@ export interface RestoreReport {
   hooks: HookReport[];
   /** The changed files. There are none if the hooks were back already. */
   edits: EditReport[];
-}
-
-/** A hook that is still on record may have gone since, and hookwarden's own with it. */
-function remembered(session: Session): WatchedHook[] {
-  const [sources, views] = [readStore(session, WATCHED), readStore(session, VIEWS)];
-  return Object.values(viewKeys(session))
-    .flatMap((key) => Object.values(views.get(key)?.sources ?? {}))
-    .flatMap((key) => sources.get(key) ?? [])
-    .flatMap((
-      { hooks, vanished },
-    ) => [...hooks, ...vanished.filter(({ time }) => session.host.now() - time < KEPT_MS)]);
 }
 
 /** Of namesakes, a word means the one that is not among the `present` ids. */
@@ -65,7 +53,7 @@ function named(
   const [hook] = fitting;
   if (!hook) {
     throw new Failure(
-      `The watch remembers no hook with the id or name "${word}" here. See \`hookwarden diff --latest\``,
+      `The watch remembers no hook with the id or name "${word}" here. See \`hookwarden restore --list\``,
     );
   }
   if (!hook.whole) {
@@ -76,37 +64,42 @@ function named(
   return hook;
 }
 
-/** Each goes beside the handler that stood next to it, so that a group comes back as one. */
-function additions(hooks: readonly WatchedHook[], all: readonly WatchedHook[]): MoveHandler[] {
-  const placeOf = ({ file, traits, whole }: WatchedHook, shift = 0) =>
-    JSON.stringify([file, traits.event, whole?.index[0], (whole?.index[1] ?? 0) + shift]);
-  const keys = new Map(
-    all.map((hook) => [placeOf(hook), hook.whole && copyKey(hook.whole.handler)]),
-  );
-  const order = (hook: WatchedHook, level: number) =>
-    Number(valueAt(hook, ["whole", "index", level]));
-  return hooks.toSorted((a, b) => order(a, 0) - order(b, 0) || order(a, 1) - order(b, 1))
-    .flatMap((hook) =>
-      !hook.whole ? [] : {
-        kind: "add",
-        file: hook.file,
-        at: { map: ["hooks"], event: hook.traits.event, ...hook.whole },
-        neighbours: [keys.get(placeOf(hook, -1)) ?? null, keys.get(placeOf(hook, 1)) ?? null],
-      }
+/** The latest loss goes back first, and each loss in the order of its file. */
+function additions(hooks: readonly LostHook[]): MoveHandler[] {
+  const order = ({ whole }: LostHook, level: 0 | 1) => whole?.index[level] ?? 0;
+  return hooks
+    .toSorted((a, b) => b.time - a.time || order(a, 0) - order(b, 0) || order(a, 1) - order(b, 1))
+    .flatMap(({ file, traits: { event }, whole, neighbours }) =>
+      whole ? { kind: "add", file, at: { map: ["hooks"], event, ...whole }, neighbours } : []
     );
 }
 
 /** Puts back settings hooks that have vanished since the session hook saw them. */
-export const restore: Operation<RestoreRequest, RestoreReport> = async ({ session }, { ids }) => {
-  if (ids.length === 0) {
-    throw new UsageError("restore takes the id or name of a hook. See `hookwarden diff --latest`");
+export const restore: Operation<RestoreRequest, RestoreReport> = async ({ session }, request) => {
+  const { ids = [], all = false } = request;
+  if (all === ids.length > 0) {
+    throw new UsageError(
+      "restore takes either the id or name of a hook, or --all. See `hookwarden restore --list`",
+    );
   }
-  const all = remembered(session);
+  const lost = await lostHooks(session);
+  const offered = lost.filter(({ isOfOtherBranch }) => !isOfOtherBranch);
+  const seen = rememberedSources(session).flatMap(({ hooks, vanished }) => [...hooks, ...vanished]);
+  const known = [...offered, ...lost, ...seen];
   const present = new Set((await takeInventory(session)).hooks.map(({ id }) => id));
-  const hooks = [...new Set(ids.map((word) => named(all, word, present)))];
-  const wanted = new Set(hooks.map(({ traits }) => traits.id));
+  const hooks = new Set(all ? offered : ids.map((word) => named(known, word, present)));
+  const wanted = new Set([...hooks].map(({ traits }) => traits.id));
+  const missing = [...hooks].find((hook) =>
+    !present.has(hook.traits.id) && !lost.some((one) => one === hook)
+  );
+  if (missing) {
+    throw new Failure(
+      `Cannot restore ${missing.traits.id}: it was changed, or removed by hookwarden, or its file ` +
+        "does not parse. See `hookwarden doctor` and `hookwarden undo --list`",
+    );
+  }
   return {
-    changes: additions(hooks, all),
+    changes: additions(lost.filter((hook) => hooks.has(hook))),
     journal: { command: "restore" },
     report: async ({ dryRun, change, edits, after }) => ({
       schema: 1,

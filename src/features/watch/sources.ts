@@ -1,12 +1,12 @@
 /** Sorts a session's hooks into the sources that the watch remembers. */
 
-import { statOf } from "../../host/files.ts";
-import { asText } from "../../text/json.ts";
+import { attempt } from "../../host/errors.ts";
+import { asList, asText } from "../../text/json.ts";
 import type { Entry } from "../../client/hook_map.ts";
 import { ALL_TRUSTED } from "../../client/projects.ts";
 import type { Session } from "../../client/session.ts";
 import { type Inventory, takeInventory } from "../../inventory/inventory.ts";
-import { type Hook, type HookSet, isUnread } from "../../inventory/model.ts";
+import type { Hook, HookSet } from "../../inventory/model.ts";
 import { readChoices } from "../../inventory/plugins/enablement.ts";
 
 /** Hooks that another part of hookwarden answers for. */
@@ -27,48 +27,31 @@ export interface Sight {
   inventory: Inventory;
   /** By what stays the same from one session to the next: a file's path, or a plugin's id. */
   sources: Map<string, SightedSource>;
-  /** Whether a source may be halfway through a write. */
-  isInFlux(identity: string): boolean;
-  /** Whether nothing can be said of a source: it is in flux, or was not read. */
-  isUnknown(identity: string): boolean;
 }
 
 export type See = (session: Session) => Promise<Sight>;
 
-const PLUGIN = "plugin ";
-
-export function pluginIdentity(id: string): string {
-  return PLUGIN + id;
+function pluginIdentity(id: string): string {
+  return `plugin ${id}`;
 }
 
-function identityOf({ plugin, document }: HookSet): string {
+export function identityOf({ plugin, document }: HookSet): string {
   return plugin ? pluginIdentity(plugin.id) : document.file;
 }
 
-function fluxIn(inventory: Inventory): Sight["isInFlux"] {
-  const { session: { host }, sets, files, plugins } = inventory;
-  const isEmpty = ({ document }: HookSet) => statOf(host, document.file)?.size === 0;
-  const torn = sets.filter((set) => isUnread(set) || isEmpty(set));
-  const identities = new Set(torn.map(identityOf));
-  // Settings and the client's records decide which plugins there are.
-  const arePluginsUnknown = files.some(({ off }) => off?.code === "dropped") ||
-    torn.some(({ scope, plugin }) => !plugin && scope !== "skill" && scope !== "agent");
-  const found = new Set(plugins.map(({ id }) => id));
-  for (const [id, { isOn }] of readChoices(inventory)) {
-    if (isOn && !found.has(id)) identities.add(pluginIdentity(id));
-  }
-  return (identity) =>
-    identities.has(identity) || (arePluginsUnknown && identity.startsWith(PLUGIN));
+/** The file that turned a plugin on or off, from the key that it is remembered by. */
+export function chosenIn(key: string): string | undefined {
+  return asText(asList(attempt(() => JSON.parse(key)))[1]);
 }
 
 function pluginSources(inventory: Inventory): [string, SightedSource][] {
   const choices = readChoices(inventory);
   return inventory.plugins.flatMap((plugin): [string, SightedSource][] => {
     const { id, off, isCached, root, installedFor, isFromProject, version } = plugin;
-    const chosenIn = choices.get(id)?.file;
-    if (off?.code === "shadowed" || (off?.code === "plugin-off" && !chosenIn)) return [];
-    const key = JSON.stringify([id, chosenIn?.document.file, isCached ? installedFor : root]);
-    const isShared = !chosenIn?.isFromProject && !installedFor && !isFromProject;
+    const chooser = choices.get(id)?.file;
+    if (off?.code === "shadowed" || (off?.code === "plugin-off" && !chooser)) return [];
+    const key = JSON.stringify([id, chooser?.document.file, isCached ? installedFor : root]);
+    const isShared = !chooser?.isFromProject && !installedFor && !isFromProject;
     return [[pluginIdentity(id), { key, isShared, scope: "plugin", name: id, version, hooks: [] }]];
   });
 }
@@ -96,16 +79,5 @@ export async function sightOf(session: Session, isExempt: IsExempt): Promise<Sig
     }
     sources.get(identity)?.hooks.push(hook);
   }
-  const isInFlux = fluxIn(inventory);
-  // A page with no frontmatter may still be being written.
-  const unread = new Set(
-    [...inventory.skills, ...inventory.agents].filter(({ frontmatter }) => !frontmatter)
-      .map(({ file }) => file),
-  );
-  return {
-    inventory,
-    sources,
-    isInFlux,
-    isUnknown: (identity) => unread.has(identity) || isInFlux(identity),
-  };
+  return { inventory, sources };
 }

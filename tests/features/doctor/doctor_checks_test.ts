@@ -296,6 +296,7 @@ const TESTED_ELSEWHERE = [
   "keeps-coming-back",
   "plugin-drift",
   "damaged-state",
+  "lost-hooks",
   "keeps-failing",
   ..."unsupported-type misplaced-file plugin-tool-name old-plugin-version session-end-timeout"
     .split(" "),

@@ -58,36 +58,35 @@ const CHANGES = {
         "2.0.0",
         on("Stop", command("sh a.sh", { timeout: 5 }), "sh c.sh", "sh d.sh").hooks,
       ),
-    "plugin p 1.0.0 → 2.0.0: 2 new hooks, 1 changed, 1 gone.",
+    "plugin p 1.0.0 → 2.0.0: 1 hook gone (Stop), 2 new hooks (Stop), 1 hook changed (Stop).",
   ],
   "a plugin edited in place": [
     (box) => box.write(PLUGIN_HOOKS, on("Stop", "sh a.sh")),
-    "plugin p 1.0.0: 1 hook gone.",
-  ],
-  "a plugin turned off": [
-    (box) => box.write(USER, { ...SETTINGS, enabledPlugins: { "p@acme": false } }),
-    "plugin p 1.0.0: 2 hooks gone.",
+    "plugin p 1.0.0: 1 hook gone (Stop).",
   ],
   "a plugin dropped from settings": [
     (box) => box.write(USER, { hooks: SETTINGS.hooks }),
-    "plugin p 1.0.0: 2 hooks gone.",
+    "plugin p 1.0.0: 2 hooks gone (Stop).",
   ],
   "an installer that overwrites the hooks": [
     (box) => box.write(USER, { ...SETTINGS, ...on("Stop", "echo theirs") }),
-    "user settings: 1 new hook, 2 gone.",
+    "user settings: 2 hooks gone (Stop), 1 new hook (Stop).",
   ],
   "a new skill": [
     (box) => box.write("home/.claude/skills/t/SKILL.md", page("t", "echo t")),
-    "skills: 1 new hook.",
+    "skills: 1 new hook (PreToolUse).",
   ],
-  "a deleted skill": [(box) => box.remove("home/.claude/skills/s"), "skills: 1 hook gone."],
+  "a deleted skill": [
+    (box) => box.remove("home/.claude/skills/s"),
+    "skills: 1 hook gone (PreToolUse).",
+  ],
   "an agent in a folder that was not there": [
     (box) => box.write("home/.claude/agents/deep/a.md", page("a", "echo a")),
-    "agents: 1 new hook.",
+    "agents: 1 new hook (PreToolUse).",
   ],
   "a managed drop-in": [
     (box) => box.write("managed/managed-settings.d/a.json", on("Stop", "echo m")),
-    "managed settings: 1 new hook.",
+    "managed settings: 1 new hook (Stop).",
   ],
 };
 
@@ -106,7 +105,10 @@ Deno.test("a project's change is told there alone, and a folder's first sight is
   box.remove(PROJECT_FILE);
   box.write(LOCAL, on("Stop", "echo local"));
   assert.deepEqual([box.start(OTHER), box.start({ cwd: "third" })], ["", ""]);
-  assert.equal(box.start(), `local settings: 1 new hook.\nproject settings: 1 hook gone.${SEE}`);
+  assert.match(
+    box.start(),
+    /^project settings: 1 hook gone .* restore \w+\nlocal settings: 1 new hook/,
+  );
   assert.equal(box.json(["diff"], OTHER).passed, true);
   assert.deepEqual(box.json(["diff"]).removed.map(({ action }) => action), ["echo project"]);
 });
@@ -115,10 +117,10 @@ Deno.test("a plugin that one folder turns off, or also on, does not flap between
   using box = watched({ "third/.claude/settings.json": enabling("p") });
   assert.equal(box.start({ cwd: "third" }), "");
   box.write(LOCAL, { enabledPlugins: { "p@acme": false } });
-  assert.equal(box.start(), `plugin p 1.0.0: 2 hooks gone.${SEE}`);
+  assert.equal(box.start(), "");
   assert.deepEqual([box.start(OTHER), box.start()], ["", ""]);
   release(box, "2.0.0", on("Stop", "sh a.sh").hooks);
-  assert.equal(box.start(OTHER), `plugin p 1.0.0 → 2.0.0: 1 hook gone.${SEE}`);
+  assert.equal(box.start(OTHER), `plugin p 1.0.0 → 2.0.0: 1 hook gone (Stop).${SEE}`);
   assert.deepEqual([box.start(), box.start({ cwd: "third" })], ["", ""]);
 });
 
@@ -132,7 +134,10 @@ Deno.test("many changes fit in three lines, which hold no value from a file", ()
   }
   const lines = box.start().split("\n");
   assert.equal(lines.length, 3);
-  assert.equal(lines[2], `5 other sources: 5 new hooks.${SEE}`);
+  assert.equal(
+    lines[2],
+    `local settings and 1 other source: 5 new hooks (PreToolUse, Stop).${SEE}`,
+  );
   assert.doesNotMatch(lines.join(), /secret/);
 });
 
@@ -145,12 +150,18 @@ for (
     "home/.claude/plugins/installed_plugins.json",
   ]
 ) {
-  Deno.test(`a half-written ${file} is no loss`, () => {
+  Deno.test(`a half-written ${file} is read once more, and is no news if it is whole by then`, async () => {
     using box = watched();
     const whole = box.text(file);
     for (const length of [0, 2, whole.length >> 1]) {
       box.write(file, whole.slice(0, length));
-      assert.doesNotMatch(box.start(), /diff --latest/, `${length} characters`);
+      const sleep = () => Promise.resolve(box.write(file, whole));
+      const { notices } = await startSession(await box.machine({ ...denoHost, sleep }), {});
+      assert.deepEqual(
+        notices.filter((line) => /hookwarden/.test(line)),
+        [],
+        `${length} characters`,
+      );
     }
     box.write(file, whole);
     assert.equal(box.start(), "");
@@ -196,7 +207,7 @@ posixTest("hookwarden's own changes are silent, and hide nobody else's", () => {
   }
   box.write(USER, { ...box.value(USER), ...on("Stop", "echo one", "echo two", "echo theirs") });
   box.run(own[0]);
-  assert.equal(box.start(), `user settings: 1 new hook.${SEE}`);
+  assert.equal(box.start(), `user settings: 1 new hook (Stop).${SEE}`);
 });
 
 Deno.test("restore puts vanished hooks back in their group, silently, and can be undone", () => {

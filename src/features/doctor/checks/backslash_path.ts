@@ -2,7 +2,7 @@ import type { Word } from "../../../shell/model.ts";
 import type { About } from "../../check.ts";
 import { conductCheck } from "../conduct_check.ts";
 import { respelling } from "../fixes.ts";
-import { unguardedTargets } from "../starting.ts";
+import { unguardedTargets } from "../../../shell/conduct/starting.ts";
 
 const ABOUT: About = {
   id: "backslash-path",

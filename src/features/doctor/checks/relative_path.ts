@@ -8,7 +8,7 @@ import type { Target } from "../../../shell/targets.ts";
 import type { About } from "../../check.ts";
 import { conductCheck, subjectAt } from "../conduct_check.ts";
 import { respelling } from "../fixes.ts";
-import { requiredTargets } from "../starting.ts";
+import { requiredTargets } from "../../../shell/conduct/starting.ts";
 
 const ABOUT: About = {
   id: "relative-path",
