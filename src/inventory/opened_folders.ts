@@ -16,10 +16,9 @@ import {
 } from "../client/transcripts.ts";
 import { followRedirect } from "./settings.ts";
 
-/** A folder that the client has been started in, and the file that says so. */
-export interface OpenedFolder {
+/** A folder that the client has been started in. */
+interface OpenedFolder {
   folder: string;
-  evidence: string;
 }
 
 /** A record that cannot be read, and so might name any folder. */
@@ -36,7 +35,7 @@ function unread(path: string, cause: string): UnreadRecord {
 function* recordedFolders(session: Session): Records {
   const projects = openedProjects(session);
   if (!(projects instanceof Map)) return yield unread(projects.file, projects.cause);
-  for (const folder of projects.keys()) yield { folder, evidence: projects.file };
+  for (const folder of projects.keys()) yield { folder };
 }
 
 /** A session that ended before its first prompt leaves whole lines, none of which names a folder. */
@@ -61,7 +60,7 @@ function* transcriptFolders(host: Host, project: Listed, known: Set<string>): Re
     try {
       const folder = sessionStart(host, path)?.cwd;
       isNamed ||= !!folder;
-      if (folder) yield { folder, evidence: path };
+      if (folder) yield { folder };
       else if (isOnlyBookkeeping(host, path)) nameless = path;
       else yield unread(path, "it is empty or damaged");
     } catch (error) {
@@ -98,14 +97,14 @@ function* openedFolders(session: Session): Records {
 /** Each opened folder that is still there, once and by its real path, but for the session's own. */
 export function* otherFolders(
   session: Session,
-): Generator<{ folder: string; opened: OpenedFolder } | UnreadRecord> {
+): Records {
   const { host, cwd } = session;
   const seen = new Set([cwd]);
   for (const opened of openedFolders(session)) {
     if ("unread" in opened) yield opened;
     else if (isAbsolute(host.platform, opened.folder) && !isMissing(host, `${opened.folder}/.`)) {
       const folder = realOrGiven(host, opened.folder);
-      if (!seen.has(folder)) yield { folder, opened };
+      if (!seen.has(folder)) yield { folder };
       seen.add(folder);
     }
   }

@@ -58,7 +58,7 @@ export async function askOtherFolders(
       judgement.unreadRecords.push(other.unread);
       continue;
     }
-    const { folder, opened } = other;
+    const { folder } = other;
     const settings = readSettings(sessionIn(machine, here, folder));
     const hooks = await lackedBy(settings);
     if (hooks.length === 0) {
@@ -68,7 +68,7 @@ export async function askOtherFolders(
     const hasOwnHooks = settings.layers.some(({ isFromProject, entries }) =>
       isFromProject && entries.some(isAmplihackHook)
     );
-    judgement.dependants.push({ opened, hooks, hasOwnHooks });
+    judgement.dependants.push({ folder, hooks, hasOwnHooks });
     for (const hook of hooks) needed.add(hook);
     if (stopsEarly && needed.size === redundant.length) return;
   }
@@ -79,8 +79,8 @@ export function spareOtherFolders(
   { rulings, dependants, unreadRecords: [unread] }: Judgement,
 ): HookRuling[] {
   const firstInNeed = new Map<Hook, string>();
-  for (const { opened, hooks } of dependants.toReversed()) {
-    for (const hook of hooks) firstInNeed.set(hook, opened.folder);
+  for (const { folder, hooks } of dependants.toReversed()) {
+    for (const hook of hooks) firstInNeed.set(hook, folder);
   }
   return rulings.map((ruling) => {
     const { action, hook, runsTwice } = ruling;

@@ -69,7 +69,7 @@ export function cleanupReport(judgement: Judgement, receipt: Receipt): CleanupRe
     removed: edit && !dryRun ? going : 0,
     change,
     verdicts: rulings.map(verdictReport),
-    otherFolders: dependants.map(({ opened: { folder }, hooks, hasOwnHooks }) => ({
+    otherFolders: dependants.map(({ folder, hooks, hasOwnHooks }) => ({
       folder,
       hooks: hooks.map(({ id }) => id),
       leftWithNone: going === rulings.length && !hasOwnHooks,

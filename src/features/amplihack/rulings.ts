@@ -4,7 +4,6 @@ import { projectFile, userFile } from "../../client/session.ts";
 import type { Hook, Settings, SettingsFile } from "../../inventory/model.ts";
 import { resolveHooks } from "../../inventory/resolve.ts";
 import { restrictionReason } from "../../inventory/sets.ts";
-import type { OpenedFolder } from "../../inventory/opened_folders.ts";
 import { isAmplihackHook } from "./amplihack.ts";
 import { CopyFinder } from "./copies.ts";
 
@@ -32,7 +31,7 @@ export type HookRuling = Ruling & { hook: Hook };
 
 /** Another folder that has no copy of some global hooks. */
 export interface Dependant {
-  opened: OpenedFolder;
+  folder: string;
   hooks: Hook[];
   hasOwnHooks: boolean;
 }
