@@ -77,6 +77,7 @@ import {
   type SessionRequest,
   startSession,
 } from "./src/features/session_hook.ts";
+import { reviewEdit } from "./src/features/after_edit.ts";
 import { endSession } from "./src/features/session_end.ts";
 import type { SwitchReport, SwitchRequest } from "./src/features/switches/switch.ts";
 import type { TryReport, TryRequest } from "./src/features/try/report.ts";
@@ -327,7 +328,7 @@ export async function sessionEnd(options: Options & SessionRequest = {}): Promis
 
 /** Does what the `after-edit` hook does: it gives doctor's findings about one file and its hooks. */
 export function afterEdit(options: Options & AfterEditRequest): Promise<AfterEditReport> {
-  return call(doctor.reviewEdit, options);
+  return call(reviewEdit, options);
 }
 
 /** Registers the binary in `options.binary` as hookwarden's three hooks. */

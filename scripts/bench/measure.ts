@@ -7,6 +7,8 @@ const MEMORY_ROUNDS = 5;
 export interface Surroundings {
   cwd: string;
   env: Record<string, string>;
+  /** A file that each program gets on stdin, by way of a shell, as the client starts a hook. */
+  input?: string;
 }
 
 /** One command line to time. */
@@ -24,7 +26,8 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
-export function runOnce(program: string, args: string[], { cwd, env }: Surroundings) {
+export function runOnce(program: string, args: string[], { cwd, env, input }: Surroundings) {
+  if (input) [program, args] = ["/bin/sh", ["-c", 'exec "$@" < "$0"', input, program, ...args]];
   const started = performance.now();
   const output = new Deno.Command(program, { args, cwd, env, clearEnv: true, stdin: "null" })
     .outputSync();

@@ -1,8 +1,16 @@
 import { rmSync } from "node:fs";
 import * as library from "../../mod.ts";
+import { EXE } from "../lib/process.ts";
 import { CONFIG, group, LOCAL, USER } from "../lib/samples.ts";
 import { environmentOf, layOut, writeInto } from "../lib/tree.ts";
-import { peakMemory, runOnce, timeAll, timeCall, type Trial } from "./measure.ts";
+import {
+  peakMemory,
+  runOnce,
+  type Surroundings,
+  timeAll,
+  timeCall,
+  type Trial,
+} from "./measure.ts";
 import { setupOf, type Size, SIZES, userSettings } from "./setups.ts";
 
 export interface Programs {
@@ -27,6 +35,7 @@ export const NAMES = {
   unwatched: "session-start, with the watch off",
   keeping: "session-start, keeping for another folder",
   removing: "session-start, removing 8 hooks",
+  edited: "after-edit, a file that no hook uses",
   trying: "try, one trivial hook",
   sleepers: "try, 30 hooks that sleep for 1 s",
 } as const;
@@ -45,7 +54,7 @@ export async function measureSetup(
   layOut(tree, root);
   const cwd = `${root}/project`;
   const env = { ...environmentOf(tree, root), CLAUDE_PROJECT_DIR: cwd };
-  const where = { cwd, env };
+  const where: Surroundings = { cwd, env };
   const run = (...args: string[]) => runOnce(programs.hookwarden, args, where).stdout;
   const [clean, doubled] = [userSettings(size, false), userSettings(size, true)];
   const reset = (settings: string, ...thenRun: string[]) => () => {
@@ -137,6 +146,17 @@ export async function measureSetup(
   };
   const asItIs = () => {};
   const idle = (name: string, prepare = asItIs) => trial("session-start", /^$/, prepare, name);
+  const afterEditOf = (file: string, repeats: number, one: Trial) => {
+    if (EXE) return;
+    writeInto(root, "input.json", { cwd, tool_input: { file_path: `${root}/${file}` } });
+    where.input = `${root}/input.json`;
+    apart(repeats, one);
+    where.input = undefined;
+  };
+  const edit = () => writeInto(root, "project/src/app.ts", `// ${Date.now()}`);
+  afterEditOf("project/src/app.ts", HOOK_ROUNDS, trial("after-edit", /^$/, edit, NAMES.edited));
+  afterEditOf(USER, rounds, trial("after-edit", /unknown-event/, misspelt, "after-edit, a fault"));
+  afterEditOf(USER, rounds, trial("after-edit", /^$/, healthy(), "after-edit, healthy settings"));
   const grant = () => writeInto(root, LOCAL, { permissions: { allow: [`Bash(${Date.now()})`] } });
   apart(HOOK_ROUNDS, idle(NAMES.idle), trial("session-end", /^$/, asItIs));
   writeInto(root, CONFIG, { watch: false });

@@ -1,9 +1,8 @@
 import { denoHost } from "../host/deno_host.ts";
-import { isTerminal, readJsonInput, write } from "../host/terminal.ts";
-import { printableJson } from "../text/escape.ts";
+import { isTerminal, readJsonInput } from "../host/terminal.ts";
 import { asObject, asText, valueAt } from "../text/json.ts";
 import { Machine } from "../inventory/machine.ts";
-import { perform } from "../change/operation.ts";
+import { editedFile, matters } from "../features/doctor/edit/gate.ts";
 import type { WritingFlags } from "./common.ts";
 import { warnOf } from "./session_start.ts";
 
@@ -19,16 +18,14 @@ export async function runAfterEdit(flags: WritingFlags = {}, given?: string): Pr
     const folder = flags.folder ??
       (denoHost.env("CLAUDE_PROJECT_DIR") || asText(asObject(input).cwd) || undefined);
     const machine = await Machine.open(denoHost, folder);
-    const { reviewEdit } = await import("../features/doctor.ts");
-    const request = { file, dryRun: flags.dryRun };
-    const report = await perform(machine, reviewEdit, request);
-    const { toModel: additionalContext, toUser: systemMessage } = report;
-    if (flags.json) write("stdout", `${printableJson(report, 2)}\n`);
-    else if (additionalContext) {
-      const hookSpecificOutput = { hookEventName: "PostToolUse", additionalContext };
-      const answer = JSON.stringify({ systemMessage, hookSpecificOutput });
-      write("stdout", `${given ? additionalContext : answer}\n`);
+    const load = () => import("./after_edit_review.ts");
+    if (!flags.json && !flags.dryRun) {
+      const edited = editedFile(machine.session, file);
+      const isWorthReview = matters(machine.session, edited) ??
+        await (await load()).turnsOutToMatter(machine, edited);
+      if (!isWorthReview) return 0;
     }
+    await (await load()).tellOfEdit(machine, file, flags.json ? "json" : given ? "text" : "hook");
   } catch (error) {
     warnOf(error);
   }

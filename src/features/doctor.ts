@@ -56,11 +56,6 @@ import { unsupportedType } from "./doctor/checks/unsupported_type.ts";
 import { wrongInputField } from "./doctor/checks/wrong_input_field.ts";
 import { wrongShell } from "./doctor/checks/wrong_shell.ts";
 import { type DiagnoseRequest, diagnoseWith, type DoctorReport } from "./doctor/diagnose.ts";
-import {
-  type AfterEditReport,
-  type AfterEditRequest,
-  reviewEditWith,
-} from "./doctor/edit/review.ts";
 import { type ExplainReport, type ExplainRequest, explainWith } from "./doctor/explain.ts";
 import { ownHook } from "./install/checks/own_hook.ts";
 import { keepsFailing } from "./log/checks/keeps_failing.ts";
@@ -135,5 +130,3 @@ export const CHECKS: readonly Check[] = [
 export const diagnose: Operation<DiagnoseRequest, DoctorReport> = diagnoseWith(CHECKS);
 
 export const explain: Operation<ExplainRequest, ExplainReport> = explainWith(CHECKS);
-
-export const reviewEdit: Operation<AfterEditRequest, AfterEditReport> = reviewEditWith(CHECKS);

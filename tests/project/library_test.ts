@@ -195,6 +195,7 @@ Deno.test("every command has a row, and among the writing ones if it takes --dry
   // A completion script is the command line's own, and no report.
   assert.deepEqual(distinct([...commandsIn(ROWS), "completions"]), Object.keys(COMMANDS).sort());
   // With `test`, the flag holds back the hooks, since it writes nothing itself.
+  // With `after-edit`, it holds back only the cache.
   assert.deepEqual(distinct([...commandsIn(WRITING), "test", "after-edit"]), withFlag("dryRun"));
 });
 

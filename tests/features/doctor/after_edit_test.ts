@@ -8,6 +8,7 @@ import {
   posixTest,
   PROJECT_FILE,
   sandbox,
+  STATE,
   USER,
 } from "../../support/sandbox.ts";
 
@@ -108,4 +109,39 @@ Deno.test("it prints nothing and exits 0 on input that names no hook's file", as
   const inputs = ["", "{", "null", naming(7), naming("a\0b"), naming("/"), naming("a", "/gone")];
   for (const input of inputs) assert.equal(await feed(box, input), "");
   assert.equal(box.run(["after-edit", "--nonsense"]).code, 0);
+});
+
+posixTest("what the gate has kept never hides a file that has come to matter", async () => {
+  using box = sandbox({
+    files: {
+      [PROJECT_FILE]: running("sh", "a.sh"),
+      "project/a.sh": "true\n",
+      "project/b.sh": "if then\n",
+    },
+  });
+  const settled = async () => {
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    assert.equal(await edited(box, "project/app.ts"), "");
+    assert.match(box.names(`${STATE}/cache`).join(), /^after-edit/);
+  };
+  const told = async (name) => (await edited(box, name)).hookSpecificOutput?.additionalContext;
+  await settled();
+  assert.equal(await told("project/b.sh"), undefined);
+  box.write("project/a.sh", '. "$CLAUDE_PROJECT_DIR/b.sh"\n');
+  assert.match(await told("project/b.sh"), /syntax-error/);
+  for (const [name, content, check] of [HARMS[2], HARMS[3], HARMS[6]]) {
+    await settled();
+    box.write(name, content);
+    assert.match(await told(name), new RegExp(check));
+    await settled();
+    assert.match(await told(name), new RegExp(check));
+  }
+});
+
+Deno.test("a project that is a plugin too is not blamed for having the plugin's hook", async () => {
+  const same = on("Stop", "echo");
+  using box = sandbox({
+    files: { [PROJECT_FILE]: same, "project/.claude-plugin/plugin.json": { name: "kit", ...same } },
+  });
+  assert.deepEqual(await checksAfter(box, PROJECT_FILE), []);
 });

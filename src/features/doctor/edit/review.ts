@@ -1,15 +1,12 @@
-import { isSameFile, realOrGiven } from "../../../host/files.ts";
-import { samePath } from "../../../host/paths.ts";
-import { fromCwd, type Session } from "../../../client/session.ts";
-import { type Inventory, takeInventory } from "../../../inventory/inventory.ts";
+import { realOrGiven } from "../../../host/files.ts";
 import type { Machine } from "../../../inventory/machine.ts";
 import { isTurnedOn } from "../../../state/turned_on.ts";
 import { answer, type Operation } from "../../../change/operation.ts";
 import type { Check } from "../../check.ts";
 import { examine, type Found, selectOrAll } from "../examine.ts";
 import { type FindingReport, findingReports } from "../findings.ts";
+import { type EditedFile, editedFile } from "./gate.ts";
 import { hookFiles } from "./hook_files.ts";
-import { pluginAround } from "./plugin_around.ts";
 import { toModel, toUser } from "./wording.ts";
 
 /** Options of the `after-edit` hook. */
@@ -32,27 +29,16 @@ export interface AfterEditReport {
   toUser?: string;
 }
 
-/** A hook is not told of `--plugin-dir`, and a plugin that is being written is seldom installed. */
-async function inventoryWith(session: Session, plugin: string | undefined): Promise<Inventory> {
-  const inventory = await takeInventory(session);
-  if (!plugin || inventory.plugins.some(({ root }) => isSameFile(session.host, root, plugin))) {
-    return inventory;
-  }
-  return takeInventory({ ...session, flags: { ...session.flags, pluginDirs: [plugin] } });
-}
-
-async function findingsAbout(machine: Machine, file: string, all: readonly Check[]) {
-  const { session, session: { host } } = machine;
-  const real = realOrGiven(host, file);
-  const isEdited = (path: string) => samePath(host.platform, path, real);
+async function findingsAbout(machine: Machine, edited: EditedFile, all: readonly Check[]) {
+  const { session } = machine;
+  const files = await hookFiles(session, edited.plugin, all);
+  const file = files.find(({ realPath }) => edited.isAt(realPath));
+  if (!file) return [];
   const selection = selectOrAll(session, all);
   const checks = selection.checks.filter(({ group }) => group !== "installation");
-  const inventory = await inventoryWith(session, pluginAround(host, file));
-  const [, hooks] = [...await hookFiles(inventory, checks)].find(([path]) => isEdited(path)) ?? [];
-  if (!hooks) return [];
+  const examined = await examine(machine, file.inventory, { ...selection, checks });
   const isAboutIt = ({ hook, at }: Found) =>
-    (hook && hooks.has(hook)) || (at && isEdited(realOrGiven(host, at.file)));
-  const examined = await examine(machine, inventory, { ...selection, checks });
+    (hook && file.hooks.has(hook)) || (at && edited.isAt(realOrGiven(session.host, at.file)));
   const reports = findingReports({ ...examined, findings: examined.findings.filter(isAboutIt) });
   return ["error", "warning"].flatMap((kind) =>
     reports.filter(({ severity }) => severity === kind)
@@ -63,14 +49,15 @@ export function reviewEditWith(
   all: readonly Check[],
 ): Operation<AfterEditRequest, AfterEditReport> {
   return async (machine, request) => {
-    const file = fromCwd(machine.session, request.file);
+    const edited = editedFile(machine.session, request.file);
     const isOn = isTurnedOn(machine.session, "afterEdit");
-    const findings = isOn ? await findingsAbout(machine, file, all) : [];
+    const findings = isOn ? await findingsAbout(machine, edited, all) : [];
     return answer({
       schema: 1,
-      file,
+      file: edited.path,
       findings,
-      ...findings.length > 0 && { toModel: toModel(findings), toUser: toUser(file, findings) },
+      ...findings.length > 0 &&
+        { toModel: toModel(findings), toUser: toUser(edited.path, findings) },
     });
   };
 }
