@@ -60,6 +60,7 @@ const PROBES = {
   realPath: ({ files }, path) => files.realPath(path),
   readLink: ({ files }, path) => files.readLink(path),
   entries: ({ files }, path) => stampOf(files.stat(path)),
+  table: ({ files }, path) => checksum(files.read(path)),
   content({ files }, path) {
     const info = files.stat(path);
     // Reading a FIFO would block.

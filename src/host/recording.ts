@@ -28,6 +28,9 @@ const COARSE_TICK_MS = 2000;
 /** Of a program or a transcript only the head is read, so reading all of it would save nothing. */
 const MOST_OPENED_BYTES = 64 * 1024;
 
+/** These have a new stamp for each process, so only their content can vouch for them. */
+const KERNEL_TABLES = "/proc/self/";
+
 /** Groups missing paths under the nearest folder that is there. Gives those that it cannot. */
 function gapsOf(real: Host, paths: Iterable<string>) {
   const there = new Map<string, boolean>();
@@ -106,6 +109,8 @@ export function recording(real: Host): Recording {
       throw error;
     }
   };
+  const readStamped = reading(real.files.read);
+  const readTable = noting("table", real.files.read, checksum);
   const list = (path: string) => {
     const info = infoOf(path);
     if (info && isFresh(info)) isSound = false;
@@ -129,7 +134,7 @@ export function recording(real: Host): Recording {
       realPath: noting("realPath", files.realPath, String),
       readLink: noting("readLink", files.readLink, String),
       list,
-      read: reading(files.read),
+      read: (path) => path.startsWith(KERNEL_TABLES) ? readTable(path) : readStamped(path),
       open: reading(files.open),
       create: writing(files.create),
       makeFolder: writing(files.makeFolder),
