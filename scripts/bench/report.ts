@@ -45,6 +45,8 @@ function goals({ typical, heavy, tenfold, codeHooks, suite }: Run, { leads }: Su
   return [
     row(`${NAMES.idle}, typical`, ratio(typical, NAMES.idle), 1.3),
     row(`${NAMES.idle}, heavy`, ratio(heavy, NAMES.idle), 1.6),
+    row(`${NAMES.edited}, typical`, ratio(typical, NAMES.edited), 1.3),
+    row(`${NAMES.edited}, heavy`, ratio(heavy, NAMES.edited), 1.6),
     row(`${NAMES.keeping}, heavy`, ratio(heavy, NAMES.keeping), 1.6),
     row(`${NAMES.removing}, typical`, ratio(typical, NAMES.removing), 2),
     row(`${NAMES.trying}, typical`, ratio(typical, NAMES.trying), 3),

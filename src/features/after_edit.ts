@@ -15,6 +15,6 @@ export const reviewEdit: Operation<AfterEditRequest, AfterEditReport> = reviewEd
 /** Answers what the gate could not, and keeps the files that matter for it to go by next time. */
 export async function turnsOutToMatter(machine: Machine, edited: EditedFile): Promise<boolean> {
   const list = async ({ session }: Machine) =>
-    (await hookFiles(session, edited.plugin, CHECKS)).map(({ realPath }) => realPath);
-  return (await caching(machine, questionAbout(edited), list, (paths) => paths)).some(edited.isAt);
+    (await hookFiles(session, edited.plugin, CHECKS)).map(({ key }) => key);
+  return (await caching(machine, questionAbout(edited), list, (keys) => keys)).includes(edited.key);
 }

@@ -1,7 +1,7 @@
 import { attempt, causeOf, isAbsent, isRefused } from "./errors.ts";
 import type { FileInfo, Host } from "./host.ts";
 import { inMebibytes, LIMITS } from "./limits.ts";
-import { absolute, ancestors, parent, samePath } from "./paths.ts";
+import { absolute, ancestors, comparable, parent } from "./paths.ts";
 
 export interface Unreadable {
   state: "unreadable";
@@ -108,11 +108,14 @@ export function pathsThrough(host: Host, path: string): string[] {
 /** Whether two paths lead to one file or folder, through links of either kind or a mount. */
 export function isSameFile(host: Host, a: string, b: string): boolean {
   if (a === b) return true;
-  const first = statOf(host, a);
-  const second = first && statOf(host, b);
-  if (!first || !second) return false;
-  if (first.ino && second.ino) return first.ino === second.ino && first.dev === second.dev;
-  return samePath(host.platform, realOrGiven(host, a), realOrGiven(host, b));
+  return !!statOf(host, a) && fileKey(host, a) === fileKey(host, b);
+}
+
+/** Equal for all the paths that lead to one file. */
+export function fileKey(host: Host, path: string): string {
+  const info = statOf(host, path);
+  if (info?.ino) return `${info.dev} ${info.ino}`;
+  return comparable(host.platform, info ? realOrGiven(host, path) : path);
 }
 
 export function modeOf(host: Host, file: string): number {

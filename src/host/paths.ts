@@ -51,7 +51,7 @@ export function ancestors(folder: string): string[] {
 }
 
 /** Windows and macOS ignore the case of file names by default. */
-function comparable(platform: Platform, path: string): string {
+export function comparable(platform: Platform, path: string): string {
   return platform === "linux" ? path : path.toLowerCase();
 }
 

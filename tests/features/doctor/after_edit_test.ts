@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { afterEdit } from "../../../mod.ts";
+import { denoHost } from "../../../src/host/deno_host.ts";
+import { turnsOutToMatter } from "../../../src/features/after_edit.ts";
+import { editedFile, matters } from "../../../src/features/doctor/edit/gate.ts";
 import {
   CONFIG,
   finished,
@@ -8,7 +11,6 @@ import {
   posixTest,
   PROJECT_FILE,
   sandbox,
-  STATE,
   USER,
 } from "../../support/sandbox.ts";
 
@@ -119,22 +121,24 @@ posixTest("what the gate has kept never hides a file that has come to matter", a
       "project/b.sh": "if then\n",
     },
   });
-  const settled = async () => {
-    await new Promise((resolve) => setTimeout(resolve, 50));
-    assert.equal(await edited(box, "project/app.ts"), "");
-    assert.match(box.names(`${STATE}/cache`).join(), /^after-edit/);
+  // Nothing is kept of files that have only just been written.
+  const machine = () => box.machine({ ...denoHost, now: () => Date.now() + 5000 });
+  const gate = async (name) => {
+    const { session } = await machine();
+    return matters(session, editedFile(session, `${box.root}/${name}`));
   };
-  const told = async (name) => (await edited(box, name)).hookSpecificOutput?.additionalContext;
-  await settled();
-  assert.equal(await told("project/b.sh"), undefined);
-  box.write("project/a.sh", '. "$CLAUDE_PROJECT_DIR/b.sh"\n');
-  assert.match(await told("project/b.sh"), /syntax-error/);
-  for (const [name, content, check] of [HARMS[2], HARMS[3], HARMS[6]]) {
-    await settled();
+  const learn = async (name) => {
+    await denoHost.sleep(30);
+    const now = await machine();
+    return turnsOutToMatter(now, editedFile(now.session, `${box.root}/${name}`));
+  };
+  const sourcing = ["project/a.sh", '. "$CLAUDE_PROJECT_DIR/b.sh"\n', "project/b.sh"];
+  const declaring = [HARMS[3], HARMS[4], HARMS[6]].map(([name, content]) => [name, content, name]);
+  for (const [name, content, affected] of [sourcing, ...declaring]) {
+    assert.deepEqual([await learn("project/app.ts"), await gate(affected)], [false, false]);
     box.write(name, content);
-    assert.match(await told(name), new RegExp(check));
-    await settled();
-    assert.match(await told(name), new RegExp(check));
+    assert.equal(await gate(affected), undefined);
+    assert.deepEqual([await learn(affected), await gate(affected)], [true, true]);
   }
 });
 

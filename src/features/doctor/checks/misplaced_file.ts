@@ -142,10 +142,8 @@ function strayFiles({ session, plugins }: Inventory): Suspect[] {
 
 export const misplacedFile: Check = {
   ...ABOUT,
-  otherFiles: (inventory) => [
-    projectsFileOf(inventory.session),
-    ...strayFiles(inventory).map(({ file }) => file),
-  ],
+  // Not `.claude.json`, which the client rewrites so often that nothing kept about it would last.
+  otherFiles: (inventory) => strayFiles(inventory).map(({ file }) => file),
   run(examination) {
     const { session } = examination.inventory;
     const { host } = session;

@@ -1,8 +1,8 @@
 /** Tells, without loading doctor, that an edited file has nothing to do with hooks. */
 
-import { realOrGiven, statOf } from "../../../host/files.ts";
+import { fileKey, statOf } from "../../../host/files.ts";
 import type { Host } from "../../../host/host.ts";
-import { ancestors, child, parent, samePath } from "../../../host/paths.ts";
+import { ancestors, child, parent } from "../../../host/paths.ts";
 import { fingerprint } from "../../../text/hash.ts";
 import { fromCwd, type Session } from "../../../client/session.ts";
 import { cachedAnswer } from "../../../state/cache.ts";
@@ -12,8 +12,7 @@ export interface EditedFile {
   path: string;
   /** The folder of the plugin that it lies in, whether or not that is installed. */
   plugin?: string;
-  /** Takes a real path. */
-  isAt(path: string): boolean;
+  key: string;
 }
 
 export function manifestIn(root: string): string {
@@ -25,17 +24,11 @@ function pluginAround(host: Host, path: string): string | undefined {
 }
 
 export function editedFile(session: Session, given: string): EditedFile {
-  const { host } = session;
   const path = fromCwd(session, given);
-  const real = realOrGiven(host, path);
-  return {
-    path,
-    plugin: pluginAround(host, path),
-    isAt: (one) => samePath(host.platform, one, real),
-  };
+  return { path, plugin: pluginAround(session.host, path), key: fileKey(session.host, path) };
 }
 
-/** The cache answers it with the real paths of the files that matter. */
+/** The cache answers it with the keys of the files that matter. */
 export function questionAbout({ plugin }: EditedFile): string {
   return plugin ? `after-edit-${fingerprint(plugin)}` : "after-edit";
 }
@@ -43,5 +36,5 @@ export function questionAbout({ plugin }: EditedFile): string {
 /** Undefined when the cache cannot tell. */
 export function matters(session: Session, edited: EditedFile): boolean | undefined {
   return isTurnedOn(session, "afterEdit") &&
-    cachedAnswer<string[]>(session, questionAbout(edited))?.some(edited.isAt);
+    cachedAnswer<string[]>(session, questionAbout(edited))?.includes(edited.key);
 }

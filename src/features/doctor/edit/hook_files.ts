@@ -1,4 +1,4 @@
-import { isSameFile, realOrGiven } from "../../../host/files.ts";
+import { fileKey, isSameFile } from "../../../host/files.ts";
 import { kept } from "../../../host/kept.ts";
 import { whenLoaded } from "../../../host/lazy.ts";
 import type { Session } from "../../../client/session.ts";
@@ -11,7 +11,7 @@ import { manifestIn } from "./gate.ts";
 
 /** A file that can declare hooks, or that one starts or loads. */
 export interface HookFile {
-  realPath: string;
+  key: string;
   hooks: Set<Hook>;
   inventory: Inventory;
 }
@@ -20,8 +20,8 @@ function filesIn(inventory: Inventory, checks: readonly Check[]): Promise<HookFi
   return whenLoaded(() => {
     const files = new Map<string, HookFile>();
     const add = (path: string) => {
-      const realPath = realOrGiven(inventory.session.host, path);
-      return kept(files, realPath, () => ({ realPath, hooks: new Set<Hook>(), inventory }));
+      const key = fileKey(inventory.session.host, path);
+      return kept(files, key, () => ({ key, hooks: new Set<Hook>(), inventory }));
     };
     for (const { document } of inventory.sets) add(document.file);
     for (const check of checks) check.otherFiles?.(inventory).forEach(add);

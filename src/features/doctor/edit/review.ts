@@ -1,4 +1,4 @@
-import { realOrGiven } from "../../../host/files.ts";
+import { fileKey } from "../../../host/files.ts";
 import type { Machine } from "../../../inventory/machine.ts";
 import { isTurnedOn } from "../../../state/turned_on.ts";
 import { answer, type Operation } from "../../../change/operation.ts";
@@ -32,13 +32,13 @@ export interface AfterEditReport {
 async function findingsAbout(machine: Machine, edited: EditedFile, all: readonly Check[]) {
   const { session } = machine;
   const files = await hookFiles(session, edited.plugin, all);
-  const file = files.find(({ realPath }) => edited.isAt(realPath));
+  const file = files.find(({ key }) => key === edited.key);
   if (!file) return [];
   const selection = selectOrAll(session, all);
   const checks = selection.checks.filter(({ group }) => group !== "installation");
   const examined = await examine(machine, file.inventory, { ...selection, checks });
   const isAboutIt = ({ hook, at }: Found) =>
-    (hook && file.hooks.has(hook)) || (at && edited.isAt(realOrGiven(session.host, at.file)));
+    (hook && file.hooks.has(hook)) || (at && fileKey(session.host, at.file) === edited.key);
   const reports = findingReports({ ...examined, findings: examined.findings.filter(isAboutIt) });
   return ["error", "warning"].flatMap((kind) =>
     reports.filter(({ severity }) => severity === kind)
