@@ -1,6 +1,6 @@
-import { asObject } from "../../text/json.ts";
-import { readJsonFile, valueOf } from "../../client/json_file.ts";
+import { readJsonFile } from "../../client/json_file.ts";
 import { configFile } from "../../state/places.ts";
+import { isTurnedOn } from "../../state/turned_on.ts";
 import { answer } from "../../change/operation.ts";
 import { announce, type Step } from "../step.ts";
 import type { IsExempt } from "./sources.ts";
@@ -16,7 +16,7 @@ export function watchStep(loadExemption: () => Promise<IsExempt>): Step {
         announce([], [`hookwarden: Cannot read ${configFile(session)}, so hooks are not watched`]),
       );
     }
-    if (asObject(valueOf(config)).watch === false) {
+    if (!isTurnedOn(session, "watch")) {
       return (await import("./record.ts")).forgetAll(session);
     }
     return await (await import("./look.ts")).look(machine, await loadExemption());
