@@ -97,7 +97,7 @@ export async function measureSetup(
       args: [programs.cclint, "settings"],
       expect: /settings/i,
     },
-    trial("session-start", /diff --latest/, vanished(), "session-start, one hook gone"),
+    trial("session-start", /hook gone/, vanished(), "session-start, one hook gone"),
     trial("diff --latest", /restore/, vanished("session-start")),
     trial(`restore ${id}`, /^Restored/, vanished("session-start"), "restore"),
     trial("list", /hooks will run here/),

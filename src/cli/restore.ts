@@ -12,8 +12,9 @@ export type RestoreFlags = WritingFlags & { list?: boolean; all?: boolean };
 
 const INDENT = " ".repeat(11);
 
-function drawList(screen: Screen, { hooks }: LostReport): void {
-  if (hooks.length === 0) return screen.line("No hook has been lost here.");
+function drawList(screen: Screen, { hooks, watched }: LostReport): void {
+  if (!watched) return screen.line("The watch has no record yet, so no loss can be known.");
+  if (hooks.length === 0) return screen.line("No hook that the watch has seen here is lost.");
   const losses = Map.groupBy(hooks, ({ source, went }) => `${went} ${source.file}`);
   for (const members of losses.values()) {
     const { source, went } = members[0]!;

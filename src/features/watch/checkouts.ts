@@ -6,17 +6,44 @@ import { viewKeys, type WatchedHook } from "../../state/watch.ts";
 import type { Meeting } from "./meetings.ts";
 import type { WatchRecord } from "./record.ts";
 import type { Sight } from "./sources.ts";
+import { type Earlier, earlierFault } from "./stopped.ts";
 
-export const MOST_STATES = 200;
+const MOST_STATES = 200;
+
+/** What the checkout was on at the last look, and is on now. */
+export interface Branches {
+  was?: string;
+  is?: string;
+}
 
 /** Stands for a source's hooks and which of them run. It is the same in each worktree. */
-export function stateOf(
+function stateOf(
   { now: { scope, name } }: Meeting,
   hooks: readonly WatchedHook[],
   isStopped: (hook: WatchedHook) => boolean,
 ): string {
   const states = hooks.map((hook) => `${hook.traits.id} ${isStopped(hook)}`).sort();
   return fingerprint(JSON.stringify([scope, name, states]));
+}
+
+/** Finds the sources that a change of branch has brought back to a state that the user has seen. */
+export function returnsAmong(met: readonly Meeting[], earlier: Earlier, branch: Branches) {
+  const seen = new Set(earlier.own?.states);
+  const states = new Set(seen);
+  const returns = new Set<Meeting>();
+  // A branch that falls back to a state which it had left behind has really changed.
+  const leftOn = (name: string | undefined, state: string) => fingerprint(`${name} ${state}`);
+  // Local settings are not committed, so no branch accounts for them.
+  for (const meeting of branch.is ? met.filter(({ now }) => now.scope !== "local") : []) {
+    const { old, hooks, stops, since } = meeting;
+    const was = stateOf(meeting, old?.hooks ?? [], (hook) => !!earlierFault(hook, earlier));
+    const is = stateOf(meeting, hooks, (hook) => stops.has(hook));
+    if (was === is || since === undefined) continue;
+    states.add(was).delete(leftOn(branch.is, is));
+    if (branch.was === branch.is) states.add(leftOn(branch.is, was));
+    else if (seen.has(is) && !seen.has(leftOn(branch.is, is))) returns.add(meeting);
+  }
+  return { returns, states: [...states].slice(-MOST_STATES) };
 }
 
 /** Starts a new worktree's record as a copy of that of the same folder in the main checkout. */

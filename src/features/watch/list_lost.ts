@@ -1,5 +1,7 @@
 import { maskText } from "../../text/mask.ts";
 import { isSwitchedOff } from "../../client/conditions.ts";
+import { readStore } from "../../state/store.ts";
+import { viewKeys, VIEWS } from "../../state/watch.ts";
 import { lostHooks } from "../../change/lost_hooks.ts";
 import { answer, type Operation } from "../../change/operation.ts";
 
@@ -29,6 +31,8 @@ export interface LostHookReport {
 export interface LostReport {
   /** The version of this shape. */
   schema: 1;
+  /** The watch has a record here. Without one, no loss can be known. */
+  watched: boolean;
   /** The latest loss first. */
   hooks: LostHookReport[];
 }
@@ -38,6 +42,7 @@ export const listLost: Operation<object, LostReport> = async ({ session }) => {
   const lost = (await lostHooks(session)).filter(({ isOfOtherBranch }) => !isOfOtherBranch);
   return answer({
     schema: 1,
+    watched: readStore(session, VIEWS).has(viewKeys(session).shared),
     hooks: lost.map(({ traits, title, matcher, action, scope, file, time, isReported, whole }) => ({
       id: traits.id,
       name: title,

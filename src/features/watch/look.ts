@@ -5,18 +5,20 @@ import { isSwitchedOff } from "../../client/conditions.ts";
 import { branchAt } from "../../client/repository.ts";
 import type { Machine } from "../../inventory/machine.ts";
 import { readChoices } from "../../inventory/plugins/enablement.ts";
-import { viewKeys, type WatchedHook, type WatchedView } from "../../state/watch.ts";
+import { viewKeys, type WatchedHook } from "../../state/watch.ts";
 import { lastSwitch, readableJournal } from "../../change/lost_hooks.ts";
 import type { Plan } from "../../change/operation.ts";
 import { announce, announceFailure, type Announcement } from "../step.ts";
-import { adoptMainCheckout, MOST_STATES, stateOf } from "./checkouts.ts";
+import { adoptMainCheckout, returnsAmong } from "./checkouts.ts";
 import { hasOtherHooks, isOutdated, type Meeting, meetings } from "./meetings.ts";
 import { differencesOf, enter, type News, unchanged } from "./news.ts";
 import { noticeOf } from "./notice.ts";
 import { ownChanges } from "./own_changes.ts";
-import { changesTo, expire, readRecord, sourcesOfView } from "./record.ts";
+import { changesTo, expire, readRecord } from "./record.ts";
 import { type IsExempt, type See, type Sight, sightOf } from "./sources.ts";
-import { earlierFault, isHere, newStops, stoppedNow } from "./stopped.ts";
+import { isHere, newStops, stoppedNow } from "./stopped.ts";
+import type { Stop } from "./stops.ts";
+import { enterView, isToldIn, sourcesOfView } from "./views.ts";
 
 /** Long enough for another program to finish writing a file. */
 const SECOND_LOOK_MS = 150;
@@ -46,52 +48,36 @@ async function lookOnce(machine: Machine, see: See) {
   const journal = mayBeOurs ? await readableJournal(session) : [];
   const ours = await ownChanges(machine, journal, Math.min(...times), see);
 
-  const seenStates = new Set(branch.was === branch.is ? [] : earlier.own?.states);
-  const states = new Set(earlier.own?.states);
-  const news: News[] = [];
-  for (const [meeting, stops] of stopsOf) {
-    const { hooks, old, isOfFolder, view } = meeting;
+  const { returns, states } = returnsAmong(met, earlier, branch);
+  const news = [...stopsOf].map(([meeting, stops]): News => {
+    const isReturn = returns.has(meeting);
     const entered = isOutdated(meeting, record)
       ? enter(meeting, record, { time, journal, ours, branch })
       : unchanged();
-    const was = stateOf(meeting, old?.hooks ?? [], (hook) => !!earlierFault(hook, earlier));
-    const is = stateOf(meeting, hooks, (hook) => meeting.stops.has(hook));
-    if (was !== is && meeting.since !== undefined && branch.is) states.add(was);
-    const isReturn = seenStates.has(is);
-    const lastLook = record.views.get(view)?.time ?? time;
-    const isOurMark = (hook: WatchedHook) => isSwitchedOff(lastSwitch(journal, hook, lastLook)?.if);
-    const stopped = new Map(
-      [...stops].filter(([hook, stop]) =>
-        !(isReturn && isHere(meeting, stop)) && !(stop.isMarked && isOurMark(hook))
-      ),
-    );
-    const told = isReturn && isOfFolder ? unchanged() : entered;
-    if (told.added.length + told.gone.length + told.changed.size + stopped.size === 0) continue;
-    news.push({ ...told, meeting, stopped, cause: whyGone(sight, meeting) });
-  }
+    const since = Math.min(record.views.get(meeting.view)?.time ?? time, meeting.since ?? time);
+    const isExpected = ([hook, stop]: [WatchedHook, Stop]) =>
+      (isReturn && isHere(meeting, stop) && !stop.isFromLocalSettings) ||
+      (stop.isMarked && isSwitchedOff(lastSwitch(journal, hook, since)?.if));
+    const told = isReturn && meeting.isOfFolder ? unchanged() : entered;
+    const stopped = new Map([...stops].filter((one) => !isExpected(one)));
+    const cause = told.gone.length > 0 ? whyGone(sight, meeting) : undefined;
+    return { ...told, meeting, stopped, cause };
+  }).filter(({ added, gone, changed, stopped }) =>
+    added.length + gone.length + changed.size + stopped.size > 0
+  );
 
   const stopped = stoppedNow(met, earlier);
   const report = { ...differencesOf(news), time, folder: session.cwd };
-  const enterView = (key: string, more: Pick<WatchedView, "stopped" | "branch" | "states">) => {
-    const old = record.views.get(key);
-    const isAbout = ({ meeting, stopped }: News) =>
-      [...stopped.values()].some((stop) => isHere(meeting, stop))
-        ? key === keys.own
-        : key === meeting.view;
-    const latest = news.some(isAbout) ? report : old?.latest;
-    const view = { sources: sourcesOfView(record, met, key, keys), ...more, latest };
-    // A stop is news only of a hook that is older than the view.
-    const isBehind = !old ||
-      met.some(({ now }) => (record.sources.get(now.key)?.time ?? 0) > old.time);
-    const isSame = JSON.stringify({ ...view, time: old?.time }) === JSON.stringify(old);
-    if (isBehind || !isSame) record.views.set(key, { ...view, time });
-  };
-  enterView(keys.shared, { stopped: stopped.shared });
-  enterView(keys.own, {
-    stopped: stopped.own,
-    branch: branch.is,
-    states: [...states].slice(-MOST_STATES),
-  });
+  for (const side of ["shared", "own"] as const) {
+    const key = keys[side];
+    enterView(record, met, key, {
+      sources: sourcesOfView(record, met, key, keys),
+      time,
+      stopped: stopped[side],
+      ...side === "own" && { branch: branch.is, states },
+      latest: isToldIn(news, key, keys) ? report : earlier[side]?.latest,
+    });
+  }
   expire(record, time);
   return { news, changes: changesTo(session, record) };
 }

@@ -10,7 +10,7 @@ import {
 } from "../../state/watch.ts";
 import { originOf, watched } from "./compare.ts";
 import type { WatchRecord } from "./record.ts";
-import { existingScript } from "./scripts.ts";
+import { scriptName } from "./scripts.ts";
 import type { Sight, SightedSource } from "./sources.ts";
 import { type Stop, stopOf, suspensionsIn } from "./stops.ts";
 
@@ -45,7 +45,7 @@ function hooksOf(
   for (const [kept, hook] of present) {
     const was = paired.get(kept);
     const hasSameScript = was?.traits.script === kept.traits.script;
-    kept.script = existingScript(inventory, hook) ?? (hasSameScript ? was?.script : undefined);
+    kept.script = scriptName(inventory, hook, hasSameScript ? was?.script : undefined);
     kept.origin = was ? originOf(was) : [time, hook.id];
     const stop = stopOf(inventory, hook);
     if (stop) stops.set(kept, stop);

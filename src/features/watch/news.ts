@@ -5,6 +5,7 @@ import type { Differences } from "../../state/differences.ts";
 import { differenceOf, type WatchedHook } from "../../state/watch.ts";
 import type { JournalRecord } from "../../change/journal.ts";
 import { vanishing } from "../../change/lost_hooks.ts";
+import type { Branches } from "./checkouts.ts";
 import { compareHooks, type Comparison, withOwnChanges } from "./compare.ts";
 import { idsOf, type Meeting } from "./meetings.ts";
 import type { OwnChange } from "./own_changes.ts";
@@ -25,7 +26,7 @@ export interface Meanwhile {
   time: number;
   journal: readonly JournalRecord[];
   ours: readonly OwnChange[];
-  branch: { was?: string; is?: string };
+  branch: Branches;
 }
 
 type Entered = Comparison & Pick<News, "restorable">;
@@ -50,7 +51,7 @@ export function enter(meeting: Meeting, { sources }: WatchRecord, meanwhile: Mea
   // A plugin that two files enable is remembered twice, and its update is still one change.
   const isTold = !!old && !!told &&
     [...sources].some(([other, source]) => other !== key && source.told === told);
-  const { was, is } = scope === "project" ? meanwhile.branch : {} as Meanwhile["branch"];
+  const { was, is }: Branches = scope === "project" ? meanwhile.branch : {};
   const lost = vanishing(gone, earlier, journal, since ?? time)
     .map((hook) => ({ ...hook, time, branch: was }));
   const [presentIds, lostIds] = [hooks, lost].map((all) =>

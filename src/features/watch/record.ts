@@ -5,7 +5,6 @@ import type { Session } from "../../client/session.ts";
 import { readStore, storeFile } from "../../state/store.ts";
 import {
   KEPT_MS,
-  type ViewKeys,
   VIEWS,
   WATCHED,
   type WatchedSource,
@@ -14,7 +13,6 @@ import {
 import { type Remember, remember } from "../../change/change.ts";
 import type { Plan } from "../../change/operation.ts";
 import { announce, type Announcement } from "../step.ts";
-import type { Meeting } from "./meetings.ts";
 
 const MOST_VANISHED = 1000;
 
@@ -29,22 +27,6 @@ export function readRecord(session: Session): WatchRecord {
     sources: new Map(readStore(session, WATCHED)),
     views: new Map(readStore(session, VIEWS)),
   };
-}
-
-export function sourcesOfView(
-  { sources, views }: WatchRecord,
-  met: readonly Meeting[],
-  key: string,
-  keys: ViewKeys,
-): WatchedView["sources"] {
-  const kept = Object.fromEntries(
-    Object.entries(views.get(key)?.sources ?? {}).filter(([, key]) => sources.has(key)),
-  );
-  for (const { identity, now, view } of met) {
-    if (view === key) kept[identity] = now.key;
-    else if (key === keys.own) delete kept[identity];
-  }
-  return kept;
 }
 
 /** Forgets what is past its time. */

@@ -34,21 +34,27 @@ function mainTargets(hook: Hook, conduct: Conduct): Target[] {
     }));
 }
 
-/** A name that no file bears out is only a value from a settings file, and may not be printed. */
-export function existingScript(settings: Settings, hook: Hook): string | undefined {
+/**
+ * A name that no file bears out is only a value from a settings file, and may not be printed.
+ * `earlier` is the name that it had while it existed.
+ */
+export function scriptName(settings: Settings, hook: Hook, earlier?: string): string | undefined {
   const conduct = commandOfHook(settings, hook);
   if (!conduct) return undefined;
   const { host } = settings.session;
   const { root } = hook.set;
   const name = mainName(hook);
+  const existing = (paths: (string | undefined)[]) => {
+    const found = paths.find((path) => path && statOf(host, path)?.isFile);
+    return found && baseName(found);
+  };
+  // Some plugins name their script only inside a line of JavaScript.
   const inPlugin = root && name
     ? conduct.calls.flat().flatMap(({ text }) => text.split(/[\s'"`(),;]+/))
       .filter((part) => baseName(part) === name).map((part) => absolute(host.platform, root, part))
     : [];
-  const started = commandTargets(conduct).flatMap(({ path }) => path ?? []).reverse();
-  const found = [...mainTargets(hook, conduct).map(fileOf), ...inPlugin, ...started]
-    .find((path) => path && statOf(host, path)?.isFile);
-  return found && baseName(found);
+  return existing([...mainTargets(hook, conduct).map(fileOf), ...inPlugin]) ?? earlier ??
+    existing(commandTargets(conduct).map(({ path }) => path).reverse());
 }
 
 export interface Blocked {

@@ -11,7 +11,7 @@ export interface Views<T> {
   own: T;
 }
 
-type Earlier = Views<WatchedView | undefined>;
+export type Earlier = Views<WatchedView | undefined>;
 
 function keyOf(hook: WatchedHook): string {
   return originOf(hook).join();

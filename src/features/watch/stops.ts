@@ -17,6 +17,7 @@ export interface Stop {
   holds: "here" | "most-folders" | "everywhere";
   /** The user's own settings turn its plugin off. */
   isChosen?: boolean;
+  isFromLocalSettings?: boolean;
   /** It bears the mark of `disable`, whoever put that there. */
   isMarked?: boolean;
 }
@@ -30,13 +31,14 @@ const OBSTACLES: Readonly<Partial<Record<Obstacle, string>>> = {
 };
 
 function stopFor({ files, restrictions }: Inventory, { code, message, at }: Reason): Stop {
-  const isHere = files.some((one) => one.isFromProject && one.document.file === at?.file);
+  const setter = files.find(({ document }) => document.file === at?.file);
   const mayBeLifted = !at || restrictions.some((one) => one.code === code);
   const isMarked = code === "switched-off";
   return {
     cause: isMarked ? "something other than hookwarden switched it off" : message,
     fault: "settings",
-    holds: isHere ? "here" : mayBeLifted ? "most-folders" : "everywhere",
+    holds: setter?.isFromProject ? "here" : mayBeLifted ? "most-folders" : "everywhere",
+    isFromLocalSettings: setter?.scope === "local",
     isMarked,
   };
 }

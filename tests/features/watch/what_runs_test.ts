@@ -7,6 +7,7 @@ import {
   installedPlugins,
   LOCAL,
   on,
+  page,
   pluginRoot,
   posixTest,
   PROJECT_FILE,
@@ -216,4 +217,42 @@ watchTest("doctor leads with a wipe that no session saw, and diff shows it", (bo
   box.run(["restore", "--all"]);
   assert.deepEqual(box.value(USER), whole);
   assert.doesNotMatch(box.run(["doctor"]).stdout, /lost-hooks/);
+});
+
+watchTest("a change of branch excuses no harm to local settings", (box) => {
+  for (const branch of ["main", "feature"]) {
+    box.write(LOCAL, on("Stop", "echo local"));
+    box.start();
+    checkOut(box, branch, guarded(GUARD));
+    box.write(LOCAL, { disableAllHooks: true });
+    assert.match(box.start(), /guard\.sh.*disableAllHooks.*\nlocal settings: 1 hook gone/, branch);
+  }
+});
+
+watchTest("a branch that falls back to a state which it had left is told", (box) => {
+  const visits = [["main", {}], ["main", guarded(GUARD)], ["feature", guarded(GUARD)], [
+    "main",
+    {},
+  ]];
+  const told = visits.map(([branch, settings]) => (checkOut(box, branch, settings), box.start()));
+  assert.match(told.at(-1), /1 hook gone \(PreToolUse guard\.sh/);
+});
+
+watchTest("a script keeps its name when only its interpreter is left", (box) => {
+  box.remove("home/mine.sh");
+  assert.match(box.start(), /\(Stop mine\.sh\)/);
+}, { [USER]: on("Stop", "/bin/sh ~/mine.sh") });
+
+watchTest("hookwarden's own switches are silent in a plugin and a skill too", (box) => {
+  for (const args of [[box.idOf("echo skill")], [box.idOf("echo p")], ["--plugin", "p"]]) {
+    for (const direction of ["disable", "enable"]) {
+      assert.equal(box.run([direction, ...args]).code, 0);
+      assert.deepEqual([box.start(), box.start(OTHER)], ["", ""], `${direction} ${args}`);
+    }
+  }
+}, { "home/.claude/skills/s/SKILL.md": page("s", "echo skill") });
+
+posixTest("with no record, restore --list does not say that nothing is lost", () => {
+  using box = sandbox();
+  assert.match(box.run(["restore", "--list"]).stdout, /no record/);
 });
