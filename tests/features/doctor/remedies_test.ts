@@ -65,6 +65,7 @@ const updatedTo = (text) => (box) => {
 
 /** By check: machines on which it advises a command, each with what to do to it first. */
 const ADVISING = {
+  "lost-hooks": [[project(on("Stop", RUN)), (box) => (box.start(), box.write(PROJECT_FILE, {}))]],
   "hooks-installed": [[project({})]],
   "own-hook": [
     [project({})],
