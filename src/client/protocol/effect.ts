@@ -93,7 +93,9 @@ function beforeTool(payload: JsonObject, results: readonly Result[], judge: Call
   const call = judgeCall(payload, lastRewrite(results), judge);
   if (decision === "ask" && (!call.blocked || call.blockedBy === "ask-rule")) {
     const asker = deciders.find(({ isManaged }) => !isManaged) ?? deciders[0];
-    return { blocked: true, decision, reasons: [asker?.reason], staysInTurn: true };
+    // An ask rule's question takes the place of the hook's.
+    const reasons = call.blocked ? [] : [asker?.reason];
+    return { blocked: true, decision, reasons, staysInTurn: true };
   }
   return {
     ...call,

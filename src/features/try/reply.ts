@@ -1,6 +1,7 @@
 /** An ask rule puts its question to the PermissionRequest hooks, whose reply decides the call. */
 
 import type { CallJudge, Effect } from "../../client/protocol/effect.ts";
+import type { Result } from "../../client/protocol/result.ts";
 import type { Inventory } from "../../inventory/inventory.ts";
 import { isLive } from "../../inventory/model.ts";
 import { resolveHooks } from "../../inventory/resolve.ts";
@@ -19,6 +20,11 @@ export function mayReply(
 
 export function withoutAskRules({ ruleFor, ...judge }: CallJudge): CallJudge {
   return { ...judge, ruleFor: (input) => ruleFor(input) === "deny" ? "deny" : undefined };
+}
+
+/** Where an ask rule holds, its question takes the place of a hook's. */
+export function withoutAsks(results: readonly Result[]): Result[] {
+  return results.map((one) => one.decision === "ask" ? { ...one, decision: undefined } : one);
 }
 
 /** The occurrence that follows PreToolUse's effect, if an ask rule holds for the call then. */

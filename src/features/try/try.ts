@@ -15,7 +15,7 @@ import { withFlaws } from "./flaws.ts";
 import { notesOn } from "./notes.ts";
 import { trialOf } from "./occurrence.ts";
 import { isRace } from "./race.ts";
-import { mayReply, questionAfter, withoutAskRules, withReply } from "./reply.ts";
+import { mayReply, questionAfter, withoutAskRules, withoutAsks, withReply } from "./reply.ts";
 import type { TryReport, TryRequest } from "./report.ts";
 import { rulingOn } from "./rules.ts";
 import { prepare, type Prepared, runAll } from "./run.ts";
@@ -114,8 +114,10 @@ export async function tryOnce(
   const ran = await withFlaws(inventory, finished);
   const conceal = concealerFor([...plan.hooks, ...ran]);
   const results = resultsOf(ran);
-  const own = ruling.skipsHooks ? refusedEarly(event) : effectOf(results);
-  const question = isOpen && questionAfter(own, trial, ruling, request);
+  const effectFrom = (some: Result[]) => ruling.skipsHooks ? refusedEarly(event) : effectOf(some);
+  const question = isOpen &&
+    questionAfter(effectFrom(withoutAsks(results)), trial, ruling, request);
+  const own = effectFrom(question ? withoutAsks(results) : results);
   const reply = question ? await tryOnce(inventory, permit, question, scratch) : undefined;
   const effect = withReply(own, reply?.effect);
   const causes = unknownIn({
