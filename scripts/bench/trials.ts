@@ -122,7 +122,7 @@ export async function measureSetup(
     trial("snapshot", /^Recorded/),
     trial("diff", /^Nothing has changed/),
     trial("log", /1 hook ran/),
-    trial("log --stats", /100%/),
+    trial("log --stats", / \d+ +0 +12ms/),
     trial("install", /^Registered/),
     trial("uninstall", /^Removed/, reset(clean, "install")),
     trial(`disable ${id}`, /^Disabled/, reset(clean), "disable"),
