@@ -12,6 +12,7 @@ import {
   summaryOf,
 } from "./evidence.ts";
 import type { FileInfo, Host } from "./host.ts";
+import { kept } from "./kept.ts";
 import { baseName, parent } from "./paths.ts";
 
 export interface Recording {
@@ -34,10 +35,7 @@ const KERNEL_TABLES = "/proc/self/";
 /** Groups missing paths under the nearest folder that is there. Gives those that it cannot. */
 function gapsOf(real: Host, paths: Iterable<string>) {
   const there = new Map<string, boolean>();
-  const isThere = (path: string) => {
-    if (!there.has(path)) there.set(path, ask(real, "lstat", path) !== "!ENOENT");
-    return there.get(path);
-  };
+  const isThere = (path: string) => kept(there, path, () => ask(real, "lstat", path) !== "!ENOENT");
   const gaps = new Map<string, Set<string>>();
   const grouped = new Set<string>();
   for (const path of paths) {
@@ -45,7 +43,7 @@ function gapsOf(real: Host, paths: Iterable<string>) {
     if (isThere(path)) continue;
     let [missing, folder] = [path, parent(path)];
     while (folder !== missing && !isThere(folder)) [missing, folder] = [folder, parent(folder)];
-    gaps.set(folder, (gaps.get(folder) ?? new Set<string>()).add(baseName(missing)));
+    kept(gaps, folder, () => new Set<string>()).add(baseName(missing));
     grouped.add(path);
   }
   return { gaps, grouped };

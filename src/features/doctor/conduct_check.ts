@@ -38,7 +38,7 @@ export function subjectAt({ code }: Spot): string {
   return code.file ? "The script" : "The command";
 }
 
-function isAbout({ topics }: Guard, ...wanted: Topic[]): boolean {
+export function isAbout({ topics }: Guard, ...wanted: Topic[]): boolean {
   return topics.some((topic) => wanted.includes(topic));
 }
 

@@ -5,7 +5,7 @@ import { type Finished, readResult, type Speaker } from "../../client/protocol/r
 import { HOLE, INPUT, isKnown, type Print, type Route, type Spot } from "../../code/facts.ts";
 import type { Conduct } from "../../shell/conduct/model.ts";
 import type { Hook } from "../../inventory/model.ts";
-import { type CodeFinding, mayBeForOthers } from "./conduct_check.ts";
+import { type CodeFinding, isAbout, mayBeForOthers } from "./conduct_check.ts";
 
 /** One way through a hook's code, as the client would take it. */
 export interface Ending {
@@ -70,8 +70,8 @@ export function endingsOf(conduct: Conduct, { event, handler, set }: Hook): Endi
 
 /** A refusal matters most, and least what a hook says of its own errors or of a missing setting. */
 function weightOf(print: Print): number {
-  const isAside = print.guards.some(({ isEnclosing, topics }) =>
-    isEnclosing && (topics.includes("failure") || topics.includes("environment"))
+  const isAside = print.guards.some((guard) =>
+    guard.isEnclosing && isAbout(guard, "failure", "environment")
   );
   return isAside ? 0 : /"(deny|block)"|"(allow|approve)\w*": ?false/.test(print.text) ? 2 : 1;
 }
